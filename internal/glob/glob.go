@@ -1,0 +1,53 @@
+// Package glob gives the config's path patterns their meaning: doublestar
+// globs, where a directory also covers its contents.
+package glob
+
+import (
+	"fmt"
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/bmatcuk/doublestar/v4"
+)
+
+// Check says what is wrong with a pattern, if anything.
+func Check(pattern string) error {
+	switch {
+	case strings.TrimSpace(pattern) == "":
+		return fmt.Errorf("the glob %q is empty", pattern)
+	case !doublestar.ValidatePattern(pattern):
+		return fmt.Errorf("%q is not a valid glob: check its brackets and braces", pattern)
+	case strings.HasPrefix(pattern, "!"):
+		return fmt.Errorf("%q is not a valid glob: a leading ! does not negate", pattern)
+	}
+	return nil
+}
+
+// Match reports whether pattern matches the slash-separated relative path rel,
+// or a directory that holds it.
+func Match(pattern, rel string) bool {
+	pattern = path.Clean(strings.TrimPrefix(pattern, "/"))
+	for {
+		if doublestar.MatchUnvalidated(pattern, rel) {
+			return true
+		}
+		parent := path.Dir(rel)
+		if parent == rel || parent == "." {
+			return pattern == "."
+		}
+		rel = parent
+	}
+}
+
+// Any reports whether one of the patterns matches rel.
+func Any(patterns []string, rel string) bool {
+	return slices.ContainsFunc(patterns, func(pattern string) bool { return Match(pattern, rel) })
+}
+
+// Unmatched returns the patterns that match none of the paths.
+func Unmatched(patterns, rels []string) []string {
+	return slices.DeleteFunc(slices.Clone(patterns), func(pattern string) bool {
+		return slices.ContainsFunc(rels, func(rel string) bool { return Match(pattern, rel) })
+	})
+}

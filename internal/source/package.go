@@ -1,0 +1,70 @@
+package source
+
+import (
+	"path/filepath"
+	"slices"
+	"strings"
+)
+
+// A Package is one directory of Go files. It holds them all: tests, external
+// tests, files for other platforms, and generators that are never built with it.
+type Package struct {
+	Module     *Module
+	Dir        string
+	ImportPath string
+	// Files are sorted by name.
+	Files []*File
+	// Assembly has the paths of the .s files.
+	Assembly []string
+}
+
+// Name gives the name by which the package is imported. Files that are built
+// decide it before tests and standalone programs do.
+func (p *Package) Name() string {
+	name, best := "", -1
+	for _, f := range p.Files {
+		rank := 2
+		switch {
+		case f.Syntax().Name.Name == "":
+			continue
+		case f.Standalone():
+			rank = 0
+		case f.Test:
+			rank = 1
+		case f.Constraint() == nil:
+			return f.Syntax().Name.Name
+		case f.Syntax().Name.Name != "main": // a constrained main is more likely a generator
+			rank = 3
+		}
+		if rank > best {
+			name, best = f.Syntax().Name.Name, rank
+		}
+	}
+	if best == 1 {
+		return strings.TrimSuffix(name, "_test")
+	}
+	return name
+}
+
+// Importable reports whether any other module could import the package.
+func (p *Package) Importable() bool {
+	if slices.Contains(strings.Split(p.ImportPath, "/"), "internal") || p.Name() == "main" {
+		return false
+	}
+	return slices.ContainsFunc(p.Files, func(f *File) bool { return !f.Test && !f.Standalone() })
+}
+
+// Rel gives the directory's path as the config's globs see it.
+func (p *Package) Rel() string { return Rel(p.Module.Base, p.Dir) }
+
+// Files gives the files of all the packages.
+func Files(packages []*Package) []*File {
+	var files []*File
+	for _, p := range packages {
+		files = append(files, p.Files...)
+	}
+	return files
+}
+
+// Name gives the file's name without its directory.
+func (f *File) Name() string { return filepath.Base(f.Path) }
