@@ -1,0 +1,80 @@
+// Package analyzers bundles qualitygate's five rules as go/analysis analyzers,
+// for use under any driver:
+//
+//	cfg, err := analyzers.Load(".")
+//	if err != nil {
+//		log.Fatal(err)
+//	}
+//	multichecker.Main(analyzers.New(cfg)...)
+//
+// The analyzers read the module from disk, once for each load of the driver, so
+// they see files that build constraints exclude and do not see overlays. They
+// honour //qualitygate:ignore.
+package analyzers
+
+import (
+	"path/filepath"
+	"slices"
+
+	"golang.org/x/tools/go/analysis"
+
+	"github.com/qualitygate/qualitygate/analyzers/complexity"
+	"github.com/qualitygate/qualitygate/analyzers/doccover"
+	"github.com/qualitygate/qualitygate/analyzers/orphan"
+	"github.com/qualitygate/qualitygate/dircap"
+	"github.com/qualitygate/qualitygate/dupdetect"
+	"github.com/qualitygate/qualitygate/internal/config"
+	"github.com/qualitygate/qualitygate/internal/source"
+)
+
+// Config holds the options of every rule. The zero value gives the defaults.
+// Globs are relative to the directory of the module's .qualitygate.yaml, or
+// without one to the root of the workspace or module.
+type Config struct {
+	// Exclude has globs for files in which no rule finds anything.
+	Exclude []string
+	// Skip names rules to leave out. "gate" names all five.
+	Skip []string
+
+	Doccover   doccover.Options
+	Orphan     orphan.Options
+	Complexity complexity.Options
+	Dupdetect  dupdetect.Options
+	Dircap     dircap.Options
+}
+
+// New returns an analyzer for each rule that cfg does not skip.
+func New(cfg Config) []*analysis.Analyzer {
+	for _, own := range []*[]string{
+		&cfg.Doccover.Exclude, &cfg.Orphan.Exclude, &cfg.Complexity.Exclude, &cfg.Dupdetect.Exclude, &cfg.Dircap.Exclude,
+	} {
+		*own = slices.Concat(cfg.Exclude, *own)
+	}
+	return slices.DeleteFunc([]*analysis.Analyzer{
+		doccover.New(cfg.Doccover),
+		orphan.New(cfg.Orphan),
+		complexity.New(cfg.Complexity),
+		dupdetect.New(cfg.Dupdetect),
+		dircap.New(cfg.Dircap),
+	}, func(a *analysis.Analyzer) bool {
+		return slices.Contains(cfg.Skip, a.Name) || slices.Contains(cfg.Skip, "gate")
+	})
+}
+
+// Load reads the .qualitygate.yaml that holds for the module around dir. Where
+// there is none it returns the defaults.
+func Load(dir string) (Config, error) {
+	dir, err := filepath.Abs(dir)
+	if err != nil {
+		return Config{}, err
+	}
+	set, err := source.Locate(source.Request{Dir: dir})
+	if err != nil {
+		return Config{}, err
+	}
+	cfg, err := config.Load(set.Config, nil)
+	if err != nil {
+		return Config{}, err
+	}
+	return Config(cfg.Static), nil
+}

@@ -1,0 +1,65 @@
+// Package cli is the command line. It alone knows the whole path from the
+// config and the source set, through a gate, to the reports and the exit code.
+package cli
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"os/signal"
+	"syscall"
+
+	"github.com/urfave/cli/v3"
+
+	"github.com/qualitygate/qualitygate/internal/report"
+)
+
+// An exitCode ends a command whose outcome has been printed.
+type exitCode int
+
+func (c exitCode) Error() string { return fmt.Sprintf("exit status %d", int(c)) }
+
+// Main runs the command line and returns the exit code.
+func Main(args []string) int {
+	// The first signal lets a command clean up. The second ends the process.
+	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM, syscall.SIGHUP)
+	defer stop()
+	context.AfterFunc(ctx, stop)
+	// A closed stdout is then an error that can be reported, and not a signal.
+	signal.Notify(make(chan os.Signal, 1), syscall.SIGPIPE)
+
+	err := app().Run(ctx, args)
+	if code, printed := errors.AsType[exitCode](err); printed || err == nil {
+		return int(code)
+	}
+	r := &report.Report{}
+	r.Dir, _ = os.Getwd()
+	r.AddError(err)
+	r.WriteErrors(os.Stderr)
+	return report.Unchecked
+}
+
+func app() *cli.Command {
+	root := staticCommand()
+	root.Commands = []*cli.Command{
+		coverageCommand(),
+		contractsCommand(),
+		versionCommand(),
+	}
+	root.EnableShellCompletion = true
+	root.ConfigureShellCompletionCommand = func(c *cli.Command) {
+		c.Hidden, c.Usage = false, "print a completion script for bash, zsh, fish or pwsh"
+	}
+	root.ExitErrHandler = func(context.Context, *cli.Command, error) {} // Main decides
+	_ = root.Walk(func(c *cli.Command) error {
+		c.DisableSliceFlagSeparator = true // paths and commands may hold commas
+		c.OnUsageError = usageError
+		return nil
+	})
+	return root
+}
+
+func usageError(_ context.Context, cmd *cli.Command, err error, _ bool) error {
+	return fmt.Errorf("%w (see `%s --help`)", err, cmd.FullName())
+}

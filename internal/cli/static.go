@@ -1,0 +1,96 @@
+package cli
+
+import (
+	"context"
+	"errors"
+
+	"github.com/urfave/cli/v3"
+
+	"github.com/qualitygate/qualitygate/internal/catalog"
+	"github.com/qualitygate/qualitygate/internal/config"
+	"github.com/qualitygate/qualitygate/internal/static"
+)
+
+func staticCommand() *cli.Command {
+	g := gate{name: "static", check: checkStatic}
+	return &cli.Command{
+		Name:      "qualitygate",
+		Usage:     "tell whether Go code may merge and ship",
+		UsageText: "qualitygate [flags] [packages]\nqualitygate COMMAND [flags]",
+		Description: `Without a command, it runs the static gate on the packages, by default ./...:
+doc comments, orphans, complexity, duplicates and the directory cap, with go vet
+and staticcheck. It exits with 0 for a pass, 1 for findings, and 2 if something
+could not be checked.
+
+Examples:
+  qualitygate ./...                          everything
+  qualitygate --only gate ./...              the five gate rules; needs no types, so it is fast
+  qualitygate --skip doccover,SA1019 ./api   leave rules out
+  qualitygate --format json=gate.json        text on the screen, and JSON in a file
+  go vet -vettool=$(which qualitygate) ./...   the same findings through go vet`,
+		Flags:  g.flags(staticFlags()...),
+		Action: g.action,
+	}
+}
+
+// A limit is a flag that overrides a number in the config.
+type limit struct {
+	flag, usage string
+	field       func(*config.Config) *int
+}
+
+var limits = []limit{
+	{"max-cyclomatic", "the highest cyclomatic complexity `N` that passes", func(c *config.Config) *int { return &c.Complexity.Cyclomatic }},
+	{"max-cognitive", "the highest cognitive complexity `N` that passes", func(c *config.Config) *int { return &c.Complexity.Cognitive }},
+	{"min-clone-tokens", "report copies of at least `N` tokens", func(c *config.Config) *int { return &c.Dupdetect.Tokens }},
+	{"max-files-per-dir", "allow `N` Go files in a directory", func(c *config.Config) *int { return &c.Dircap.MaxFilesPerDir }},
+}
+
+func staticFlags() []cli.Flag {
+	flags := []cli.Flag{
+		&cli.StringSliceFlag{Name: "only", Local: true, Usage: "run only these `RULES` or groups (gate, vet, staticcheck), comma-separated"},
+		&cli.StringSliceFlag{Name: "skip", Local: true, Usage: "leave out these `RULES` or groups"},
+	}
+	for _, l := range limits {
+		flags = append(flags, &cli.IntFlag{Name: l.flag, Local: true, Usage: l.usage, Value: *l.field(config.Default()), Validator: positive})
+	}
+	return append(flags, tagsFlag(), noCacheFlag())
+}
+
+func checkStatic(ctx context.Context, j *job) error {
+	req, err := j.staticRequest()
+	if err != nil {
+		return err
+	}
+	return static.Check(ctx, req, j.report)
+}
+
+// staticRequest reads the flags, the packages and the configs.
+func (j *job) staticRequest() (static.Request, error) {
+	req := static.Request{Only: list(j.cmd, "only"), Skip: list(j.cmd, "skip"), Tags: j.cmd.String("tags"), NoCache: j.cmd.Bool("no-cache"), Progress: j.progress}
+	valid := catalog.Selectors()
+	if err := errors.Join(catalog.Check("only", req.Only, valid), catalog.Check("skip", req.Skip, valid)); err != nil {
+		return req, err
+	}
+	if err := j.open(j.cmd.Args().Slice()); err != nil {
+		return req, err
+	}
+	var err error
+	req.Set = j.set
+	req.Configs, err = static.Configs(j.set)
+	for _, cfg := range req.Configs {
+		for _, l := range limits {
+			if j.cmd.IsSet(l.flag) {
+				*l.field(cfg) = j.cmd.Int(l.flag)
+			}
+		}
+	}
+	return req, err
+}
+
+func positive(n int) error {
+	if n < 1 {
+		return errors.New("the least value is 1")
+	}
+	return nil
+}

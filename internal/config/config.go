@@ -1,0 +1,139 @@
+// Package config decodes .qualitygate.yaml into the options of each rule and gate.
+//
+// An options struct describes itself with field tags. `yaml` names the key, and
+// `check` holds a value, or each element or map key, to one of: glob, regexp,
+// min=N, oneof=A|B, rule. A type with a `Validate() error` method is asked too,
+// and its error is placed at its line.
+package config
+
+import (
+	"bytes"
+	"errors"
+	"io"
+	"os"
+	"reflect"
+	"regexp"
+	"strconv"
+
+	"go.yaml.in/yaml/v3"
+
+	"github.com/qualitygate/qualitygate/analyzers/complexity"
+	"github.com/qualitygate/qualitygate/analyzers/doccover"
+	"github.com/qualitygate/qualitygate/analyzers/orphan"
+	"github.com/qualitygate/qualitygate/coverage"
+	"github.com/qualitygate/qualitygate/dircap"
+	"github.com/qualitygate/qualitygate/dupdetect"
+	"github.com/qualitygate/qualitygate/internal/contracts"
+	"github.com/qualitygate/qualitygate/internal/finding"
+)
+
+const (
+	// version is that of the file's format. A file that names none has version 1.
+	version = 1
+	maxSize = 1 << 20
+)
+
+// Config is the content of a config file, over the defaults.
+type Config struct {
+	Version int `yaml:"version" check:"min=1"`
+	Static  `yaml:",inline"`
+	// MaxIgnores caps the number of directives. Nil means no cap.
+	MaxIgnores *int              `yaml:"max-ignores" check:"min=0"`
+	Coverage   coverage.Options  `yaml:"coverage"`
+	Contracts  contracts.Options `yaml:"contracts"`
+}
+
+// Static is the part that the static rules read. It converts to analyzers.Config.
+type Static struct {
+	Exclude    []string           `yaml:"exclude" check:"glob"`
+	Skip       []string           `yaml:"skip" check:"rule"`
+	Doccover   doccover.Options   `yaml:"doccover"`
+	Orphan     orphan.Options     `yaml:"orphan"`
+	Complexity complexity.Options `yaml:"complexity"`
+	Dupdetect  dupdetect.Options  `yaml:"dupdetect"`
+	Dircap     dircap.Options     `yaml:"dircap"`
+}
+
+// Default gives the config of a project that has no file.
+func Default() *Config {
+	return &Config{
+		Version: version,
+		Static: Static{
+			Orphan:     orphan.Options{Public: new(true)},
+			Complexity: complexity.Options{Cyclomatic: complexity.DefaultCyclomatic, Cognitive: complexity.DefaultCognitive},
+			Dupdetect:  dupdetect.Options{Tokens: dupdetect.DefaultTokens, Lines: dupdetect.DefaultLines, Tests: new(true)},
+			Dircap:     dircap.Options{MaxFilesPerDir: dircap.DefaultMaxFilesPerDir},
+		},
+		Coverage:  coverage.DefaultOptions(),
+		Contracts: contracts.DefaultOptions(),
+	}
+}
+
+// Load reads the file at path, or gives the defaults if path is "". The rules
+// are the names that `skip` may list; nil accepts any.
+func Load(path string, rules []string) (*Config, error) {
+	cfg := Default()
+	if path == "" {
+		return cfg, nil
+	}
+	root, err := read(path)
+	if err != nil || root == nil {
+		return cfg, err
+	}
+	v := validator{path: path, rules: rules}
+	if err := v.version(root); err != nil {
+		return nil, err
+	}
+	v.value(root, reflect.TypeFor[Config](), "", "")
+	if v.errs != nil {
+		return nil, errors.Join(v.errs...)
+	}
+	return cfg, placed(path, root.Decode(cfg))
+}
+
+// read parses the file's one document. It gives nil for a file without any.
+func read(path string) (*yaml.Node, error) {
+	f, err := os.Open(path)
+	if err != nil {
+		return nil, finding.Problemf(path, 0, "%v", errors.Unwrap(err))
+	}
+	defer f.Close()
+	data, err := io.ReadAll(io.LimitReader(f, maxSize+1))
+	if err != nil {
+		return nil, finding.Problemf(path, 0, "%v", errors.Unwrap(err))
+	}
+	if len(data) > maxSize {
+		return nil, finding.Problemf(path, 0, "the config is larger than %d MiB", maxSize>>20)
+	}
+	var root *yaml.Node
+	for decoder := yaml.NewDecoder(bytes.NewReader(data)); ; {
+		var doc yaml.Node
+		switch err := decoder.Decode(&doc); {
+		case errors.Is(err, io.EOF):
+			return root, nil
+		case err != nil:
+			return nil, placed(path, err)
+		case doc.Content[0].ShortTag() == "!!null":
+			continue
+		case root != nil:
+			return nil, finding.Problemf(path, doc.Line, "a second YAML document begins here: the config is one document")
+		}
+		root = doc.Content[0]
+		// Decoding finds repeated keys, and aliases that loop or multiply.
+		if err := root.Decode(new(any)); err != nil {
+			return nil, placed(path, err)
+		}
+	}
+}
+
+var yamlError = regexp.MustCompile(`(?s)^yaml: (?:unmarshal errors:\s+)?(?:line (\d+): )?(.*)`)
+
+// placed moves the line number of the YAML library's message into a problem's place.
+func placed(path string, err error) error {
+	if err == nil {
+		return nil
+	}
+	text := err.Error()
+	line, _ := strconv.Atoi(yamlError.ReplaceAllString(text, "$1"))
+	return finding.Problemf(path, line, "not valid YAML: %s", yamlError.ReplaceAllString(text, "$2"))
+}

@@ -1,0 +1,203 @@
+package config
+
+import (
+	"cmp"
+	"fmt"
+	"maps"
+	"reflect"
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+	"time"
+
+	"go.yaml.in/yaml/v3"
+
+	"github.com/qualitygate/qualitygate/internal/finding"
+	"github.com/qualitygate/qualitygate/internal/glob"
+	"github.com/qualitygate/qualitygate/internal/spelling"
+)
+
+// A validator walks YAML beside the type that it will be decoded into. The
+// library would name Go types in its messages, and round 16.5 down to 16.
+type validator struct {
+	path  string
+	rules []string
+	errs  []error
+}
+
+func (v *validator) fail(n *yaml.Node, key, format string, args ...any) {
+	if key != "" {
+		key += ": "
+	}
+	v.errs = append(v.errs, finding.Problemf(v.path, n.Line, "%s%s", key, fmt.Sprintf(format, args...)))
+}
+
+// version refuses a later format before its keys are called unknown.
+func (v *validator) version(root *yaml.Node) error {
+	for key, value := range pairs(root) {
+		if n, _ := strconv.Atoi(value.Value); key.Value == "version" && n > version {
+			return finding.Problemf(v.path, value.Line, "the config has version %d, and this qualitygate reads version %d: upgrade it", n, version)
+		}
+	}
+	return nil
+}
+
+func (v *validator) value(n *yaml.Node, t reflect.Type, key, check string) {
+	n = cmp.Or(n.Alias, n)
+	if t.Kind() == reflect.Pointer {
+		t = t.Elem()
+	}
+	if n.ShortTag() == "!!null" || t.Kind() == reflect.Interface || t == reflect.TypeFor[yaml.Node]() {
+		return
+	}
+	before := len(v.errs)
+	_, custom := reflect.TypeAssert[yaml.Unmarshaler](reflect.New(t))
+	switch kind, want := expected(t); {
+	case custom && (n.Kind != yaml.MappingNode || t.Kind() != reflect.Struct):
+	case n.Kind != kind:
+		v.fail(n, key, "want %s, not %s", want, describe(n))
+	case kind == yaml.MappingNode:
+		v.mapping(n, t, key, check)
+	case kind == yaml.SequenceNode:
+		for _, item := range n.Content {
+			v.value(item, t.Elem(), key, check)
+		}
+	case n.Decode(reflect.New(t).Interface()) != nil, t.Kind() == reflect.Int && n.ShortTag() != "!!int":
+		v.fail(n, key, "want %s, not %s", want, describe(n))
+	default:
+		v.scalar(n, key, check)
+	}
+	if len(v.errs) == before {
+		v.ask(n, t, key, custom)
+	}
+}
+
+// ask lets a type that decodes or validates itself judge its value.
+func (v *validator) ask(n *yaml.Node, t reflect.Type, key string, custom bool) {
+	value := reflect.New(t).Interface()
+	validates, ok := value.(interface{ Validate() error })
+	if !ok && !custom {
+		return
+	}
+	err := n.Decode(value)
+	if err == nil && ok {
+		err = validates.Validate()
+	}
+	if err != nil {
+		v.fail(n, key, "%s", yamlError.ReplaceAllString(err.Error(), "$2"))
+	}
+}
+
+func (v *validator) mapping(n *yaml.Node, t reflect.Type, key, check string) {
+	for name, value := range pairs(n) {
+		sub := strings.TrimPrefix(key+"."+name.Value, ".")
+		if t.Kind() == reflect.Map {
+			v.scalar(name, key, check)
+			v.value(value, t.Elem(), sub, "")
+		} else if field, ok := fields(t)[name.Value]; ok {
+			v.value(value, field.Type, sub, field.Tag.Get("check"))
+		} else {
+			v.fail(name, key, "unknown key %q%s", name.Value, spelling.Hint(name.Value, slices.Sorted(maps.Keys(fields(t)))))
+		}
+	}
+}
+
+func (v *validator) scalar(n *yaml.Node, key, check string) {
+	var err error
+	switch name, arg, _ := strings.Cut(check, "="); name {
+	case "glob":
+		err = glob.Check(n.Value)
+	case "regexp":
+		_, err = regexp.Compile(n.Value)
+	case "min":
+		var number float64
+		if least, _ := strconv.ParseFloat(arg, 64); n.Decode(&number) != nil || !(number >= least) {
+			err = fmt.Errorf("%s is below the least value, %s", n.Value, arg)
+		}
+	case "oneof":
+		err = oneOf("value", n.Value, strings.Split(arg, "|"))
+	case "rule":
+		err = oneOf("rule", n.Value, v.rules)
+	}
+	if err != nil {
+		v.fail(n, key, "%v", err)
+	}
+}
+
+func oneOf(noun, name string, valid []string) error {
+	if valid == nil || slices.Contains(valid, name) {
+		return nil
+	}
+	return fmt.Errorf("unknown %s %q%s", noun, name, spelling.Hint(name, valid))
+}
+
+// pairs yields the keys and values of a mapping, also those that "<<" merges in.
+func pairs(n *yaml.Node) func(func(key, value *yaml.Node) bool) {
+	var flat []*yaml.Node
+	var add func(n *yaml.Node)
+	add = func(n *yaml.Node) {
+		n = cmp.Or(n.Alias, n)
+		for i, child := range n.Content {
+			switch {
+			case n.Kind == yaml.SequenceNode:
+				add(child)
+			case i%2 == 1 && n.Content[i-1].ShortTag() == "!!merge":
+				add(child)
+			case i%2 == 1:
+				flat = append(flat, n.Content[i-1], child)
+			}
+		}
+	}
+	add(n)
+	return func(yield func(key, value *yaml.Node) bool) {
+		for pair := range slices.Chunk(flat, 2) {
+			if !yield(pair[0], pair[1]) {
+				return
+			}
+		}
+	}
+}
+
+// fields gives a struct's fields by their keys.
+func fields(t reflect.Type) map[string]reflect.StructField {
+	byKey := map[string]reflect.StructField{}
+	for field := range t.Fields() {
+		switch key, flags, _ := strings.Cut(field.Tag.Get("yaml"), ","); {
+		case flags == "inline":
+			maps.Copy(byKey, fields(field.Type))
+		case key != "" && key != "-":
+			byKey[key] = field
+		}
+	}
+	return byKey
+}
+
+func expected(t reflect.Type) (yaml.Kind, string) {
+	if t == reflect.TypeFor[time.Duration]() {
+		return yaml.ScalarNode, "a time such as 90s or 2m"
+	}
+	switch t.Kind() {
+	case reflect.Struct, reflect.Map:
+		return yaml.MappingNode, "keys with values"
+	case reflect.Slice:
+		return yaml.SequenceNode, "a list such as [a, b]"
+	case reflect.Bool:
+		return yaml.ScalarNode, "true or false"
+	case reflect.Int:
+		return yaml.ScalarNode, "a whole number"
+	case reflect.Float64:
+		return yaml.ScalarNode, "a number"
+	}
+	return yaml.ScalarNode, "text"
+}
+
+func describe(n *yaml.Node) string {
+	switch n.Kind {
+	case yaml.MappingNode:
+		return "keys with values"
+	case yaml.SequenceNode:
+		return "a list"
+	}
+	return strconv.Quote(n.Value)
+}

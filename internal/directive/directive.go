@@ -1,0 +1,89 @@
+// Package directive reads //qualitygate:ignore comments and binds each to the
+// syntax that it is about.
+package directive
+
+import (
+	"bytes"
+	"go/ast"
+	"slices"
+	"strings"
+
+	"github.com/qualitygate/qualitygate/internal/finding"
+	"github.com/qualitygate/qualitygate/internal/source"
+)
+
+const prefix = "//qualitygate:"
+
+// A Directive is one comment that takes findings out.
+type Directive struct {
+	// Place is that of the comment.
+	finding.Place
+	// Verb is "ignore" unless it was mistyped.
+	Verb   string
+	Rules  []string
+	Reason string
+	// Node is what the comment binds to: a declaration, spec, field, statement,
+	// element of a composite literal, or the *ast.File. It is nil for a comment
+	// with nothing after it.
+	Node ast.Node
+
+	start, end finding.Place
+}
+
+// Parse gives the directives of a file in order, malformed ones too.
+func Parse(f *source.File) []*Directive {
+	if !bytes.Contains(f.Text(), []byte(prefix)) {
+		return nil
+	}
+	var directives []*Directive
+	binder := newBinder(f)
+	for _, group := range f.Syntax().Comments {
+		for _, c := range group.List {
+			text, ok := strings.CutPrefix(c.Text, prefix)
+			if !ok {
+				continue
+			}
+			d := binder.bind(c)
+			d.Verb, text = word(text)
+			d.Rules, d.Reason = ruleList(text)
+			directives = append(directives, d)
+		}
+	}
+	return directives
+}
+
+// ruleList splits "a, b why" into the rules and the reason.
+func ruleList(text string) (rules []string, reason string) {
+	for more := true; more && text != ""; {
+		var list string
+		list, text = word(text)
+		rules = append(rules, strings.FieldsFunc(list, func(r rune) bool { return r == ',' })...)
+		more = strings.HasSuffix(list, ",")
+	}
+	return rules, strings.TrimLeft(text, "/-: \t")
+}
+
+func word(text string) (first, rest string) {
+	if i := strings.IndexAny(text, " \t"); i >= 0 {
+		return text[:i], strings.TrimSpace(text[i:])
+	}
+	return text, ""
+}
+
+// Names reports whether the directive is well formed and lists the rule. One
+// without a reason takes nothing out.
+func (d *Directive) Names(rule string) bool {
+	return d.Verb == "ignore" && d.Reason != "" && slices.Contains(d.Rules, rule)
+}
+
+// Covers reports whether a place lies in the syntax that the directive binds to.
+func (d *Directive) Covers(p finding.Place) bool {
+	p.Column = max(p.Column, 1)
+	return d.Node != nil && d.start.Compare(p) <= 0 && p.Compare(d.end) <= 0
+}
+
+// Suppresses reports whether one of the directives takes out a finding of the
+// rule at the place.
+func Suppresses(directives []*Directive, rule string, p finding.Place) bool {
+	return slices.ContainsFunc(directives, func(d *Directive) bool { return d.Names(rule) && d.Covers(p) })
+}

@@ -1,0 +1,55 @@
+package report
+
+import (
+	"io"
+	"os"
+	"strconv"
+	"strings"
+	"unicode"
+
+	"github.com/qualitygate/qualitygate/internal/progress"
+)
+
+// A Style colours text, or leaves it alone. The zero value leaves it alone.
+type Style struct{ colour bool }
+
+// StyleFor gives colour for a terminal, unless NO_COLOR is set.
+func StyleFor(w io.Writer) Style {
+	return Style{os.Getenv("NO_COLOR") == "" && progress.Terminal(w)}
+}
+
+// Bold marks what the eye should find first.
+func (s Style) Bold(text string) string { return s.paint("1", text) }
+
+// Faint marks supporting detail.
+func (s Style) Faint(text string) string { return s.paint("2", text) }
+
+// Red marks a failure.
+func (s Style) Red(text string) string { return s.paint("31", text) }
+
+// Green marks a pass.
+func (s Style) Green(text string) string { return s.paint("32", text) }
+
+// Yellow marks a warning.
+func (s Style) Yellow(text string) string { return s.paint("33", text) }
+
+func (s Style) paint(code, text string) string {
+	if !s.colour {
+		return text
+	}
+	return "\x1b[" + code + "m" + text + "\x1b[0m"
+}
+
+// Inline escapes control characters other than tabs, so that text from a user's
+// source or file names stays on one line and cannot drive the terminal.
+func Inline(text string) string {
+	var b strings.Builder
+	for _, r := range text {
+		if unicode.IsControl(r) && r != '\t' {
+			b.WriteString(strings.Trim(strconv.QuoteRune(r), "'"))
+		} else {
+			b.WriteRune(r)
+		}
+	}
+	return b.String()
+}
