@@ -1,0 +1,128 @@
+package shell
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"maps"
+	"os"
+	"os/exec"
+	"slices"
+	"sync"
+	"syscall"
+	"time"
+
+	"mvdan.cc/sh/v3/expand"
+	"mvdan.cc/sh/v3/interp"
+)
+
+// grace is the time between asking processes to stop and killing them.
+const grace = 2 * time.Second
+
+// A tree is all the processes of one command.
+type tree struct {
+	group    *group
+	terminal io.Reader
+	// stop ends the processes. Every caller waits until they are gone.
+	stop func()
+
+	mu       sync.Mutex
+	stopped  bool
+	children map[*os.Process]bool
+	running  sync.WaitGroup
+}
+
+func newTree() (*tree, error) {
+	g, err := newGroup()
+	if err != nil {
+		return nil, fmt.Errorf("cannot start a process: %w", err)
+	}
+	t := &tree{group: g, children: map[*os.Process]bool{}}
+	t.stop = sync.OnceFunc(t.end)
+	return t, nil
+}
+
+// exec runs a program for the interpreter, which fails as a shell does if it cannot.
+func (t *tree) exec(ctx context.Context, args []string) error {
+	hc := interp.HandlerCtx(ctx)
+	err := t.run(hc, args)
+	if _, exited := errors.AsType[interp.ExitStatus](err); exited || err == nil || errors.Is(err, context.Canceled) {
+		return err
+	}
+	fmt.Fprintln(hc.Stderr, err)
+	return interp.ExitStatus(127)
+}
+
+func (t *tree) run(hc interp.HandlerContext, args []string) error {
+	path, err := interp.LookPathDir(hc.Dir, hc.Env, args[0])
+	if err != nil {
+		return fmt.Errorf("cannot run %s: %w", args[0], err)
+	}
+	cmd := &exec.Cmd{Path: path, Args: args, Dir: hc.Dir, Env: exported(hc.Env), Stdout: hc.Stdout, Stderr: hc.Stderr, WaitDelay: grace}
+	if file, ok := hc.Stdin.(*os.File); !ok || file != nil {
+		cmd.Stdin = hc.Stdin
+	}
+	if err := t.start(cmd); err != nil {
+		return fmt.Errorf("cannot run %s: %w", args[0], err)
+	}
+	defer t.running.Done()
+	_ = cmd.Wait() // the state says more
+	t.mu.Lock()
+	delete(t.children, cmd.Process)
+	t.mu.Unlock()
+	t.group.left(cmd)
+
+	status := cmd.ProcessState.ExitCode()
+	if wait := cmd.ProcessState.Sys().(syscall.WaitStatus); wait.Signaled() {
+		status = 128 + int(wait.Signal())
+	}
+	if status == 0 {
+		return nil
+	}
+	return interp.ExitStatus(min(uint(status), 255)) // Windows has more, and 256 must not pass for 0
+}
+
+func (t *tree) start(cmd *exec.Cmd) error {
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	if t.stopped {
+		return context.Canceled
+	}
+	if err := t.group.start(cmd, t.terminal != nil && cmd.Stdin == t.terminal); err != nil {
+		return err
+	}
+	t.children[cmd.Process] = true
+	t.running.Add(1)
+	return nil
+}
+
+func (t *tree) end() {
+	t.mu.Lock()
+	t.stopped = true
+	t.group.terminate(slices.Collect(maps.Keys(t.children)))
+	t.mu.Unlock()
+	gone := make(chan struct{})
+	go func() {
+		t.running.Wait()
+		close(gone)
+	}()
+	select {
+	case <-gone:
+	case <-time.After(grace):
+	}
+	t.group.kill()
+	<-gone
+}
+
+// exported lists a program's environment. Inner scopes come later, and can unset.
+func exported(env expand.Environ) []string {
+	list := []string{}
+	for name, v := range maps.Collect(env.Each) {
+		if v.IsSet() && v.Exported && v.Kind == expand.String {
+			list = append(list, name+"="+v.String())
+		}
+	}
+	slices.Sort(list)
+	return list
+}
