@@ -2,10 +2,12 @@
 package complexity
 
 import (
-	"errors"
+	"cmp"
+	"fmt"
 
 	"golang.org/x/tools/go/analysis"
 
+	"github.com/qualitygate/qualitygate/internal/finding"
 	"github.com/qualitygate/qualitygate/internal/rule"
 )
 
@@ -31,5 +33,55 @@ type Options struct {
 
 // New returns the complexity analyzer.
 func New(opts Options) *analysis.Analyzer {
-	return rule.Rule{Name: "complexity", Exclude: opts.Exclude, Invalid: errors.New("not implemented")}.Analyzer()
+	opts.Cyclomatic = cmp.Or(opts.Cyclomatic, DefaultCyclomatic)
+	opts.Cognitive = cmp.Or(opts.Cognitive, DefaultCognitive)
+	r := rule.Rule{Name: "complexity", Exclude: opts.Exclude, Check: opts.check}
+	if limit := min(opts.Cyclomatic, opts.Cognitive); limit < 0 {
+		r.Invalid = fmt.Errorf("the complexity limit %d is below 1", limit)
+	}
+	return r.Analyzer()
+}
+
+func (o Options) check(s rule.Scope) rule.Result {
+	var found []finding.Finding
+	m, calls := &meter{switchOnce: o.SwitchOnce}, &callGraph{pkg: s.Package}
+	for _, file := range s.Package.Files {
+		if file.Test && !o.Tests || !s.Judges(file) {
+			continue
+		}
+		for _, fn := range functions(file) {
+			found = append(found, o.judge(fn, m, calls)...)
+		}
+	}
+	return rule.Result{Findings: found}
+}
+
+func (o Options) judge(fn function, m *meter, calls *callGraph) []finding.Finding {
+	var found []finding.Finding
+	cyclomatic, cognitive := m.measure(fn.node)
+	// Recursion is costly to find and adds one, so it matters only from the limit up.
+	if cognitive.total >= o.Cognitive && calls.recursive(fn) {
+		cognitive.add(fn.node.Pos(), "recursion", 0)
+	}
+	if cyclomatic.total > o.Cyclomatic && !fn.ignoredBy("gocyclo") {
+		found = append(found, fn.finding("cyclomatic", cyclomatic, o.Cyclomatic))
+	}
+	if cognitive.total > o.Cognitive && !fn.ignoredBy("gocognit") {
+		found = append(found, fn.finding("cognitive", cognitive, o.Cognitive))
+	}
+	return found
+}
+
+func (fn function) finding(metric string, s score, limit int) finding.Finding {
+	account := s.account()
+	return finding.Finding{
+		Place:   fn.file.Span(fn.node),
+		Symbol:  fn.symbol,
+		Metric:  metric,
+		Score:   s.total,
+		Limit:   limit,
+		Message: fmt.Sprintf("%s has %s complexity %d, limit %d", fn.symbol, metric, s.total, limit),
+		Remedy:  account.remedy(fn),
+		Related: account.related(fn),
+	}
 }

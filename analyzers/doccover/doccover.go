@@ -3,9 +3,12 @@ package doccover
 
 import (
 	"errors"
+	"fmt"
+	"regexp"
 
 	"golang.org/x/tools/go/analysis"
 
+	"github.com/qualitygate/qualitygate/internal/finding"
 	"github.com/qualitygate/qualitygate/internal/rule"
 )
 
@@ -23,5 +26,52 @@ type Options struct {
 
 // New returns the doccover analyzer.
 func New(opts Options) *analysis.Analyzer {
-	return rule.Rule{Name: "doccover", Exclude: opts.Exclude, Invalid: errors.New("not implemented")}.Analyzer()
+	c := &checker{Options: opts}
+	r := rule.Rule{Name: "doccover", Exclude: opts.Exclude, Check: c.check}
+	for _, expr := range opts.Reject {
+		re, err := regexp.Compile(expr)
+		if err != nil {
+			r.Invalid = errors.Join(r.Invalid, fmt.Errorf("doccover.reject: %w", err))
+		}
+		c.reject = append(c.reject, re)
+	}
+	return r.Analyzer()
+}
+
+type checker struct {
+	Options
+	reject []*regexp.Regexp
+}
+
+// A tally counts what needs a comment, and keeps a finding for each that lacks one.
+type tally struct{ rule.Result }
+
+func (t *tally) pass() {
+	t.Items++
+	t.Passed++
+}
+
+// fail records that the subject, such as "function Open", has no real comment.
+func (t *tally) fail(f finding.Finding, subject, wanted string, q quality) {
+	f.Message = subject + " has no " + wanted
+	switch q {
+	case filler:
+		f.Message = subject + " has only filler for a " + wanted
+	case rejected:
+		f.Message = subject + " has a " + wanted + " that doccover.reject matches"
+	}
+	t.Items++
+	t.Findings = append(t.Findings, f)
+}
+
+func (c *checker) check(s rule.Scope) rule.Result {
+	var t tally
+	c.checkPackage(s, &t)
+	for _, file := range s.Package.Files {
+		if c.Files && !file.Test && s.Judges(file) {
+			c.checkFile(file, &t)
+		}
+	}
+	c.checkNames(s, &t)
+	return t.Result
 }

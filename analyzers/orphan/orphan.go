@@ -3,10 +3,17 @@ package orphan
 
 import (
 	"errors"
+	"go/ast"
+	"go/token"
+	"slices"
 
 	"golang.org/x/tools/go/analysis"
 
+	"github.com/qualitygate/qualitygate/internal/finding"
+	"github.com/qualitygate/qualitygate/internal/glob"
+	"github.com/qualitygate/qualitygate/internal/parallel"
 	"github.com/qualitygate/qualitygate/internal/rule"
+	"github.com/qualitygate/qualitygate/internal/source"
 )
 
 // Options tune the rule. The zero value gives the defaults.
@@ -21,5 +28,110 @@ type Options struct {
 
 // New returns the orphan analyzer.
 func New(opts Options) *analysis.Analyzer {
-	return rule.Rule{Name: "orphan", Exclude: opts.Exclude, Invalid: errors.New("not implemented")}.Analyzer()
+	r := rule.Rule{Name: "orphan", Exclude: opts.Exclude, Check: rule.ModuleWide(opts.scan)}
+	for _, pattern := range opts.Roots {
+		r.Invalid = errors.Join(r.Invalid, glob.Check(pattern))
+	}
+	return r.Analyzer()
+}
+
+// A survey judges the packages of a module and its peers.
+type survey struct {
+	Options
+	scope  rule.Scope
+	judged []*source.Package
+	graph  *graph
+}
+
+func (o Options) scan(scope rule.Scope) map[*source.Package][]finding.Finding {
+	project := scope.Package.Module.Project
+	s := &survey{Options: o, scope: scope, graph: newGraph(project.Packages())}
+	for _, m := range scope.Package.Module.Peers() {
+		s.judged = append(s.judged, m.Packages...)
+	}
+	found := s.judge()
+	// Other modules can only clear findings, so they are read only when there are some.
+	if files := outsideUsers(project, found); len(files) > 0 {
+		s.graph.add(files)
+		found = s.judge()
+	}
+	return found
+}
+
+func (s *survey) judge() map[*source.Package][]finding.Finding {
+	live := s.graph.reach(s.roots())
+	lists := parallel.Map(s.judged, func(pkg *source.Package) []finding.Finding {
+		if live[pkg] {
+			return s.unusedIn(pkg)
+		}
+		return []finding.Finding{s.deadPackage(pkg)}
+	})
+	found := map[*source.Package][]finding.Finding{}
+	for i, list := range lists {
+		if len(list) > 0 {
+			found[s.judged[i]] = list
+		}
+	}
+	return found
+}
+
+// roots gives the packages, and the single files, that need no importer.
+func (s *survey) roots() (packages []*source.Package, files []*source.File) {
+	judged := map[*source.Package]bool{}
+	for _, pkg := range s.judged {
+		judged[pkg] = true
+		if s.isRoot(pkg) {
+			packages = append(packages, pkg)
+		}
+	}
+	for file := range s.graph.files {
+		// A generator is a program of its own, wherever it lies.
+		if !judged[file.Package] || file.Standalone() || !file.Test && file.Syntax().Name.Name == "main" {
+			files = append(files, file)
+		}
+	}
+	return packages, files
+}
+
+func (s *survey) isRoot(pkg *source.Package) bool {
+	if pkg.Name() == "main" || glob.Any(s.Roots, pkg.Rel()) || (s.Public == nil || *s.Public) && pkg.Importable() {
+		return true
+	}
+	// What cannot be reported is not dead either, and neither is what it imports.
+	return !slices.ContainsFunc(members(pkg), func(file *source.File) bool { return s.scope.Judges(file) && hasCode(file) })
+}
+
+// members gives the files that make up the package when it is imported.
+func members(pkg *source.Package) []*source.File {
+	name := pkg.Name()
+	return slices.DeleteFunc(slices.Clone(pkg.Files), func(file *source.File) bool {
+		return file.Test || file.Standalone() || file.Syntax().Name.Name != name
+	})
+}
+
+// hasCode is false for a file with only a package comment, and for one that
+// only pins tools by imports under a build tag.
+func hasCode(file *source.File) bool {
+	if file.Constraint() == nil {
+		return len(file.Syntax().Decls) > 0
+	}
+	return slices.ContainsFunc(file.Syntax().Decls, func(decl ast.Decl) bool {
+		d, ok := decl.(*ast.GenDecl)
+		return !ok || d.Tok != token.IMPORT
+	})
+}
+
+func (s *survey) deadPackage(pkg *source.Package) finding.Finding {
+	files := members(pkg)
+	first := files[slices.IndexFunc(files, s.scope.Judges)]
+	why := "is imported by no other package"
+	if slices.ContainsFunc(s.graph.importers[pkg], func(by importer) bool { return by.file.Package != pkg }) {
+		why = "is imported only by orphan packages"
+	}
+	return finding.Finding{
+		Place:   first.At(first.Syntax().Package),
+		Metric:  "package",
+		Message: "package " + pkg.ImportPath + " " + why,
+		Remedy:  "delete it, or list its directory under orphan.roots",
+	}
 }

@@ -1,0 +1,149 @@
+package complexity
+
+import (
+	"cmp"
+	"go/ast"
+	"slices"
+
+	"github.com/qualitygate/qualitygate/internal/lexical"
+	"github.com/qualitygate/qualitygate/internal/source"
+)
+
+// A callGraph finds the functions of a package that lie on a cycle of calls. It
+// explores only what the functions asked about can reach.
+type callGraph struct {
+	pkg *source.Package
+	// inFile and inPackage give functions by name. Of build-tag twins, a call means
+	// the one in its own file, or else the last, as it does for gocognit.
+	inFile    map[*source.File]map[string]*caller
+	inPackage map[string]map[string]*caller // by package clause
+	callers   map[*ast.FuncDecl]*caller
+
+	visited int
+	open    []*caller
+}
+
+// A caller is a function with its state in Tarjan's search for strongly
+// connected components.
+type caller struct {
+	file         *source.File
+	decl         *ast.FuncDecl
+	order, low   int
+	open, cyclic bool
+}
+
+func (g *callGraph) recursive(fn function) bool {
+	decl, ok := fn.node.(*ast.FuncDecl)
+	if !ok {
+		return false // a variable's literal that reached itself would not compile
+	}
+	if decl.Recv != nil {
+		return callsOwnReceiver(decl)
+	}
+	if g.callers == nil {
+		g.index()
+	}
+	c := g.callers[decl]
+	if c.order == 0 {
+		g.search(c)
+	}
+	return c.cyclic
+}
+
+// callsOwnReceiver is all the recursion of a method that shows without types.
+func callsOwnReceiver(method *ast.FuncDecl) bool {
+	return slices.ContainsFunc(callees(method), func(callee ast.Expr) bool {
+		selector, ok := callee.(*ast.SelectorExpr)
+		if !ok || selector.Sel.Name != method.Name.Name {
+			return false
+		}
+		x, ok := selector.X.(*ast.Ident)
+		return ok && slices.ContainsFunc(method.Recv.List, func(receiver *ast.Field) bool {
+			return len(receiver.Names) > 0 && receiver.Names[0].Name == x.Name
+		})
+	})
+}
+
+func (g *callGraph) index() {
+	g.inFile = map[*source.File]map[string]*caller{}
+	g.inPackage = map[string]map[string]*caller{}
+	g.callers = map[*ast.FuncDecl]*caller{}
+	for _, file := range g.pkg.Files {
+		clause := file.Syntax().Name.Name
+		g.inFile[file] = map[string]*caller{}
+		if g.inPackage[clause] == nil {
+			g.inPackage[clause] = map[string]*caller{}
+		}
+		for _, decl := range file.Syntax().Decls {
+			fn, ok := decl.(*ast.FuncDecl)
+			if !ok || fn.Recv != nil {
+				continue
+			}
+			c := &caller{file: file, decl: fn}
+			g.callers[fn], g.inFile[file][fn.Name.Name] = c, c
+			if fn.Body != nil {
+				g.inPackage[clause][fn.Name.Name] = c
+			}
+		}
+	}
+}
+
+func (g *callGraph) search(c *caller) {
+	g.visited++
+	c.order, c.low, c.open = g.visited, g.visited, true
+	mark := len(g.open)
+	g.open = append(g.open, c)
+	for _, callee := range g.calledBy(c) {
+		if callee.order == 0 {
+			g.search(callee)
+		}
+		if callee.open {
+			c.low, c.cyclic = min(c.low, callee.low), true
+		}
+	}
+	if c.low == c.order {
+		for _, member := range g.open[mark:] {
+			member.open = false
+		}
+		g.open = g.open[:mark]
+	}
+}
+
+// calledBy gives the package's functions that c calls by a name which no local hides.
+func (g *callGraph) calledBy(c *caller) []*caller {
+	targets := map[ast.Expr]*caller{}
+	for _, callee := range callees(c.decl) {
+		if id, ok := callee.(*ast.Ident); ok {
+			targets[id] = cmp.Or(g.inFile[c.file][id.Name], g.inPackage[c.file.Syntax().Name.Name][id.Name])
+		}
+	}
+	var called []*caller
+	lexical.Free(c.decl, func(use lexical.Use) {
+		if target := targets[use.Ident]; target != nil {
+			called = append(called, target)
+		}
+	})
+	return called
+}
+
+// callees gives what each call in fn calls, without parentheses and type arguments.
+func callees(fn *ast.FuncDecl) []ast.Expr {
+	var all []ast.Expr
+	for n := range ast.Preorder(fn) {
+		if call, ok := n.(*ast.CallExpr); ok {
+			all = append(all, uninstantiated(call.Fun))
+		}
+	}
+	return all
+}
+
+func uninstantiated(x ast.Expr) ast.Expr {
+	switch x := ast.Unparen(x).(type) {
+	case *ast.IndexExpr:
+		return uninstantiated(x.X)
+	case *ast.IndexListExpr:
+		return uninstantiated(x.X)
+	default:
+		return x
+	}
+}

@@ -1,0 +1,112 @@
+package orphan
+
+import (
+	"cmp"
+	"go/ast"
+	"os"
+	"strings"
+	"unicode"
+
+	"github.com/qualitygate/qualitygate/internal/lexical"
+	"github.com/qualitygate/qualitygate/internal/source"
+)
+
+// A reference is a name with its qualifier, if it has one.
+type reference struct{ qualifier, name string }
+
+// A manner is a set of ways in which a name is used.
+type manner uint8
+
+const (
+	plainly manner = 1 << iota
+	// asKey is a use only of a constant or variable: else the key names a field.
+	asKey
+	// byItself is a use inside the function itself, or in a method of the type.
+	byItself
+)
+
+// uses are the references of one file to what is not local.
+type uses map[reference]manner
+
+func usesIn(file *source.File) uses {
+	all := uses{}
+	if file.Err() != nil {
+		// Its syntax is cut short, so any word may be a use.
+		for word := range strings.FieldsFuncSeq(string(file.Text()), outsideName) {
+			all[reference{name: word}] = plainly
+		}
+		return all
+	}
+	for _, decl := range file.Syntax().Decls {
+		switch d := decl.(type) {
+		case *ast.FuncDecl:
+			self, _ := source.Receiver(d)
+			if self == "" {
+				self = d.Name.Name
+			}
+			all.gather(d, self)
+		case *ast.GenDecl:
+			for _, spec := range d.Specs {
+				if _, ok := spec.(*ast.ImportSpec); !ok {
+					all.gather(spec, "")
+				}
+			}
+		}
+	}
+	return all
+}
+
+func (u uses) gather(decl ast.Node, self string) {
+	lexical.Free(decl, func(use lexical.Use) {
+		how := plainly
+		if use.Ident.Name == self {
+			how = byItself
+		} else if use.Key {
+			how = asKey
+		}
+		u[reference{name: use.Ident.Name}] |= how
+		if use.Selected != "" {
+			u[reference{use.Ident.Name, use.Selected}] = plainly
+		}
+	})
+}
+
+func outsideName(r rune) bool { return r != '_' && !unicode.IsLetter(r) && !unicode.IsDigit(r) }
+
+// linkDirectives notes the names that a file's directives hand to the linker or to C.
+func (g *graph) linkDirectives(file *source.File) {
+	for _, group := range file.Syntax().Comments {
+		for _, c := range group.List {
+			if !strings.HasPrefix(c.Text, "//go:linkname ") && !strings.HasPrefix(c.Text, "//export ") {
+				continue
+			}
+			for _, symbol := range strings.Fields(c.Text)[1:] {
+				ref := reference{file.Package.ImportPath, symbol}
+				if i := strings.LastIndex(symbol, "."); i >= 0 {
+					ref = reference{symbol[:i], symbol[i+1:]}
+				}
+				g.linked[ref] = true
+			}
+		}
+	}
+}
+
+// linkAssembly notes the names that a package's assembly mentions: ·Name,
+// other∕pkg·Name, and go_asm.h's const_Name and Type_field.
+func (g *graph) linkAssembly(pkg *source.Package) {
+	for _, path := range pkg.Assembly {
+		text, _ := os.ReadFile(path) // the build reports a file that cannot be read
+		for word := range strings.FieldsFuncSeq(string(text), func(r rune) bool { return r != '·' && r != '∕' && outsideName(r) }) {
+			if i := strings.LastIndex(word, "·"); i >= 0 {
+				owner := cmp.Or(assemblyPath.Replace(word[:i]), pkg.ImportPath)
+				g.linked[reference{owner, word[i+len("·"):]}] = true
+			} else if name, ok := strings.CutPrefix(word, "const_"); ok {
+				g.linked[reference{pkg.ImportPath, name}] = true
+			} else if name, _, ok := strings.Cut(word, "_"); ok {
+				g.linked[reference{pkg.ImportPath, name}] = true
+			}
+		}
+	}
+}
+
+var assemblyPath = strings.NewReplacer("∕", "/", "·", ".")
