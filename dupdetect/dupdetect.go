@@ -2,12 +2,20 @@
 package dupdetect
 
 import (
-	"errors"
+	"cmp"
+	"slices"
 
 	"golang.org/x/tools/go/analysis"
 
+	"github.com/qualitygate/qualitygate/dupdetect/internal/clone"
+	"github.com/qualitygate/qualitygate/dupdetect/internal/outline"
+	"github.com/qualitygate/qualitygate/internal/finding"
+	"github.com/qualitygate/qualitygate/internal/parallel"
 	"github.com/qualitygate/qualitygate/internal/rule"
+	"github.com/qualitygate/qualitygate/internal/source"
 )
+
+const name = "dupdetect"
 
 // The least size of a copy where Options sets none.
 const (
@@ -31,5 +39,32 @@ type Options struct {
 
 // New returns the dupdetect analyzer.
 func New(opts Options) *analysis.Analyzer {
-	return rule.Rule{Name: "dupdetect", Exclude: opts.Exclude, Invalid: errors.New("not implemented")}.Analyzer()
+	opts.Tokens, opts.Lines = cmp.Or(opts.Tokens, DefaultTokens), cmp.Or(opts.Lines, DefaultLines)
+	return rule.Rule{Name: name, Exclude: opts.Exclude, Check: rule.ModuleWide(opts.scan)}.Analyzer()
+}
+
+func (opts Options) scan(s rule.Scope) map[*source.Package][]finding.Finding {
+	var files []*source.File
+	for _, m := range s.Package.Module.Peers() {
+		files = append(files, source.Files(m.Packages)...)
+	}
+	if opts.Tests != nil && !*opts.Tests {
+		files = slices.DeleteFunc(files, func(f *source.File) bool { return f.Test })
+	}
+	slices.SortFunc(files, func(a, b *source.File) int { return cmp.Compare(a.Path, b.Path) })
+	outlines := parallel.Map(files, func(f *source.File) clone.File {
+		if !s.Judges(f) {
+			return clone.File{}
+		}
+		return clone.File{Outline: outline.Of(f.Syntax()), Test: f.Test}
+	})
+
+	j := newJudge(files, opts.Lines)
+	r := newReporter(files, opts.Tokens)
+	for _, g := range clone.Find(outlines, opts.Tokens, opts.Gap) {
+		if v := j.judge(g); v.stands || len(v.ignored) > 0 {
+			r.report(g, v)
+		}
+	}
+	return r.findings
 }

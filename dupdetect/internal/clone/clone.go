@@ -1,0 +1,144 @@
+// Package clone finds the runs of statements and declarations that occur more
+// than once in a set of outlines.
+package clone
+
+import (
+	"cmp"
+	"go/token"
+	"slices"
+
+	"github.com/qualitygate/qualitygate/dupdetect/internal/outline"
+)
+
+const none = outline.None
+
+// A File is one file to search.
+type File struct {
+	outline.Outline
+	// Test files match only where their literals match too.
+	Test bool
+}
+
+// A Group is a piece of code with its copies, none of which overlap.
+type Group struct {
+	// Content is a hash of the normalised code.
+	Content outline.Hash
+	// Tokens is the number of tokens in which the copies match.
+	Tokens int
+	// Copies are in the order of the files, and then of their positions.
+	Copies []Copy
+	// Differences has the code by which copies have drifted, in the same order.
+	Differences []Copy
+
+	size int // of the longest copy
+}
+
+// A Copy is a range of code.
+type Copy struct {
+	// File is an index of the files that were searched.
+	File     int
+	Pos, End token.Pos
+	// Offset and Tokens give the same range in tokens of the file.
+	Offset, Tokens int
+}
+
+// Find gives the groups whose copies match in at least so many tokens, with up to
+// gap statements in a row that differ. The longest come first. One group may
+// lie inside another.
+func Find(files []File, tokens, gap int) []Group {
+	s := &search{files: files, tokens: tokens, notes: make([][]note, len(files))}
+	for i, f := range files {
+		s.notes[i] = make([]note, len(f.Units))
+	}
+	groups := s.exact()
+	slices.SortStableFunc(groups, func(a, b Group) int {
+		return cmp.Or(b.size-a.size, len(b.Copies)-len(a.Copies))
+	})
+	return groups
+}
+
+type search struct {
+	files  []File
+	tokens int
+	notes  [][]note // by file and unit
+	claims int32
+}
+
+// A note is what the search has learnt about a unit.
+type note struct {
+	// windowEnd is the last unit of the window that starts here, or none.
+	windowEnd int32
+	// claim is equal, and not 0, for windows that one group has already paired.
+	claim int32
+	// periodic marks a part of a run that overlaps itself.
+	periodic bool
+	// aligned marks a part of a drifted copy.
+	aligned bool
+}
+
+// A span is a run of sibling units, both ends included.
+type span struct{ file, first, last int32 }
+
+func (a span) compare(b span) int {
+	return cmp.Or(cmp.Compare(a.file, b.file), cmp.Compare(a.first, b.first))
+}
+
+func (s *search) copyOf(r span) Copy {
+	units := s.files[r.file].Units
+	c := Copy{File: int(r.file), Pos: units[r.first].Pos, End: units[r.last].End, Offset: int(units[r.first].Offset)}
+	c.Tokens = int(units[r.last].Offset+units[r.last].Whole.Tokens) - c.Offset
+	return c
+}
+
+// overlap reports whether a reaches into b, which does not start before it.
+func (s *search) overlap(a, b span) bool {
+	return a.file == b.file && b.first < s.files[a.file].Units[a.last].After
+}
+
+// isTable reports whether a span is mostly data, with too little code around it
+// to be worth sharing.
+func (s *search) isTable(r span) bool {
+	units := s.files[r.file].Units
+	code, data := 0, 0
+	for i := r.first; i != units[r.last].Next; i = units[i].Next {
+		code += int(units[i].Whole.Tokens - units[i].Data)
+		data += int(units[i].Data)
+	}
+	return code < s.tokens && code < data
+}
+
+// A keyed span is filed under a hash of its content.
+type keyed struct {
+	key outline.Hash
+	span
+}
+
+// buckets gives each set of two or more spans that share a key. Sets and their
+// members keep the order of the input.
+func buckets(perFile [][]keyed) [][]span {
+	total := 0
+	for _, list := range perFile {
+		total += len(list)
+	}
+	sizes := make(map[outline.Hash]int32, total)
+	for _, list := range perFile {
+		for _, k := range list {
+			sizes[k.key]++
+		}
+	}
+	var sets [][]span
+	for _, list := range perFile {
+		for _, k := range list {
+			n := sizes[k.key]
+			if n > 1 { // from here on the entry has the set's index, complemented
+				sets = append(sets, make([]span, 0, n))
+				n = ^int32(len(sets) - 1)
+				sizes[k.key] = n
+			}
+			if n < 0 {
+				sets[^n] = append(sets[^n], k.span)
+			}
+		}
+	}
+	return sets
+}
