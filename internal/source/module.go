@@ -1,6 +1,7 @@
 package source
 
 import (
+	"cmp"
 	"fmt"
 	"go/version"
 	"io/fs"
@@ -36,6 +37,36 @@ type Module struct {
 // ReadModule lists the module in dir with positions in the project's file set.
 // It does not make the module a member of the project.
 func (p *Project) ReadModule(dir string) (*Module, error) {
+	m, err := p.emptyModule(dir)
+	if err == nil {
+		m.walk(dir, "")
+	}
+	return m, err
+}
+
+// OpenDir gives a set of just the package in dir, whose project seems to hold
+// nothing else. It is for work on one package that must not list the module.
+func OpenDir(dir string) (*Set, error) {
+	s, err := Locate(Request{Dir: dir})
+	if err != nil {
+		return nil, err
+	}
+	root := enclosing(dir, "go.mod")
+	if root == "" {
+		return nil, s.noMatch(dir)
+	}
+	p, _, err := s.newProject(root)
+	m, unread := p.emptyModule(root)
+	entries, unlisted := os.ReadDir(dir)
+	if err := cmp.Or(err, unread, unlisted); err != nil {
+		return nil, err
+	}
+	m.Packages = []*Package{m.newPackage(dir, Rel(root, dir), entries)}
+	p.Modules, s.Projects, s.Selected = []*Module{m}, []*Project{p}, m.Packages
+	return s, nil
+}
+
+func (p *Project) emptyModule(dir string) (*Module, error) {
 	name := filepath.Join(dir, "go.mod")
 	data, err := os.ReadFile(name)
 	if err != nil {
@@ -48,17 +79,11 @@ func (p *Project) ReadModule(dir string) (*Module, error) {
 	if file.Module == nil {
 		return nil, finding.Problemf(name, 1, "no module directive")
 	}
-	return p.listModule(dir, file)
-}
-
-func (p *Project) listModule(dir string, file *modfile.File) (*Module, error) {
 	config, base, err := p.Set.configFor(dir, p.Dir)
 	if err != nil {
 		return nil, err
 	}
-	m := &Module{Project: p, Dir: dir, Path: file.Module.Mod.Path, File: file, Config: config, Base: base}
-	m.walk(dir, "")
-	return m, nil
+	return &Module{Project: p, Dir: dir, Path: file.Module.Mod.Path, File: file, Config: config, Base: base}, nil
 }
 
 // Peers gives the modules of m's project that share its config, m among them.
@@ -162,3 +187,9 @@ func hasGoMod(entries []fs.DirEntry) bool {
 func hidden(name string) bool { return name[0] == '.' || name[0] == '_' }
 
 func hiddenDir(name string) bool { return hidden(name) || name == "testdata" }
+
+// PassedOver reports whether "./..." leaves out the directory at a
+// slash-separated path in a module, for the name of one of its elements.
+func PassedOver(rel string) bool {
+	return slices.ContainsFunc(strings.FieldsFunc(rel, func(r rune) bool { return r == '/' }), hiddenDir)
+}

@@ -68,3 +68,12 @@ func Files(packages []*Package) []*File {
 
 // Name gives the file's name without its directory.
 func (f *File) Name() string { return filepath.Base(f.Path) }
+
+// File gives the package's file at path, or nil.
+func (p *Package) File(path string) *File {
+	i, found := slices.BinarySearchFunc(p.Files, path, func(f *File, path string) int { return strings.Compare(f.Path, path) })
+	if !found {
+		return nil
+	}
+	return p.Files[i]
+}

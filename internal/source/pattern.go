@@ -24,10 +24,7 @@ func (s *Set) match(pattern string, allModules bool) ([]*Package, error) {
 }
 
 func (s *Set) isGoFile(pattern string) bool {
-	if !filepath.IsAbs(pattern) {
-		pattern = filepath.Join(s.Dir, pattern)
-	}
-	info, err := os.Stat(pattern)
+	info, err := os.Stat(absolute(s.Dir, pattern))
 	return err == nil && !info.IsDir() && strings.HasSuffix(pattern, ".go")
 }
 
@@ -42,10 +39,7 @@ func (s *Set) matchDirs(pattern string, allModules bool) ([]*Package, error) {
 		dir, _ = filepath.Split(literal)
 		rest = filepath.ToSlash(filepath.Clean(pattern[len(dir):]))
 	}
-	if !filepath.IsAbs(dir) {
-		dir = filepath.Join(s.Dir, dir)
-	}
-	dir = filepath.Clean(dir)
+	dir = absolute(s.Dir, dir)
 	if info, err := os.Stat(dir); err != nil || !info.IsDir() {
 		return nil, nil
 	}

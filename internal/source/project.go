@@ -2,15 +2,9 @@ package source
 
 import (
 	"cmp"
-	"errors"
-	"fmt"
 	"os"
 	"path/filepath"
 	"slices"
-
-	"golang.org/x/mod/modfile"
-
-	"github.com/qualitygate/qualitygate/internal/finding"
 )
 
 // A Project is what one go command loads together: a workspace, or a module
@@ -21,6 +15,8 @@ type Project struct {
 	// Work is the path of go.work, or "".
 	Work    string
 	Modules []*Module
+	// Replacements are the directories that go.work puts in the place of modules.
+	Replacements []string
 }
 
 // Packages gives all packages of the project, selected or not.
@@ -62,13 +58,9 @@ func (s *Set) projectOf(dir string) (*Project, error) {
 			return p, nil
 		}
 	}
-	work, members, err := workspace(dir)
+	p, members, err := s.newProject(dir)
 	if err != nil {
 		return nil, err
-	}
-	p := &Project{Set: s, Dir: filepath.Dir(work), Work: work}
-	if !slices.Contains(members, dir) {
-		p.Dir, p.Work, members = dir, "", []string{dir}
 	}
 	for _, member := range members {
 		m, err := p.ReadModule(member)
@@ -81,46 +73,14 @@ func (s *Set) projectOf(dir string) (*Project, error) {
 	return p, nil
 }
 
-// workspace finds the go.work that the go command would use in dir, and the
+// newProject gives the project of the module in dir, still empty, and the
 // directories of its modules.
-func workspace(dir string) (file string, members []string, err error) {
-	switch file = os.Getenv("GOWORK"); {
-	case file == "off":
-		return "", nil, nil
-	case file == "" || file == "auto":
-		if dir = enclosing(dir, "go.work"); dir == "" {
-			return "", nil, nil
-		}
-		file = filepath.Join(dir, "go.work")
-	case !filepath.IsAbs(file):
-		return "", nil, fmt.Errorf("GOWORK=%s is not an absolute path", file)
+func (s *Set) newProject(dir string) (*Project, []string, error) {
+	w, err := findWorkspace(dir)
+	if err != nil || !slices.Contains(w.members, dir) {
+		return &Project{Set: s, Dir: dir}, []string{dir}, err
 	}
-	data, err := os.ReadFile(file)
-	if err != nil {
-		return "", nil, err
-	}
-	work, err := modfile.ParseWork(file, data, nil)
-	if err != nil {
-		return "", nil, modfileProblems(err)
-	}
-	for _, use := range work.Use {
-		member := filepath.Clean(use.Path)
-		if !filepath.IsAbs(member) {
-			member = filepath.Join(filepath.Dir(file), member)
-		}
-		members = append(members, member)
-	}
-	slices.Sort(members)
-	return file, slices.Compact(members), nil
-}
-
-func modfileProblems(err error) error {
-	list, _ := errors.AsType[modfile.ErrorList](err)
-	var placed []error
-	for _, e := range list {
-		placed = append(placed, finding.Problemf(e.Filename, e.Pos.Line, "%v", e.Err))
-	}
-	return cmp.Or(errors.Join(placed...), err)
+	return &Project{Set: s, Dir: filepath.Dir(w.file), Work: w.file, Replacements: w.replacements}, w.members, nil
 }
 
 // enclosing gives the nearest directory at or above dir that has the named

@@ -47,12 +47,12 @@ type Set struct {
 func Locate(req Request) (*Set, error) {
 	s := &Set{Dir: req.Dir, Root: req.Dir, Fset: token.NewFileSet(), config: req.Config}
 	module := enclosing(req.Dir, "go.mod")
-	work, members, err := workspace(req.Dir)
+	w, err := findWorkspace(req.Dir)
 	switch {
 	case err != nil:
 		return nil, err
-	case work != "" && (module == "" || slices.Contains(members, module)):
-		s.Root = filepath.Dir(work)
+	case w.file != "" && (module == "" || slices.Contains(w.members, module)):
+		s.Root = filepath.Dir(w.file)
 	case module != "":
 		s.Root = module
 	}

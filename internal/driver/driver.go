@@ -1,0 +1,101 @@
+// Package driver runs go/analysis analyzers over a project without compiling it.
+//
+// The go command lists the packages, and the driver type-checks them from
+// source, dependencies first, on all cores. Each package gets a world of types
+// of its own, decoded from the export data of its imports. When it is done only
+// its export data and its facts are kept, both as bytes, so memory follows the
+// largest packages and not the size of the project.
+//
+// Export data is written without positions. Its hash and that of the facts are
+// all that an importer's cache key knows of a package, so an edit that changes
+// neither is analysed in its own package and nowhere else.
+//
+// As under go vet, a package with in-package tests is analysed once, with them,
+// and its external tests are a second unit. The copies of other packages that
+// the go command rebuilds for an external test are not checked again: the test
+// decodes the package under test first, and their export data resolves to it.
+package driver
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"slices"
+
+	"golang.org/x/tools/go/analysis"
+
+	"github.com/qualitygate/qualitygate/internal/cache"
+	"github.com/qualitygate/qualitygate/internal/progress"
+	"github.com/qualitygate/qualitygate/internal/source"
+)
+
+// A Job is the packages of one project, and what to run on them.
+type Job struct {
+	// Packages belong to one project.
+	Packages []*source.Package
+	// Tests has the packages analysed with their tests.
+	Tests bool
+	// BuildFlags and Env are added to those of the go command.
+	BuildFlags, Env []string
+
+	// Facts runs on every dependency, and on the packages that Analyzer passes
+	// over. Without it, function bodies outside the project are not read.
+	Facts Step
+	// Analyzer gives the step for one of the packages, or none. It must produce
+	// the same facts as Facts does, and a result that JSON can hold.
+	Analyzer func(*source.Package) (Step, error)
+
+	Cache    *cache.Cache
+	Progress *progress.Line
+}
+
+// A Step is an analyzer to run.
+type Step struct {
+	Analyzer *analysis.Analyzer
+	// Key holds whatever affects the outcome besides the package and this
+	// binary. A step without one is run every time.
+	Key string
+}
+
+// A Unit is the outcome for a package or for its external tests.
+type Unit struct {
+	Package *source.Package
+	// Files are the names of the Go files that are built.
+	Files []string
+	// Result is that of the analyzer, or nil if it did not run.
+	Result json.RawMessage
+	// Complete is false if there was an error here or in a dependency.
+	Complete bool
+}
+
+// Run analyses the job's packages. A package that has no file to build gives no
+// unit. The error joins all that went wrong; the units are of use all the same.
+func Run(ctx context.Context, job Job) ([]Unit, error) {
+	r := &run{Job: job, project: job.Packages[0].Module.Project}
+	job.Progress.Set("listing packages")
+	g, err := r.load(ctx)
+	if err != nil {
+		return nil, err
+	}
+	r.graph = g
+	r.schedule(ctx)
+	var units []Unit
+	errs := []error{ctx.Err()}
+	for _, n := range g.nodes {
+		errs = append(errs, n.err)
+		if n.root != nil {
+			units = append(units, Unit{n.root, slices.Concat(n.GoFiles, n.CgoFiles), n.result, n.sound})
+		}
+	}
+	return units, errors.Join(errs...)
+}
+
+// A run is a job under way.
+type run struct {
+	Job
+	project *source.Project
+	env     toolchain
+	// salt is the part of every key that does not depend on the package.
+	salt  cache.Key
+	graph *graph
+}

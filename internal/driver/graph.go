@@ -1,0 +1,212 @@
+package driver
+
+import (
+	"cmp"
+	"encoding/json"
+	"fmt"
+	"path/filepath"
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+	"sync"
+
+	"github.com/qualitygate/qualitygate/internal/cache"
+	"github.com/qualitygate/qualitygate/internal/finding"
+	"github.com/qualitygate/qualitygate/internal/source"
+)
+
+// A graph is the packages asked for and all that they import.
+type graph struct {
+	// nodes has dependencies before their importers.
+	nodes []*node
+	byID  map[string]*node
+}
+
+// A node is a package, or a package with its in-package tests.
+type node struct {
+	*listed
+	// path is the import path, without the suffix that marks a test variant.
+	path string
+	// root is set on the nodes that are to give a unit.
+	root *source.Package
+	// own marks the project's code, as opposed to its dependencies.
+	own bool
+	// imports is keyed by the path as the source spells it.
+	imports map[string]*node
+	// underTest, on an external test, is the package with its in-package tests.
+	underTest       *node
+	deps, importers []*node
+	linking         bool
+
+	// The rest is set by the time that importers run.
+	summary summary
+	// deepFacts is the hash of the facts of the node and of all below it.
+	deepFacts cache.Key
+	// exported says that importers can be type-checked, and sound that there
+	// was no error here or below.
+	exported, sound bool
+	result          json.RawMessage
+	err             error
+
+	loadOnce sync.Once
+	payload  *payload
+}
+
+// A linker turns go list's output into a graph.
+type linker struct {
+	*graph
+	listed map[string]*listed
+	own    map[string]bool
+}
+
+func (r *run) newGraph(packages []*listed) *graph {
+	l := linker{&graph{byID: map[string]*node{}}, map[string]*listed{}, map[string]bool{}}
+	for _, p := range packages {
+		l.listed[p.ImportPath] = p
+	}
+	for _, p := range r.project.Packages() {
+		l.own[p.ImportPath] = true
+	}
+	for _, pkg := range r.Packages {
+		l.addRoot(r, pkg)
+	}
+	return l.graph
+}
+
+func (l linker) addRoot(r *run, pkg *source.Package) {
+	path := pkg.ImportPath
+	variant := " [" + path + ".test]"
+	plain := l.listed[path]
+	if plain == nil {
+		plain = l.refused(r, pkg)
+	}
+	if plain == nil || plain.unbuilt() {
+		return
+	}
+	// The package by itself is checked too: its tests may declare what it lacks.
+	if len(plain.GoFiles)+len(plain.CgoFiles) > 0 || plain.Error != nil {
+		l.link(plain.ImportPath)
+	}
+	if unit := cmp.Or(l.link(path+variant), l.byID[plain.ImportPath]); unit != nil {
+		unit.root = pkg
+	}
+	if external := l.link(path + "_test" + variant); external != nil {
+		external.root = pkg
+	}
+}
+
+// refused finds the error for a directory that go list gave no import path,
+// such as one with a space in its name.
+func (l linker) refused(r *run, pkg *source.Package) *listed {
+	dir := "./" + source.Rel(r.project.Dir, pkg.Dir)
+	if p := cmp.Or(l.listed[dir], l.listed[strings.TrimSuffix(dir, "/.")]); p != nil {
+		return p
+	}
+	// A wildcard passes over what is never built, and only that may be missing.
+	if !slices.ContainsFunc(pkg.Files, func(f *source.File) bool { return f.Constraint() == nil }) {
+		return nil
+	}
+	l.listed[dir] = &listed{ImportPath: dir, Error: &struct{ Pos, Err string }{Err: "the go command did not list " + pkg.ImportPath}}
+	return l.listed[dir]
+}
+
+// unbuilt reports whether the package's only fault is that none of its files is
+// for this platform and these tags.
+func (p *listed) unbuilt() bool {
+	return p.Error != nil && strings.HasPrefix(p.Error.Err, "build constraints exclude all Go files")
+}
+
+// link gives the node with the ID, after linking its imports, or nil.
+func (l linker) link(id string) *node {
+	p := l.listed[id]
+	if n := l.byID[id]; n != nil || p == nil {
+		return n
+	}
+	path, variant, _ := strings.Cut(id, " [")
+	tested := strings.TrimSuffix(variant, ".test]")
+	n := &node{listed: p, path: path, own: l.own[cmp.Or(tested, path)], imports: map[string]*node{}, linking: true}
+	l.byID[id] = n
+	if variant != "" && path != tested {
+		n.underTest = l.link(tested + " [" + variant)
+		n.depend(n.underTest)
+	}
+	for _, spelled := range p.importPaths() {
+		target, _, _ := strings.Cut(cmp.Or(p.ImportMap[spelled], spelled), " [")
+		dep := n.underTest
+		if dep == nil || target != tested {
+			dep = l.link(target)
+		}
+		if n.depend(dep) {
+			n.imports[spelled] = dep
+		}
+	}
+	n.linking = false
+	l.nodes = append(l.nodes, n)
+	return n
+}
+
+// importPaths gives the imports as the source, and cgo's output, spell them.
+func (p *listed) importPaths() []string {
+	paths := slices.Clone(p.Imports)
+	for spelled, id := range p.ImportMap {
+		paths = append(slices.DeleteFunc(paths, func(path string) bool { return path == id }), spelled)
+	}
+	if p.usesCgo() && p.ImportPath != "runtime/cgo" {
+		paths = append(paths, "runtime/cgo")
+		// The go command spares the few packages that syscall itself may need.
+		if !p.Standard || !strings.HasPrefix(p.ImportPath, "runtime/") {
+			paths = append(paths, "syscall")
+		}
+	}
+	return slices.DeleteFunc(distinct(paths), func(path string) bool { return path == "C" || path == "unsafe" })
+}
+
+func (p *listed) usesCgo() bool { return len(p.CgoFiles)+len(p.SwigFiles)+len(p.SwigCXXFiles) > 0 }
+
+// depend adds an edge, unless it would close a cycle, of which go list tells.
+func (n *node) depend(dep *node) bool {
+	if dep == nil || dep.linking {
+		return false
+	}
+	if !slices.Contains(n.deps, dep) {
+		n.deps, dep.importers = append(n.deps, dep), append(dep.importers, n)
+	}
+	return true
+}
+
+var position = regexp.MustCompile(`^(.+?):(\d+)(?::(\d+))?$`)
+
+// listError places what go list found wrong with the package.
+func (r *run) listError(n *node) error {
+	message := strings.TrimSpace(n.Error.Err)
+	m := position.FindStringSubmatch(n.Error.Pos)
+	if m == nil {
+		return fmt.Errorf("%s: %s", n.path, message)
+	}
+	place := finding.Place{File: m[1]}
+	place.Line, _ = strconv.Atoi(m[2])
+	place.Column, _ = strconv.Atoi(m[3])
+	if !filepath.IsAbs(place.File) {
+		place.File = filepath.Join(r.project.Dir, place.File)
+	}
+	return finding.Problem{Place: place, Message: message}
+}
+
+// version identifies a package's content where that cannot change: in a released
+// toolchain or the module cache. It is "" for files that must be read to know them.
+func (r *run) version(p *listed) string {
+	if p.Standard {
+		if goVersion := r.env["GOVERSION"]; !strings.Contains(goVersion, "devel") && !source.Within(r.env["GOROOT"], r.project.Dir) {
+			return goVersion
+		}
+		return ""
+	}
+	if p.Module == nil || !source.Within(r.env["GOMODCACHE"], p.Dir) {
+		return ""
+	}
+	if m := cmp.Or(p.Module.Replace, p.Module); m.Version != "" {
+		return m.Path + "@" + m.Version + " " + m.Sum
+	}
+	return ""
+}

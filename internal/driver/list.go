@@ -1,0 +1,129 @@
+package driver
+
+import (
+	"bytes"
+	"cmp"
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"os/exec"
+	"slices"
+	"strings"
+
+	"github.com/qualitygate/qualitygate/internal/cache"
+	"github.com/qualitygate/qualitygate/internal/source"
+)
+
+// A listed package is what go list says of one. We ask it directly because
+// go/packages tells of cgo only by having every file of every dependency
+// hashed, which triples the time.
+type listed struct {
+	ImportPath, Dir string
+	Standard        bool
+
+	GoFiles, CgoFiles, IgnoredGoFiles, IgnoredOtherFiles []string
+	CFiles, CXXFiles, MFiles, HFiles, FFiles, SFiles     []string
+	SwigFiles, SwigCXXFiles, EmbedFiles                  []string
+
+	Imports   []string
+	ImportMap map[string]string
+	Module    *module
+	Error     *struct{ Pos, Err string }
+}
+
+type module struct {
+	Path, Version, Dir, GoMod, GoVersion, Sum string
+	Replace                                   *module
+}
+
+const listFields = "ImportPath,Dir,Standard,GoFiles,CgoFiles,IgnoredGoFiles,IgnoredOtherFiles," +
+	"CFiles,CXXFiles,MFiles,HFiles,FFiles,SFiles,SwigFiles,SwigCXXFiles,EmbedFiles,Imports,ImportMap,Module,Error"
+
+// otherFiles gives the files that are built and are not Go.
+func (p *listed) otherFiles() []string {
+	return slices.Concat(p.CFiles, p.CXXFiles, p.MFiles, p.HFiles, p.FFiles, p.SFiles, p.SwigFiles, p.SwigCXXFiles)
+}
+
+// A toolchain is the go command's environment.
+type toolchain map[string]string
+
+// portable are the settings that affect what is built and name no directory.
+var portable = strings.Fields(`GOVERSION GOOS GOARCH GOEXPERIMENT GOFIPS140 GO386 GOAMD64 GOARM GOARM64 GOMIPS
+	GOMIPS64 GOPPC64 GORISCV64 GOWASM CGO_ENABLED`)
+
+// cgoSettings affect only the packages that use cgo.
+var cgoSettings = strings.Fields(`CC CXX CGO_CFLAGS CGO_CPPFLAGS CGO_CXXFLAGS PKG_CONFIG`)
+
+func (t toolchain) values(names []string) []string {
+	var values []string
+	for _, name := range names {
+		values = append(values, t[name])
+	}
+	return values
+}
+
+// load asks the go command for its settings and the packages.
+func (r *run) load(ctx context.Context) (*graph, error) {
+	executable, err := cache.Executable()
+	if err != nil {
+		return nil, err
+	}
+	args := slices.Concat([]string{"env", "-json", "GOROOT", "GOMODCACHE", "GOFLAGS", "GO111MODULE"}, portable, cgoSettings)
+	if err := r.goCommand(ctx, args, func(d *json.Decoder) error { return d.Decode(&r.env) }); err != nil {
+		return nil, err
+	}
+	r.salt = cache.NewHash(r.env.values(portable)...).Key(executable).Strings(r.Facts.Key).Sum()
+	packages, err := r.cachedList(ctx)
+	if err != nil {
+		return nil, err
+	}
+	return r.newGraph(packages), nil
+}
+
+func (r *run) list(ctx context.Context) (packages []*listed, err error) {
+	args := slices.Concat([]string{"list", "-e", "-deps", "-pgo=off", "-buildvcs=false", "-json=" + listFields,
+		fmt.Sprintf("-test=%t", r.Tests)}, r.BuildFlags, []string{"--"}, r.patterns())
+	err = r.goCommand(ctx, args, func(d *json.Decoder) error {
+		packages = append(packages, new(listed))
+		return d.Decode(packages[len(packages)-1])
+	})
+	return packages, err
+}
+
+// patterns names each package, or its whole module where the names would
+// overflow a Windows command line.
+func (r *run) patterns() []string {
+	const room = 24 << 10
+	var dirs, modules []string
+	size := 0
+	for _, p := range r.Packages {
+		dirs = append(dirs, "./"+source.Rel(r.project.Dir, p.Dir))
+		modules = append(modules, "./"+source.Rel(r.project.Dir, p.Module.Dir)+"/...")
+		size += len(dirs[len(dirs)-1]) + 1
+	}
+	if size > room {
+		slices.Sort(modules)
+		return slices.Compact(modules)
+	}
+	return dirs
+}
+
+// goCommand runs the go command and calls decode for each JSON value that it prints.
+func (r *run) goCommand(ctx context.Context, args []string, decode func(*json.Decoder) error) error {
+	cmd := exec.CommandContext(ctx, "go", args...)
+	cmd.Dir, cmd.Env = r.project.Dir, append(r.project.Env(), r.Env...)
+	var stderr strings.Builder
+	cmd.Stderr = &stderr
+	out, err := cmd.Output()
+	for d := json.NewDecoder(bytes.NewReader(out)); err == nil && d.More(); {
+		err = decode(d)
+	}
+	switch {
+	case errors.Is(err, exec.ErrNotFound):
+		return errors.New("the go command is not on PATH, and checking types needs it")
+	case err != nil:
+		return fmt.Errorf("go %s failed: %s", args[0], cmp.Or(strings.TrimSpace(stderr.String()), err.Error()))
+	}
+	return nil
+}

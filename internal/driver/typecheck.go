@@ -1,0 +1,187 @@
+package driver
+
+import (
+	"bytes"
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"go/ast"
+	"go/build"
+	"go/parser"
+	"go/scanner"
+	"go/token"
+	"go/types"
+	"go/version"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"golang.org/x/tools/go/gcexportdata"
+	"golang.org/x/tools/go/packages"
+
+	"github.com/qualitygate/qualitygate/internal/finding"
+	"github.com/qualitygate/qualitygate/internal/parallel"
+	"github.com/qualitygate/qualitygate/internal/source"
+)
+
+func (r *run) parse(ctx context.Context, w *world) error {
+	paths := w.paths(w.GoFiles)
+	if w.usesCgo() {
+		generated, err := r.cgoOutput(ctx, w.node)
+		if err != nil {
+			return err
+		}
+		paths = append(paths, generated...)
+	}
+	mode := parser.ParseComments
+	if !w.wantResult {
+		mode |= parser.SkipObjectResolution // only some of vet's reporting analyzers read it
+	}
+	type parsed struct {
+		file *ast.File
+		err  error
+	}
+	var errs []error
+	for _, p := range parallel.Map(paths, func(path string) parsed {
+		text, err := w.read(path)
+		if err != nil {
+			return parsed{nil, err}
+		}
+		if w.own && len(text) > source.MaxFileSize {
+			return parsed{nil, finding.Problemf(path, 0, "the file is larger than %d MiB", source.MaxFileSize>>20)}
+		}
+		file, err := parser.ParseFile(w.fset, path, text, mode)
+		if list, ok := errors.AsType[scanner.ErrorList](err); ok {
+			err = finding.Problem{Place: finding.At(w.fset, file.FileStart+token.Pos(list[0].Pos.Offset)), Message: "syntax error: " + list[0].Msg}
+		}
+		return parsed{file, err}
+	}) {
+		w.files, errs = append(w.files, p.file), append(errs, p.err)
+	}
+	return errors.Join(errs...)
+}
+
+// cgoOutput has the go command run cgo, which compiles no Go, and gives the
+// files that it wrote.
+func (r *run) cgoOutput(ctx context.Context, n *node) ([]string, error) {
+	loaded, err := packages.Load(&packages.Config{
+		Context: ctx, Mode: packages.NeedFiles | packages.NeedCompiledGoFiles,
+		Dir: r.project.Dir, Env: append(r.project.Env(), r.Env...), BuildFlags: r.BuildFlags,
+	}, n.path)
+	var generated []string
+	for _, p := range loaded {
+		for _, e := range p.Errors {
+			err = errors.Join(err, errors.New(strings.TrimSpace(e.Msg)))
+		}
+		generated = slices.DeleteFunc(p.CompiledGoFiles, func(path string) bool { return slices.Contains(p.GoFiles, path) })
+	}
+	if err != nil || len(generated) == 0 {
+		return nil, fmt.Errorf("cgo failed on %s: %w", n.path, cmp.Or(err, errors.New("is there a C compiler?")))
+	}
+	return generated, nil
+}
+
+// typeCheck leaves w.pkg nil if the imports cannot be had.
+func (r *run) typeCheck(ctx context.Context, w *world) error {
+	imported, err := r.decodeImports(ctx, w)
+	if err != nil {
+		return err
+	}
+	var errs []error
+	config := types.Config{
+		GoVersion:        r.goVersion(w.node),
+		Sizes:            types.SizesFor("gc", r.env["GOARCH"]),
+		Importer:         imported,
+		IgnoreFuncBodies: !w.own && w.step.Analyzer == nil,
+		Error: func(err error) {
+			// Pruning leaves imports unused, which is a soft error.
+			if e, _ := errors.AsType[types.Error](err); w.own || !e.Soft {
+				errs = appendTypeError(errs, w, e)
+			}
+		},
+	}
+	if !w.own && !config.IgnoreFuncBodies {
+		prune(w.files)
+	}
+	if w.step.Analyzer != nil {
+		w.info = newInfo()
+	}
+	w.sizes = config.Sizes
+	w.pkg, _ = config.Check(w.path, w.fset, w.files, w.info)
+	return errors.Join(errs...)
+}
+
+// appendTypeError drops the notes, indented by a tab, that follow some errors.
+func appendTypeError(errs []error, w *world, e types.Error) []error {
+	if strings.HasPrefix(e.Msg, "\t") {
+		return errs
+	}
+	place := finding.At(w.fset, e.Pos)
+	if filepath.Dir(place.File) != w.Dir { // cgo's output, which says where it came from
+		p := w.fset.Position(e.Pos)
+		place = finding.Place{File: p.Filename, Line: p.Line, Column: p.Column}
+	}
+	return append(errs, finding.Problem{Place: place, Message: e.Msg})
+}
+
+func newInfo() *types.Info {
+	return &types.Info{
+		Types:        map[ast.Expr]types.TypeAndValue{},
+		Defs:         map[*ast.Ident]types.Object{},
+		Uses:         map[*ast.Ident]types.Object{},
+		Implicits:    map[ast.Node]types.Object{},
+		Instances:    map[*ast.Ident]types.Instance{},
+		Scopes:       map[ast.Node]*types.Scope{},
+		Selections:   map[*ast.SelectorExpr]*types.Selection{},
+		FileVersions: map[*ast.File]string{},
+	}
+}
+
+// An importer has a package's imports, by the paths that its source spells.
+type importer map[string]*types.Package
+
+func (m importer) Import(path string) (*types.Package, error) {
+	if pkg := m[path]; pkg != nil {
+		return pkg, nil
+	}
+	return nil, errors.New("import cycle")
+}
+
+func (r *run) decodeImports(ctx context.Context, w *world) (importer, error) {
+	universe := map[string]*types.Package{}
+	for _, dep := range w.deps { // the package under test is the first
+		p, err := r.payloadOf(ctx, dep)
+		if err == nil {
+			_, err = gcexportdata.Read(bytes.NewReader(p.export), w.fset, universe, dep.path)
+		}
+		if err != nil {
+			return nil, err
+		}
+	}
+	imported := importer{"unsafe": types.Unsafe}
+	for spelled, dep := range w.imports {
+		imported[spelled] = universe[dep.path]
+	}
+	return imported, nil
+}
+
+// goVersion gives the language version of a package, by the go command's rules.
+func (r *run) goVersion(n *node) string {
+	if n.Module != nil {
+		return "go" + cmp.Or(n.Module.GoVersion, "1.16")
+	}
+	if toolchain := version.Lang(r.env["GOVERSION"]); toolchain != "" && !source.NewerGo(toolchain) {
+		return toolchain
+	}
+	return build.Default.ReleaseTags[len(build.Default.ReleaseTags)-1]
+}
+
+// advise replaces the errors in a standard library that is newer than we are
+// with what to do about them.
+func (r *run) advise(n *node, err error) error {
+	if goVersion := r.env["GOVERSION"]; err != nil && n.Standard && source.NewerGo(goVersion) {
+		return fmt.Errorf("the standard library is that of %s", source.RebuildAdvice(goVersion))
+	}
+	return err
+}
