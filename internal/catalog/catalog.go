@@ -106,3 +106,14 @@ func Check(flag string, names, valid []string) error {
 	}
 	return nil
 }
+
+// Ignorable lists the names that a //qualitygate:ignore directive can have.
+func Ignorable() []string {
+	names := []string{"coverage", "branches"}
+	for _, r := range Rules() {
+		if r.Static() && r.Name != Suppression {
+			names = append(names, r.Name)
+		}
+	}
+	return names
+}

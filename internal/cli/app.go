@@ -12,8 +12,14 @@ import (
 
 	"github.com/urfave/cli/v3"
 
+	"github.com/qualitygate/qualitygate/internal/heap"
 	"github.com/qualitygate/qualitygate/internal/report"
+	"github.com/qualitygate/qualitygate/internal/vettool"
 )
+
+// headroom lets the syntax rules get through about 400,000 lines without a
+// garbage collection.
+const headroom = 320 << 20
 
 // An exitCode ends a command whose outcome has been printed.
 type exitCode int
@@ -22,6 +28,10 @@ func (c exitCode) Error() string { return fmt.Sprintf("exit status %d", int(c)) 
 
 // Main runs the command line and returns the exit code.
 func Main(args []string) int {
+	heap.Allow(headroom)
+	if vettool.Invoked(args[1:]) {
+		return exit(vettool.Main(args[1:]))
+	}
 	// The first signal lets a command clean up. The second ends the process.
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM, syscall.SIGHUP)
 	defer stop()
@@ -29,7 +39,11 @@ func Main(args []string) int {
 	// A closed stdout is then an error that can be reported, and not a signal.
 	signal.Notify(make(chan os.Signal, 1), syscall.SIGPIPE)
 
-	err := app().Run(ctx, args)
+	return exit(app().Run(ctx, args))
+}
+
+// exit prints an error that no report has, and gives the exit code.
+func exit(err error) int {
 	if code, printed := errors.AsType[exitCode](err); printed || err == nil {
 		return int(code)
 	}

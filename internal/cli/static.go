@@ -62,7 +62,8 @@ func checkStatic(ctx context.Context, j *job) error {
 	if err != nil {
 		return err
 	}
-	return static.Check(ctx, req, j.report)
+	static.Check(ctx, req, j.report)
+	return nil
 }
 
 // staticRequest reads the flags, the packages and the configs.
@@ -84,6 +85,9 @@ func (j *job) staticRequest() (static.Request, error) {
 				*l.field(cfg) = j.cmd.Int(l.flag)
 			}
 		}
+	}
+	if err == nil && req.Idle() {
+		err = errors.New("--only, --skip and the config's skip leave no rule to run")
 	}
 	return req, err
 }

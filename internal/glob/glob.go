@@ -4,6 +4,7 @@ package glob
 
 import (
 	"fmt"
+	"os"
 	"path"
 	"slices"
 	"strings"
@@ -27,7 +28,7 @@ func Check(pattern string) error {
 // Match reports whether pattern matches the slash-separated relative path rel,
 // or a directory that holds it.
 func Match(pattern, rel string) bool {
-	pattern = path.Clean(strings.TrimPrefix(pattern, "/"))
+	pattern = clean(pattern)
 	for {
 		if doublestar.MatchUnvalidated(pattern, rel) {
 			return true
@@ -51,3 +52,20 @@ func Unmatched(patterns, rels []string) []string {
 		return slices.ContainsFunc(rels, func(rel string) bool { return Match(pattern, rel) })
 	})
 }
+
+// OnDisk reports whether pattern matches anything under dir.
+func OnDisk(pattern, dir string) bool {
+	found, _ := doublestar.Glob(os.DirFS(dir), clean(pattern), doublestar.WithNoFollow())
+	return len(found) > 0
+}
+
+// Hint ends a message about a pattern that matches none of the paths, if it
+// would as a line of .gitignore.
+func Hint(pattern string, rels []string) string {
+	if anywhere := "**/" + clean(pattern); len(Unmatched([]string{anywhere}, rels)) == 0 {
+		return fmt.Sprintf("; %q would match in any directory", anywhere)
+	}
+	return ""
+}
+
+func clean(pattern string) string { return path.Clean(strings.TrimPrefix(pattern, "/")) }

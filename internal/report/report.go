@@ -50,6 +50,8 @@ type Summary struct {
 	Baselined  int `json:"baselined"`
 	Generated  int `json:"generated"`
 	Excluded   int `json:"excluded"`
+	// Unbuilt counts the files that build constraints kept from the rules that need types.
+	Unbuilt int `json:"unbuilt"`
 	// Documented is set when doccover ran.
 	Documented *Ratio `json:"documented,omitempty"`
 	// UncheckedModules are nested modules that were not entered, relative to the root.

@@ -6,9 +6,12 @@ import (
 	"context"
 	"errors"
 	"slices"
+	"sync"
 
 	"github.com/qualitygate/qualitygate/internal/catalog"
 	"github.com/qualitygate/qualitygate/internal/config"
+	"github.com/qualitygate/qualitygate/internal/finding"
+	"github.com/qualitygate/qualitygate/internal/glob"
 	"github.com/qualitygate/qualitygate/internal/progress"
 	"github.com/qualitygate/qualitygate/internal/report"
 	"github.com/qualitygate/qualitygate/internal/source"
@@ -23,7 +26,10 @@ type Request struct {
 	Only, Skip []string
 	Tags       string
 	NoCache    bool
-	Progress   *progress.Line
+	// Syntactic leaves out the rules that need types, and has every package that
+	// holds a copy report its clone. Under go vet, the units do the rest.
+	Syntactic bool
+	Progress  *progress.Line
 }
 
 // Configs reads the config of each selected module.
@@ -46,7 +52,7 @@ func Configs(set *source.Set) (map[string]*config.Config, error) {
 // itself runs even if the config skips it.
 func (req Request) runs(r catalog.Rule, m *source.Module) bool {
 	switch {
-	case !r.Static() || r.In(req.Skip):
+	case !r.Static() || r.In(req.Skip) || req.Syntactic && r.Analyzer != nil:
 		return false
 	case slices.Contains(req.Only, r.Name):
 		return true
@@ -56,9 +62,80 @@ func (req Request) runs(r catalog.Rule, m *source.Module) bool {
 	return len(req.Only) == 0 || r.In(req.Only) || r.Name == catalog.Suppression
 }
 
-// Check runs the gate and fills the report.
-func Check(ctx context.Context, req Request, r *report.Report) error {
+// Idle reports whether the flags and the configs leave no rule to run.
+func (req Request) Idle() bool {
+	for _, m := range req.Set.Modules() {
+		for _, r := range catalog.Rules() {
+			if req.runs(r, m) && (r.Name != catalog.Suppression || r.In(req.Only)) {
+				return false
+			}
+		}
+	}
+	return true
+}
+
+func (req Request) config(pkg *source.Package) *config.Config { return req.Configs[pkg.Module.Config] }
+
+// excluded reports whether the config takes a file of pkg from every rule.
+func (req Request) excluded(pkg *source.Package, path string) bool {
+	globs := req.config(pkg).Exclude
+	return len(globs) > 0 && glob.Any(globs, source.Rel(pkg.Module.Base, path))
+}
+
+// Ran reports whether a rule was carried out on a file. A rule that needs types
+// was not where the file is not built, or does not type-check.
+type Ran func(rule string, f *source.File) bool
+
+// Check runs the gate and fills the report, with why it could not check too.
+func Check(ctx context.Context, req Request, r *report.Report) Ran {
+	// The go command and the syntax rules need nothing of each other.
+	typed := newTypedRun(req)
+	var typing sync.WaitGroup
+	typing.Go(func() { typed.run(ctx) })
+	req.Progress.Set("reading %s", report.Count(len(req.Set.Selected), "package"))
 	gate := runGateRules(req)
-	r.Findings = gate.findings
-	return errors.Join(gate.errs...)
+	directives := readDirectives(req, source.Files(req.Set.Selected))
+	typing.Wait()
+
+	ran := func(rule string, f *source.File) bool {
+		known, _ := catalog.Lookup(rule)
+		if known.Group == catalog.Gate {
+			return req.runs(known, f.Package.Module) && f.Err() == nil
+		}
+		return typed.ran(rule, f)
+	}
+	r.Findings = slices.Concat(directives.filter(append(gate.findings, typed.findings...)),
+		directives.malformed(), directives.unused(ran), overCap(req))
+	if !req.Syntactic {
+		r.Findings = firstOfEachGroup(r.Findings)
+	}
+	r.Summary.Suppressed, r.Summary.Documented = directives.suppressed+typed.ignored, gate.documented
+	r.AddError(errors.Join(gate.errs...))
+	addProblems(req, r, finding.Problems(errors.Join(typed.errs...)))
+	summarize(req, r, typed)
+	return ran
+}
+
+// firstOfEachGroup reports a fact that several packages see only once.
+func firstOfEachGroup(findings []finding.Finding) []finding.Finding {
+	finding.Sort(findings)
+	seen := map[string]bool{}
+	return slices.DeleteFunc(findings, func(f finding.Finding) bool {
+		repeat := seen[f.Group]
+		seen[f.Group] = f.Group != ""
+		return repeat
+	})
+}
+
+// addProblems reports the files that do not parse, and the go command's and the
+// type checker's problems in the other files.
+func addProblems(req Request, r *report.Report, typed []finding.Problem) {
+	broken := map[string]bool{}
+	for _, f := range source.Files(req.Set.Selected) {
+		if f.Err() != nil && !req.excluded(f.Package, f.Path) {
+			r.AddError(f.Err())
+			broken[f.Path] = true
+		}
+	}
+	r.Problems = append(r.Problems, slices.DeleteFunc(typed, func(p finding.Problem) bool { return broken[p.File] })...)
 }

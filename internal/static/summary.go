@@ -1,0 +1,86 @@
+package static
+
+import (
+	"fmt"
+	"slices"
+
+	"github.com/qualitygate/qualitygate/internal/catalog"
+	"github.com/qualitygate/qualitygate/internal/config"
+	"github.com/qualitygate/qualitygate/internal/glob"
+	"github.com/qualitygate/qualitygate/internal/report"
+	"github.com/qualitygate/qualitygate/internal/source"
+)
+
+// summarize says how much was checked, so that nothing is left out in silence.
+func summarize(req Request, r *report.Report, typed *typedRun) {
+	s := &r.Summary
+	s.Packages = len(req.Set.Selected)
+	for _, pkg := range req.Set.Selected {
+		globs := exclusions(req.config(pkg))
+		for _, f := range pkg.Files {
+			s.Files++
+			_, built := typed.built[f.Path]
+			switch {
+			case f.Generated():
+				s.Generated++
+			case len(globs) > 0 && glob.Any(globs, f.Rel()):
+				s.Excluded++
+			case !built && typed.wanted[pkg] != nil && f.Constraint() != nil:
+				s.Unbuilt++
+			}
+		}
+	}
+	if s.Unbuilt > 0 {
+		r.Notes = append(r.Notes, fmt.Sprintf("vet and staticcheck left out %s for other platforms or tags", report.Count(s.Unbuilt, "file")))
+	}
+	if d := s.Documented; d != nil && d.Total > 0 {
+		r.Notes = append(r.Notes, fmt.Sprintf("documented: %d of %d (%.1f%%)", d.Covered, d.Total, float64(1000*d.Covered/d.Total)/10))
+	}
+	r.Warnings = append(r.Warnings, typed.warnings...)
+	for _, peers := range peerGroups(req.Set) {
+		r.Warnings = slices.Concat(r.Warnings, idleGlobs(req, peers), unreadNeighbours(req, peers))
+	}
+}
+
+func exclusions(cfg *config.Config) []string {
+	return slices.Concat(cfg.Exclude, cfg.Doccover.Exclude, cfg.Orphan.Exclude, cfg.Complexity.Exclude, cfg.Dupdetect.Exclude, cfg.Dircap.Exclude)
+}
+
+// idleGlobs warns of the config's globs that match nothing.
+func idleGlobs(req Request, peers []*source.Module) []string {
+	m := peers[0]
+	cfg := req.Configs[m.Config]
+	globs := append(exclusions(cfg), cfg.Orphan.Roots...)
+	if len(globs) == 0 {
+		return nil
+	}
+	var rels, warnings []string
+	for _, f := range filesOf(peers) {
+		rels = append(rels, f.Rel())
+	}
+	for _, pattern := range glob.Unmatched(globs, rels) {
+		// It may be meant for another module under the same config.
+		if !glob.OnDisk(pattern, m.Base) {
+			warnings = append(warnings, fmt.Sprintf("%s: %q matches no file%s", source.Rel(req.Set.Dir, m.Config), pattern, glob.Hint(pattern, rels)))
+		}
+	}
+	return warnings
+}
+
+// unreadNeighbours warns of the files that the module-wide rules could not read,
+// outside of the packages asked for.
+func unreadNeighbours(req Request, peers []*source.Module) []string {
+	if !slices.ContainsFunc([]string{"orphan", "dupdetect"}, func(name string) bool {
+		r, _ := catalog.Lookup(name)
+		return req.runs(r, peers[0])
+	}) {
+		return nil
+	}
+	var warnings []string
+	for _, f := range filesOf(peers) {
+		if f.Err() != nil && !slices.Contains(req.Set.Selected, f.Package) && !req.excluded(f.Package, f.Path) {
+			warnings = append(warnings, fmt.Sprintf("%s does not parse, so copies and uses in it may be missed", source.Rel(req.Set.Dir, f.Path)))
+		}
+	}
+	return warnings
+}

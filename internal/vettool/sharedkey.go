@@ -1,0 +1,61 @@
+package vettool
+
+import (
+	"bytes"
+	goversion "go/version"
+	"os"
+	"slices"
+	"strings"
+
+	"golang.org/x/tools/go/analysis"
+
+	"github.com/qualitygate/qualitygate/internal/source"
+)
+
+// Before Go 1.27.3, go vet caches a package's facts-only run under the same key
+// as its full run, unless in-package tests set the two apart. After `go vet ./a`,
+// `go vet ./...` would then pass a's dependencies unseen. On those toolchains a
+// dependency in the project is therefore checked in full, asked for or not.
+
+// mayShareKey reports whether the toolchain has that fault and the unit is in
+// one of the main modules.
+func (u *unit) mayShareKey() bool {
+	toolchain, _, _ := strings.Cut(os.Getenv("GOVERSION"), " ")
+	return goversion.Compare(toolchain, "go1.27.3") < 0 && u.ModulePath != "" && u.ModuleVersion == "" &&
+		!slices.ContainsFunc(u.GoFiles, func(path string) bool { return strings.HasSuffix(path, "_test.go") }) &&
+		!source.PassedOver(strings.TrimPrefix(u.ImportPath, u.ModulePath))
+}
+
+func (u *unit) hasInPackageTests() bool {
+	return slices.ContainsFunc(u.pkg.Files, func(f *source.File) bool {
+		return f.Test && !external(f) && !slices.Contains(u.IgnoredFiles, f.Path)
+	})
+}
+
+// invite rewrites the unit's description, a temporary file of the go command's,
+// to ask for a full run.
+func (u *unit) invite(path string, data []byte) error {
+	u.uninvited = true
+	return os.WriteFile(path, bytes.Replace(data, []byte(`"VetxOnly": true`), []byte(`"VetxOnly": false`), 1), 0o666)
+}
+
+// builtForTest marks a package that has test files in it, or imports one that
+// does. The latter is a copy that exists for another package's external tests,
+// and would repeat the findings of the original.
+type builtForTest struct{}
+
+// AFact makes the type an analysis.Fact.
+func (*builtForTest) AFact() {}
+
+func markTestBuild(pass *analysis.Pass) {
+	marked := false
+	for _, f := range pass.Files {
+		marked = marked || strings.HasSuffix(pass.Fset.File(f.FileStart).Name(), "_test.go")
+	}
+	for _, imported := range pass.Pkg.Imports() {
+		marked = marked || pass.ImportPackageFact(imported, new(builtForTest))
+	}
+	if marked {
+		pass.ExportPackageFact(new(builtForTest))
+	}
+}

@@ -1,0 +1,183 @@
+package vettool
+
+import (
+	"encoding/json"
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"golang.org/x/tools/go/analysis"
+	"golang.org/x/tools/go/analysis/unitchecker"
+
+	"github.com/qualitygate/qualitygate/internal/bundle"
+	"github.com/qualitygate/qualitygate/internal/finding"
+	"github.com/qualitygate/qualitygate/internal/report"
+	"github.com/qualitygate/qualitygate/internal/source"
+	"github.com/qualitygate/qualitygate/internal/static"
+)
+
+// A unit is a package, or its external tests, as the go command describes it.
+type unit struct {
+	unitchecker.Config
+	pkg *source.Package
+	// uninvited marks a dependency that reports its findings all the same.
+	uninvited bool
+}
+
+func runUnit(path string) error {
+	var u unit
+	data, err := os.ReadFile(path)
+	if err == nil {
+		err = json.Unmarshal(data, &u.Config)
+	}
+	if err != nil {
+		return fmt.Errorf("cannot read what go vet asks for: %w", err)
+	}
+	if u.VetxOnly && !u.mayShareKey() {
+		unitchecker.Main(factsOnly())
+	}
+	set, err := source.OpenDir(u.Dir)
+	if err != nil {
+		return err
+	}
+	u.pkg = set.Selected[0]
+	if u.VetxOnly {
+		if u.hasInPackageTests() {
+			unitchecker.Main(factsOnly())
+		}
+		if err := u.invite(path, data); err != nil {
+			return err
+		}
+	}
+	a, err := u.analyzer(set)
+	if err == nil {
+		unitchecker.Main(a)
+	}
+	return err
+}
+
+func factsOnly() *analysis.Analyzer {
+	return finishing(static.FactsOnly(), func(*analysis.Pass, bundle.Outcome) {})
+}
+
+// finishing has a bundle end with a call of finish. An error ends the process,
+// since go vet caches one that an analyzer returns and passes the next time.
+func finishing(b *analysis.Analyzer, finish func(*analysis.Pass, bundle.Outcome)) *analysis.Analyzer {
+	a := *b
+	a.FactTypes = []analysis.Fact{new(builtForTest)}
+	a.Run = func(pass *analysis.Pass) (any, error) {
+		outcome, err := b.Run(pass)
+		if err != nil {
+			fmt.Fprintln(os.Stderr, "error:", err)
+			os.Exit(report.Unchecked)
+		}
+		markTestBuild(pass)
+		finish(pass, outcome.(bundle.Outcome))
+		return outcome, nil
+	}
+	return &a
+}
+
+// analyzer gives the bundle that also reports the unit's share of the scan.
+func (u *unit) analyzer(set *source.Set) (*analysis.Analyzer, error) {
+	findings, err := u.gateFindings()
+	configs, unread := static.Configs(set)
+	if err := errors.Join(err, unread); err != nil {
+		return nil, err
+	}
+	typed, err := static.NewUnit(static.Request{Set: set, Configs: configs})
+	if err != nil {
+		return nil, err
+	}
+	return finishing(typed.Analyzer, func(pass *analysis.Pass, outcome bundle.Outcome) {
+		if u.uninvited && pass.ImportPackageFact(pass.Pkg, new(builtForTest)) {
+			return // the package's real unit reports
+		}
+		findings = append(findings, typed.Judge(u.builtNames(), outcome)...)
+		finding.Sort(findings)
+		emit(pass, findings)
+	}), nil
+}
+
+// gateFindings gives the unit's part of the syntax rules' findings.
+func (u *unit) gateFindings() ([]finding.Finding, error) {
+	own := shareOf(u.pkg)
+	if own == nil {
+		s, _, err := scanProject(u.Dir)
+		if err != nil {
+			return nil, err
+		}
+		if own = s[u.Dir]; own == nil {
+			return nil, fmt.Errorf("%s is not a package of its module: the go command's patterns pass over it", u.Dir)
+		}
+	}
+	owned := u.owned()
+	var errs []error
+	for _, p := range own.Problems {
+		if owned[p.File] {
+			errs = append(errs, p)
+		}
+	}
+	return slices.DeleteFunc(own.Findings, func(f finding.Finding) bool { return !owned[f.File] }), errors.Join(errs...)
+}
+
+// builtNames gives the names of the unit's Go files. Cgo's output for x.go is x.cgo1.go.
+func (u *unit) builtNames() []string {
+	var names []string
+	for _, path := range u.GoFiles {
+		names = append(names, strings.Replace(filepath.Base(path), ".cgo1.go", ".go", 1))
+	}
+	return names
+}
+
+// owned gives the paths of the files whose findings this unit reports: those
+// that it builds, and those that no unit does.
+func (u *unit) owned() map[string]bool {
+	owned := map[string]bool{}
+	for _, name := range u.builtNames() {
+		owned[filepath.Join(u.Dir, name)] = true
+	}
+	for _, path := range u.IgnoredFiles {
+		owned[path] = true
+	}
+	if !u.mayBeOnlyUnit() {
+		return owned
+	}
+	for _, f := range u.pkg.Files {
+		owned[f.Path] = true
+	}
+	return owned
+}
+
+// mayBeOnlyUnit reports whether the unit is the external tests of a package of
+// which perhaps nothing else is built. Those are not told of ignored files.
+func (u *unit) mayBeOnlyUnit() bool {
+	_, importsIt := u.ImportMap[u.pkg.ImportPath]
+	return u.ImportPath == u.pkg.ImportPath+"_test" && !importsIt &&
+		!slices.ContainsFunc(u.pkg.Files, func(f *source.File) bool { return f.Constraint() == nil && !external(f) })
+}
+
+func external(f *source.File) bool { return f.Test && strings.HasSuffix(f.Syntax().Name.Name, "_test") }
+
+// emit reports findings as diagnostics, with the rule's name where go vet has no
+// place for it.
+func emit(pass *analysis.Pass, findings []finding.Finding) {
+	at := finding.NewPositions(pass.Fset, pass.Files)
+	for _, f := range findings {
+		d := analysis.Diagnostic{Pos: at.Pos(f.Place), Category: f.Rule, Message: fmt.Sprintf("%s (%s)", f.Message, f.Rule)}
+		for _, r := range f.Related {
+			d.Related = append(d.Related, analysis.RelatedInformation{Pos: at.Pos(r.Place), Message: r.Message})
+		}
+		if f.Edits != nil {
+			fix := analysis.SuggestedFix{Message: f.Remedy}
+			for _, e := range f.Edits {
+				fix.TextEdits = append(fix.TextEdits, analysis.TextEdit{Pos: at.Offset(e.File, e.Start), End: at.Offset(e.File, e.End), NewText: []byte(e.Text)})
+			}
+			d.SuggestedFixes = []analysis.SuggestedFix{fix}
+		}
+		pass.Report(d)
+	}
+}

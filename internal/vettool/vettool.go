@@ -1,0 +1,48 @@
+// Package vettool is qualitygate under `go vet -vettool`.
+//
+// The go command first runs the tool with -V=full, and then once for each unit,
+// a package or its external tests. It caches a unit's output under the unit's
+// own files and that version line. So -V=full runs the syntax rules on the whole
+// project, leaves their findings for the units, and puts into its line a hash of
+// whatever a unit's output depends on that the go command cannot see.
+package vettool
+
+import (
+	"fmt"
+	"os"
+	"path/filepath"
+	"slices"
+
+	"golang.org/x/tools/go/analysis/unitchecker"
+)
+
+// Invoked reports whether the arguments are those that the go command gives a vet tool.
+func Invoked(args []string) bool {
+	return slices.Equal(args, []string{"-V=full"}) || slices.Equal(args, []string{"-flags"}) ||
+		len(args) > 0 && filepath.IsAbs(args[len(args)-1]) && filepath.Base(args[len(args)-1]) == "vet.cfg"
+}
+
+// Main answers the go command. For a unit it returns only with an error.
+func Main(args []string) error {
+	switch args[0] {
+	case "-V=full":
+		return version()
+	case "-flags":
+		unitchecker.Main(factsOnly())
+	}
+	return runUnit(args[len(args)-1])
+}
+
+func version() error {
+	dir, err := os.Getwd()
+	if err != nil {
+		return err
+	}
+	s, hash, err := scanProject(dir)
+	if err != nil {
+		return err
+	}
+	s.leave()
+	_, err = fmt.Printf("qualitygate version devel buildID=%x\n", hash[:])
+	return err
+}
