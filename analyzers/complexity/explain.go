@@ -60,8 +60,8 @@ func (a account) related(fn function) []finding.Related {
 func (a account) remedy(fn function) string {
 	total := a.total()
 	if part, points := a.costliest(fn); points*4 >= total && points > 1 {
-		return fmt.Sprintf("`%s` holds %d of the %d points: simplify it, or move it into a function of its own",
-			quote(fn, part), points, total)
+		return fmt.Sprintf("%s holds %d of the %d points: simplify it, or move it into a function of its own",
+			describe(fn, part), points, total)
 	}
 	what, points := a.commonest()
 	advice := "split the function into its steps"
@@ -75,21 +75,24 @@ func (a account) remedy(fn function) string {
 // quarter of the points behind. Moving out a larger part only moves the finding.
 func (a account) costliest(fn function) (part ast.Node, most int) {
 	ast.Inspect(fn.node, func(n ast.Node) bool {
-		switch n.(type) {
-		case *ast.IfStmt, *ast.ForStmt, *ast.RangeStmt, *ast.SwitchStmt, *ast.TypeSwitchStmt, *ast.SelectStmt,
-			*ast.CaseClause, *ast.CommClause, *ast.FuncLit:
-			points := a.within(n)
-			if points*4 > a.total()*3 {
-				return true
-			}
-			if points > most {
-				part, most = n, points
-			}
-			return false
+		if !isPart(n) || a.within(n)*4 > a.total()*3 {
+			return true
 		}
-		return true
+		if points := a.within(n); points > most {
+			part, most = n, points
+		}
+		return false
 	})
 	return part, most
+}
+
+func isPart(n ast.Node) bool {
+	switch n.(type) {
+	case *ast.IfStmt, *ast.ForStmt, *ast.RangeStmt, *ast.SwitchStmt, *ast.TypeSwitchStmt, *ast.SelectStmt,
+		*ast.CaseClause, *ast.CommClause, *ast.FuncLit:
+		return true
+	}
+	return false
 }
 
 // commonest gives the kind of increment that adds the most points.
@@ -103,10 +106,28 @@ func (a account) commonest() (what string, most int) {
 	return what, most
 }
 
+// describe quotes a part, and says which it is if others begin the same way.
+func describe(fn function, part ast.Node) string {
+	text := quote(fn, part)
+	nth, alike := 0, 0
+	for n := range ast.Preorder(fn.node) {
+		if isPart(n) && quote(fn, n) == text {
+			if alike++; n == part {
+				nth = alike
+			}
+		}
+	}
+	if alike == 1 {
+		return "`" + text + "`"
+	}
+	return fmt.Sprintf("`%s` (number %d of %d)", text, nth, alike)
+}
+
 // quote gives the start of a node's first line.
 func quote(fn function, n ast.Node) string {
 	start := fn.file.Syntax().FileStart
-	line, _, _ := strings.Cut(string(fn.file.Text()[n.Pos()-start:n.End()-start]), "\n")
+	head := fn.file.Text()[n.Pos()-start : min(n.End(), n.Pos()+8*maxQuote)-start]
+	line, _, _ := strings.Cut(string(head), "\n")
 	line, _, _ = strings.Cut(line, " // ")
 	text := []rune(strings.TrimRight(strings.Join(strings.Fields(line), " "), " {:"))
 	if len(text) > maxQuote {

@@ -45,24 +45,34 @@ var (
 		`edit this file this is scaffolding.*`,
 		`(should have|needs|is missing|missing|has no|no|add|insert|write)( an?)? (comment|doc|docs|godoc|documentation|description)( here| or be unexported)?`,
 		`(is )?(exported|undocumented|not documented)`,
-		`(comment|description|documentation) (goes )?here`,
+		`(todo|fixme|tbd|xxx|godoc|doc|docs|comment|description|documentation)( goes)?( here)?`,
 	}, "|") + `)$`)
 
 	// emptyWords add nothing to a name.
-	emptyWords = strings.Fields(`a an the is are todo fixme tbd xxx godoc doc comment
-		func function method type struct interface const constant var variable`)
+	emptyWords = strings.Fields("a an the is are func function method type struct interface const constant var variable")
 )
 
-// grade judges a comment about something that goes by the given names.
+// grade judges a comment above something that goes by the given names.
 func (c *checker) grade(comment *ast.CommentGroup, names ...string) quality {
 	lines := prose(comment.Text())
-	if len(lines) == 0 {
+	return c.verdict(lines, saysNothing(withoutNotes(lines, names), names))
+}
+
+// gradeTrailing judges a comment at the end of a line. Those are terse by
+// custom, and often give another spelling of the name or just a symbol.
+func (c *checker) gradeTrailing(comment *ast.CommentGroup, name string) quality {
+	lines := prose(comment.Text())
+	text := strings.Join(withoutNotes(lines, []string{name}), " ")
+	return c.verdict(lines, text == "" || strings.TrimRight(text, " .…") == name)
+}
+
+func (c *checker) verdict(lines []string, empty bool) quality {
+	switch {
+	case len(lines) == 0:
 		return missing
-	}
-	if saysNothing(withoutNotes(lines, names), names) {
+	case empty:
 		return filler
-	}
-	if slices.ContainsFunc(c.reject, func(re *regexp.Regexp) bool { return re.MatchString(strings.Join(lines, "\n")) }) {
+	case slices.ContainsFunc(c.reject, func(re *regexp.Regexp) bool { return re.MatchString(strings.Join(lines, "\n")) }):
 		return rejected
 	}
 	return documented
@@ -131,7 +141,6 @@ func saysNothing(lines, names []string) bool {
 		stockSentence.MatchString(strings.Join(words, " "))
 }
 
-// wordsOf keeps symbols such as + and <, which can be all that a comment needs.
 func wordsOf(text string) []string {
 	return strings.FieldsFunc(strings.ToLower(text), func(r rune) bool {
 		return unicode.IsSpace(r) || unicode.IsPunct(r) || r == '`'

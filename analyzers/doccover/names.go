@@ -21,8 +21,9 @@ type name struct {
 	owner string
 	// signature is set for a method.
 	signature *ast.FuncType
-	// comments are all those that could document it.
-	comments []*ast.CommentGroup
+	// doc is above the name, group above its const, var or type keyword, and
+	// trailing at the end of its line.
+	doc, group, trailing *ast.CommentGroup
 }
 
 // A key is shared by the build-tag twins of a name.
@@ -40,9 +41,7 @@ func (c *checker) checkNames(s rule.Scope, t *tally) {
 	best := make(map[key]quality, len(names))
 	own := make([]quality, len(names))
 	for i, n := range names {
-		for _, comment := range n.comments {
-			own[i] = max(own[i], c.grade(comment, n.ident.Name, n.owner))
-		}
+		own[i] = c.gradeName(n)
 		best[n.key()] = max(best[n.key()], own[i])
 	}
 	for i, n := range names {
@@ -56,6 +55,19 @@ func (c *checker) checkNames(s rule.Scope, t *tally) {
 				"exported "+n.kind+" "+n.symbol, "doc comment", own[i])
 		}
 	}
+}
+
+func (c *checker) gradeName(n name) quality {
+	best := missing
+	for _, comment := range []*ast.CommentGroup{n.doc, n.group} {
+		if comment != nil && best != documented {
+			best = max(best, c.grade(comment, n.symbol, n.ident.Name))
+		}
+	}
+	if n.trailing != nil {
+		best = max(best, c.gradeTrailing(n.trailing, n.ident.Name))
+	}
+	return best
 }
 
 func (c *checker) appendNames(names []name, file *source.File) []name {
@@ -78,7 +90,7 @@ func appendFunction(names []name, file *source.File, fn *ast.FuncDecl) []name {
 		return names
 	}
 	n := name{file: file, ident: fn.Name, kind: "function", metric: "name", symbol: source.FuncSymbol(fn),
-		comments: []*ast.CommentGroup{fn.Doc, trailing(file, fn)}}
+		doc: fn.Doc, trailing: trailing(file, fn)}
 	if owner != "" {
 		n.kind, n.owner, n.signature = "method", owner, fn.Type
 	}
@@ -99,7 +111,7 @@ func (c *checker) appendSpec(names []name, file *source.File, decl *ast.GenDecl,
 	add := func(id *ast.Ident, kind string, doc, line *ast.CommentGroup) {
 		if id.IsExported() {
 			names = append(names, name{file: file, ident: id, kind: kind, metric: "name", symbol: id.Name,
-				comments: []*ast.CommentGroup{doc, line, decl.Doc}})
+				doc: doc, group: decl.Doc, trailing: line})
 		}
 	}
 	switch s := spec.(type) {
@@ -137,7 +149,7 @@ func appendMembers(names []name, file *source.File, owner string, typ ast.Expr) 
 				continue
 			}
 			n := name{file: file, ident: id, kind: kind, metric: "member", symbol: owner + "." + id.Name, owner: owner,
-				comments: []*ast.CommentGroup{field.Doc, field.Comment}}
+				doc: field.Doc, trailing: field.Comment}
 			if kind != "field" {
 				n.signature, _ = field.Type.(*ast.FuncType)
 			}
