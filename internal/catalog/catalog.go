@@ -48,6 +48,7 @@ var Rules = sync.OnceValue(func() []Rule {
 		{Suppression, Suppression},
 		{"coverage", "coverage"},
 		{"contracts", "contract"},
+		{"release", "sanitize docs pack audit downstream alerts"},
 	} {
 		for name := range strings.FieldsSeq(own[1]) {
 			rules = append(rules, Rule{Name: name, Group: own[0]})

@@ -59,6 +59,12 @@ func app() *cli.Command {
 	root.Commands = []*cli.Command{
 		coverageCommand(),
 		contractsCommand(),
+		initCommand(),
+		baselineCommand(),
+		explainCommand(),
+		runCommand(),
+		runsCommand(),
+		releaseCommand(),
 		versionCommand(),
 	}
 	root.EnableShellCompletion = true

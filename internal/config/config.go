@@ -25,6 +25,8 @@ import (
 	"github.com/qualitygate/qualitygate/dupdetect"
 	"github.com/qualitygate/qualitygate/internal/contracts"
 	"github.com/qualitygate/qualitygate/internal/finding"
+	"github.com/qualitygate/qualitygate/internal/lanes"
+	"github.com/qualitygate/qualitygate/internal/release"
 )
 
 const (
@@ -41,6 +43,8 @@ type Config struct {
 	MaxIgnores *int              `yaml:"max-ignores" check:"min=0"`
 	Coverage   coverage.Options  `yaml:"coverage"`
 	Contracts  contracts.Options `yaml:"contracts"`
+	Lanes      lanes.Options     `yaml:"lanes"`
+	Release    release.Options   `yaml:"release"`
 }
 
 // Static is the part that the static rules read. It converts to analyzers.Config.
@@ -66,6 +70,7 @@ func Default() *Config {
 		},
 		Coverage:  coverage.DefaultOptions(),
 		Contracts: contracts.DefaultOptions(),
+		Release:   release.DefaultOptions(),
 	}
 }
 
