@@ -12,6 +12,9 @@ import (
 
 const none = outline.None
 
+// tableWrapper is more tokens than a function needs just to return a table.
+const tableWrapper = 20
+
 // A File is one file to search.
 type File struct {
 	outline.Outline
@@ -51,6 +54,9 @@ func Find(files []File, tokens, gap int) []Group {
 		s.notes[i] = make([]note, len(f.Units))
 	}
 	groups := s.exact()
+	if gap > 0 {
+		groups = append(groups, s.drifted(gap)...)
+	}
 	slices.SortStableFunc(groups, func(a, b Group) int {
 		return cmp.Or(b.size-a.size, len(b.Copies)-len(a.Copies))
 	})
@@ -96,15 +102,19 @@ func (s *search) overlap(a, b span) bool {
 }
 
 // isTable reports whether a span is mostly data, with too little code around it
-// to be worth sharing.
-func (s *search) isTable(r span) bool {
+// to be worth sharing. A whole function that was pasted with its data, as a
+// table-driven test is, needs only a little code to be a copy.
+func (s *search) isTable(r span, sameData bool) bool {
 	units := s.files[r.file].Units
-	code, data := 0, 0
+	var code, inFunctions, data int
 	for i := r.first; i != units[r.last].Next; i = units[i].Next {
-		code += int(units[i].Whole.Tokens - units[i].Data)
-		data += int(units[i].Data)
+		u := &units[i]
+		code, data = code+int(u.Whole.Tokens-u.Data), data+int(u.Data)
+		if u.Function {
+			inFunctions += int(u.Whole.Tokens - u.Data)
+		}
 	}
-	return code < s.tokens && code < data
+	return code < s.tokens && code < data && (!sameData || inFunctions < tableWrapper)
 }
 
 // A keyed span is filed under a hash of its content.

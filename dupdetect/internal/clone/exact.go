@@ -207,11 +207,20 @@ func (s *search) grow(groups []Group, seeds []run) []Group {
 				ends = ends && len(class) < len(runs)
 			}
 		}
-		if ends && !s.isTable(runs[0].span) {
+		if ends && !s.isTable(runs[0].span, sameLiterals(runs)) {
 			groups = append(groups, s.group(runs))
 		}
 	}
 	return groups
+}
+
+// sameLiterals reports whether any two runs have the same literals.
+func sameLiterals(runs []run) bool {
+	seen := map[outline.Hash]bool{}
+	for _, r := range runs {
+		seen[r.Literals] = true
+	}
+	return len(seen) < len(runs)
 }
 
 // forward gives the runs that can take one more unit, with that unit.

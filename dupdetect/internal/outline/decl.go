@@ -11,6 +11,7 @@ func (b *builder) declaration(d ast.Decl) {
 	start, outer := b.mark(), b.enter()
 	switch d := d.(type) {
 	case *ast.FuncDecl:
+		b.Units[b.unit].Function = true
 		b.function(d)
 	case *ast.GenDecl:
 		if len(d.Specs) == 1 {

@@ -38,6 +38,8 @@ type Unit struct {
 	Branch int32
 	// FirstUse and AfterUse bound the unit's part of Uses.
 	FirstUse, AfterUse int32
+	// Function marks the declaration of a function or method.
+	Function bool
 }
 
 // A Digest sums up a piece of code.
