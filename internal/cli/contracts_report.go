@@ -1,0 +1,175 @@
+package cli
+
+import (
+	"bytes"
+	"fmt"
+	"strings"
+
+	"mvdan.cc/sh/v3/syntax"
+
+	"github.com/qualitygate/qualitygate/internal/contracts"
+	"github.com/qualitygate/qualitygate/internal/contracts/change"
+	"github.com/qualitygate/qualitygate/internal/finding"
+	"github.com/qualitygate/qualitygate/internal/report"
+	"github.com/qualitygate/qualitygate/internal/source"
+)
+
+// changeClasses are in the order in which they are shown.
+var changeClasses = []string{change.Breaking, change.Unclassified, change.Compatible}
+
+// A contractsOutcome presents a check or an update.
+type contractsOutcome struct {
+	*contracts.Result
+	update bool
+	// accept is the command that accepts the changes.
+	accept string
+}
+
+// contractsJSON is the gate's own field of the JSON report.
+type contractsJSON struct {
+	Names   []string `json:"names"`
+	Written []string `json:"written"`
+	Removed []string `json:"removed"`
+	// Accepted are the changes that an update wrote down.
+	Accepted []finding.Finding `json:"accepted"`
+	Since    *contracts.Since  `json:"since,omitempty"`
+}
+
+// acceptCommand gives the update that matches this check.
+func (j *job) acceptCommand() string {
+	words := []string{"qualitygate contracts --update"}
+	if j.cmd.Bool("all-modules") {
+		words = append(words, "--all-modules")
+	}
+	if config, err := syntax.Quote(j.cmd.String("config"), syntax.LangBash); err == nil && j.cmd.IsSet("config") {
+		words = append(words, "--config", config)
+	}
+	return strings.Join(append(words, j.cmd.Args().Slice()...), " ")
+}
+
+func (o contractsOutcome) fill(r *report.Report, changelog string) {
+	finding.Sort(o.Changes)
+	data := contractsJSON{Names: append([]string{}, o.Contracts...), Written: relativePaths(r.Root, o.Written),
+		Removed: relativePaths(r.Root, o.Removed), Accepted: []finding.Finding{}}
+	if o.update {
+		data.Accepted = relativeChanges(r.Root, o.Changes)
+	} else {
+		for _, f := range o.Changes {
+			f.Remedy = "if this is intended, run `" + o.accept + "` and commit the snapshot"
+			r.Findings = append(r.Findings, f)
+		}
+	}
+	if o.Since != nil {
+		data.Since = new(*o.Since)
+		data.Since.Changes = relativeChanges(r.Root, o.Since.Changes)
+		if o.Since.ChangelogStale {
+			r.Failures = append(r.Failures, fmt.Sprintf("contracts have changed since %s, and the changelog has not: describe the changes in %s", o.Since.Ref, changelog))
+		}
+	}
+	r.Warnings, r.Summary.Packages, r.Verdict = append(r.Warnings, o.Warnings...), o.Packages, o.verdict()
+	r.Fields, r.Formats = map[string]any{"contracts": data}, map[string]report.Format{"text": o.text}
+}
+
+func relativePaths(base string, paths []string) []string {
+	relative := []string{}
+	for _, path := range paths {
+		relative = append(relative, source.Rel(base, path))
+	}
+	return relative
+}
+
+func relativeChanges(base string, changes []finding.Finding) []finding.Finding {
+	return (&report.Report{Findings: changes}).Relative(base)
+}
+
+func (o contractsOutcome) verdict() string {
+	all := report.Count(len(o.Contracts), "contract")
+	switch {
+	case o.Contracts == nil || o.update && o.Written == nil && o.Removed == nil:
+		return "no snapshot was changed"
+	case o.update:
+		return fmt.Sprintf("%s written, %d removed", report.Count(len(o.Written), "snapshot"), len(o.Removed))
+	}
+	return countChanges(o.Changes) + " in " + all + " (" + strings.Join(o.Contracts, ", ") + ")"
+}
+
+func countChanges(changes []finding.Finding) string {
+	counts := map[string]int{}
+	for _, f := range changes {
+		counts[f.Change]++
+	}
+	var parts []string
+	for _, class := range changeClasses {
+		if counts[class] > 0 {
+			parts = append(parts, report.Count(counts[class], class+" change"))
+		}
+	}
+	if parts == nil {
+		return "no changes"
+	}
+	return strings.Join(parts, ", ")
+}
+
+func (o contractsOutcome) text(out *bytes.Buffer, r *report.Report, style report.Style) error {
+	if o.update {
+		writeChanges(out, relativeChanges(r.Dir, o.Changes), style)
+		for _, path := range relativePaths(r.Dir, o.Written) {
+			fmt.Fprintln(out, "wrote", report.Inline(path))
+		}
+		for _, path := range relativePaths(r.Dir, o.Removed) {
+			fmt.Fprintln(out, "removed", report.Inline(path))
+		}
+		return nil
+	}
+	if len(r.Findings) > 0 {
+		writeChanges(out, r.Relative(r.Dir), style)
+		writeSnapshotDiff(out, o.Diff, style)
+		fmt.Fprintf(out, "\nTo accept these changes: %s\n", style.Bold(o.accept))
+	}
+	if s := o.Since; s != nil {
+		if out.Len() > 0 {
+			fmt.Fprintln(out)
+		}
+		fmt.Fprintf(out, "Since %s: %s\n", report.Inline(s.Ref), countChanges(s.Changes))
+		writeChanges(out, relativeChanges(r.Dir, s.Changes), style)
+		fmt.Fprintln(out, style.Bold(bumpAdvice(s)))
+	}
+	return nil
+}
+
+func writeChanges(out *bytes.Buffer, changes []finding.Finding, style report.Style) {
+	paint := map[string]func(string) string{change.Breaking: style.Red, change.Unclassified: style.Yellow, change.Compatible: style.Green}
+	for _, class := range changeClasses {
+		for _, f := range changes {
+			if f.Change == class {
+				fmt.Fprintf(out, "%s %s %s %s\n", style.Bold(report.Inline(f.Location())+":"), paint[class](class+":"),
+					report.Inline(f.Message), style.Faint("("+f.Rule+")"))
+			}
+		}
+	}
+}
+
+func writeSnapshotDiff(out *bytes.Buffer, diff string, style report.Style) {
+	if diff != "" {
+		fmt.Fprintln(out)
+	}
+	paint := map[byte]func(string) string{'-': style.Red, '+': style.Green, '@': style.Faint}
+	for line := range strings.Lines(diff) {
+		text := report.Inline(strings.TrimSuffix(line, "\n"))
+		if colour := paint[line[0]]; colour != nil {
+			text = colour(text)
+		}
+		fmt.Fprintln(out, text)
+	}
+}
+
+func bumpAdvice(s *contracts.Since) string {
+	advice := "The next release needs a " + s.Bump + " version"
+	if s.Next != "" {
+		advice += ": " + s.Next + ", after " + s.Version
+	}
+	if s.NextModule != "" {
+		advice += ", with the module path " + s.NextModule
+	}
+	return advice
+}

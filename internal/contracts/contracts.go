@@ -1,0 +1,168 @@
+// Package contracts holds what others rely on to committed snapshots: the Go API,
+// and the output of commands.
+package contracts
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"maps"
+	"path/filepath"
+	"slices"
+	"strings"
+	"sync"
+
+	"github.com/qualitygate/qualitygate/internal/contracts/goapi"
+	"github.com/qualitygate/qualitygate/internal/finding"
+	"github.com/qualitygate/qualitygate/internal/progress"
+	"github.com/qualitygate/qualitygate/internal/source"
+	"github.com/qualitygate/qualitygate/internal/spelling"
+)
+
+// A Request says whose contracts are meant.
+type Request struct {
+	// Set has every package below its root selected, or none if there are none.
+	Set     *source.Set
+	Options Options
+	// Names choose among the contracts. None means all.
+	Names []string
+	// Since is a git ref that Check compares with too.
+	Since    string
+	Progress *progress.Line
+}
+
+// A Result is what Check or Update found. Beside an error it is incomplete.
+type Result struct {
+	// Contracts are the names of those that were looked at.
+	Contracts []string
+	// Packages counts those in the Go API.
+	Packages int
+	// Changes are the differences from the snapshots, and Diff has them as a unified diff.
+	Changes []finding.Finding
+	Diff    string
+	// Written and Removed are the files that Update changed.
+	Written, Removed []string
+	Warnings         []string
+	// Since is set if the request has a ref, and every contract could be compared.
+	Since *Since
+}
+
+// Check compares the contracts with their snapshots, and writes nothing.
+func Check(ctx context.Context, req Request) (*Result, error) {
+	r, err := start(req)
+	if err != nil {
+		return r.Result, err
+	}
+	var past *history
+	if req.Since != "" {
+		if past, err = r.readHistory(ctx); err != nil {
+			return r.Result, err
+		}
+	}
+	err = r.takeAll(ctx)
+	for _, name := range r.Contracts {
+		err = errors.Join(err, r.compareWithFile(ctx, name))
+	}
+	if err == nil && past != nil {
+		r.Result.Since, err = r.since(ctx, past)
+	}
+	return r.Result, err
+}
+
+// A run is one check or update.
+type run struct {
+	Request
+	*Result
+	dir   string
+	files map[string]stored
+	// current has the state of each contract that could be taken. It is nil for
+	// one that is gone.
+	current  map[string]*snapshot
+	download sync.Once
+}
+
+func start(req Request) (*run, error) {
+	r := &run{Request: req, Result: &Result{}, current: map[string]*snapshot{}}
+	r.dir = filepath.Join(req.Set.Root, cmp.Or(req.Options.Dir, DefaultOptions().Dir))
+	var err error
+	r.files, err = readStored(r.dir)
+	return r, err
+}
+
+func (r *run) path(name string) string { return filepath.Join(r.dir, name+extension) }
+
+// candidates names the contracts that there may be, and those that the files are snapshots of.
+func (r *run) candidates(files map[string]stored) []string {
+	names := slices.AppendSeq([]string{apiName}, maps.Keys(r.Options.Commands))
+	for name, file := range files {
+		if file.ours() {
+			names = append(names, name)
+		}
+	}
+	slices.Sort(names)
+	return slices.Compact(names)
+}
+
+func (r *run) chosen(name string) bool { return len(r.Names) == 0 || slices.Contains(r.Names, name) }
+
+// takeAll takes the current state of the chosen contracts.
+func (r *run) takeAll(ctx context.Context) error {
+	names := r.candidates(r.files)
+	for _, name := range r.Names {
+		if !slices.Contains(names, name) {
+			return fmt.Errorf("unknown contract %q%s", name, spelling.Hint(name, names))
+		}
+	}
+	var errs []error
+	for _, name := range names {
+		if !r.chosen(name) {
+			continue
+		}
+		s, err := r.take(ctx, name)
+		if err == nil && (s != nil || r.files[name].ours()) {
+			r.current[name], r.Contracts = s, append(r.Contracts, name)
+		}
+		errs = append(errs, err)
+	}
+	if err := errors.Join(errs...); err != nil || r.Contracts != nil {
+		return err
+	}
+	return errors.New("nothing to snapshot: no other module can import a package of this one. To hold a command's output, name it under contracts.commands in " + source.ConfigName)
+}
+
+// take gives the current state of a contract, or nil if there is no such contract.
+func (r *run) take(ctx context.Context, name string) (*snapshot, error) {
+	if name == apiName {
+		r.Progress.Set("reading the Go API")
+		api, err := goapi.Take(ctx, r.Set, r.Options.platforms(), r.Options.Tags)
+		if api == nil {
+			return nil, err
+		}
+		r.Packages = api.Packages()
+		return &snapshot{kind: goAPI, api: api, body: api.String()}, nil
+	}
+	command, ok := r.Options.Commands[name]
+	if !ok {
+		return nil, nil
+	}
+	r.Progress.Set("running %s", name)
+	r.download.Do(func() { download(ctx, r.Set) })
+	s, err := command.take(ctx, r.Set.Root)
+	if err != nil {
+		return nil, fmt.Errorf("contract %s: %w", name, err)
+	}
+	if unused := command.ignore(s); len(unused) > 0 {
+		r.warn("contract %s: the %s output has no JSON path %s to ignore", name, s.kind, strings.Join(unused, ", "))
+	}
+	if s.body == "" {
+		r.warn("contract %s: the command printed nothing", name)
+	}
+	return s, nil
+}
+
+func (r *run) warn(format string, args ...any) {
+	if warning := fmt.Sprintf(format, args...); !slices.Contains(r.Warnings, warning) {
+		r.Warnings = append(r.Warnings, warning)
+	}
+}

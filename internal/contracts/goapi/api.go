@@ -1,0 +1,162 @@
+// Package goapi records the exported API of Go packages as sorted lines of text,
+// and classes the differences between two such records.
+package goapi
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"maps"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/qualitygate/qualitygate/internal/contracts/typeload"
+	"github.com/qualitygate/qualitygate/internal/finding"
+	"github.com/qualitygate/qualitygate/internal/parallel"
+	"github.com/qualitygate/qualitygate/internal/source"
+)
+
+// An API is what other modules can use, on each of some platforms.
+type API struct {
+	modules   []string
+	platforms map[string]facts
+	// file is the snapshot that it was read from.
+	file string
+	// outside is set for an API that was taken from source.
+	outside map[string]*outside
+}
+
+// Take reads the API of the set's packages. It gives nil if no other module can
+// import any of them.
+func Take(ctx context.Context, set *source.Set, platforms, tags []string) (*API, error) {
+	api := &API{platforms: map[string]facts{}, outside: map[string]*outside{}}
+	var requests []typeload.Request
+	for _, project := range set.Projects {
+		req := typeload.Request{Project: project, Own: set.SelectedIn(project), Tags: tags}
+		for i, importable := range parallel.Map(req.Own, mayBeImported) {
+			if pkg := req.Own[i]; importable {
+				req.Roots, api.modules = append(req.Roots, pkg.ImportPath), append(api.modules, pkg.Module.Path)
+			}
+		}
+		if req.Roots != nil {
+			requests = append(requests, req)
+		}
+	}
+	if requests == nil {
+		return nil, nil
+	}
+	api.modules = slices.Compact(slices.Sorted(slices.Values(api.modules)))
+	for _, platform := range platforms {
+		all, outside := facts{}, &outside{known: map[string]typeload.Package{}}
+		api.platforms[platform], api.outside[platform] = all, outside
+		for _, req := range requests {
+			req.Platform = platform
+			loaded, err := typeload.Load(ctx, req)
+			if err != nil {
+				return nil, errors.Join(err, fmt.Errorf("the Go API is unknown, since the code does not build for %s: mend it first", platform))
+			}
+			record(all, set.Fset, loaded, req.Roots)
+			outside.requests = append(outside.requests, req)
+			maps.Copy(outside.known, loaded)
+		}
+	}
+	return api, nil
+}
+
+// mayBeImported is Package.Importable without the cost of parsing the tests.
+func mayBeImported(pkg *source.Package) bool {
+	built := *pkg
+	built.Files = slices.DeleteFunc(slices.Clone(pkg.Files), func(f *source.File) bool { return f.Test })
+	return built.Importable()
+}
+
+// Packages counts the importable packages.
+func (a *API) Packages() int {
+	paths := map[string]bool{}
+	for _, all := range a.platforms {
+		for k := range all {
+			if k.space == isPackage {
+				paths[k.pkg] = true
+			}
+		}
+	}
+	return len(paths)
+}
+
+// String gives the lines of the snapshot. A fact that does not hold on every
+// platform has a line for each on which it does.
+func (a *API) String() string {
+	var lines []string
+	for _, path := range a.modules {
+		lines = append(lines, "module "+path)
+	}
+	holds := map[fact][]string{}
+	for platform, all := range a.platforms {
+		lines = append(lines, "platform "+platform)
+		for _, f := range all {
+			holds[f.fact] = append(holds[f.fact], platform)
+		}
+	}
+	preamble := len(lines)
+	for f, platforms := range holds {
+		if len(platforms) == len(a.platforms) {
+			lines = append(lines, "pkg "+f.pkg+", "+f.String())
+			continue
+		}
+		for _, platform := range platforms {
+			lines = append(lines, "pkg "+f.pkg+" ("+platform+"), "+f.String())
+		}
+	}
+	slices.Sort(lines[:preamble])
+	slices.Sort(lines[preamble:])
+	return strings.Join(lines, "\n") + "\n"
+}
+
+var factLine = regexp.MustCompile(`^pkg ([^ ,]+)(?: \((\S+)\))?$`)
+
+// Parse reads the lines of a snapshot. The text begins at the given place.
+func Parse(text string, at finding.Place) (*API, error) {
+	a := &API{platforms: map[string]facts{}, file: at.File}
+	for line := range strings.Lines(text) {
+		switch word, rest, _ := strings.Cut(strings.TrimSpace(line), " "); word {
+		case "":
+		case "module":
+			a.modules = append(a.modules, rest)
+		case "platform":
+			a.platforms[rest] = facts{}
+		default:
+			if err := a.add(strings.TrimSpace(line), at); err != nil {
+				return nil, finding.Problemf(at.File, at.Line, "%v", err)
+			}
+		}
+		at.Line++
+	}
+	return a, nil
+}
+
+func (a *API) add(line string, at finding.Place) error {
+	head, text, _ := strings.Cut(line, ", ")
+	match := factLine.FindStringSubmatch(head)
+	if match == nil {
+		return errors.New("not a line of a Go API")
+	}
+	f, ok := parseFact(match[1], text)
+	if !ok {
+		return errors.New("not a fact of a Go API")
+	}
+	ok = false
+	for platform, all := range a.platforms {
+		if match[2] != "" && match[2] != platform {
+			continue
+		}
+		if earlier, twice := all[f.key()]; twice && earlier.fact != f {
+			return fmt.Errorf("this line contradicts line %d", earlier.at.Line)
+		}
+		all[f.key()], ok = placed{f, at}, true
+	}
+	if !ok {
+		return errors.New("no `platform` line above names this line's platform")
+	}
+	return nil
+}

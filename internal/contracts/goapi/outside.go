@@ -1,0 +1,166 @@
+package goapi
+
+import (
+	"context"
+	"go/constant"
+	"go/token"
+	"go/types"
+	"slices"
+	"strings"
+
+	"github.com/qualitygate/qualitygate/internal/contracts/typeload"
+)
+
+// outside tells what the foreign names in facts mean today. A snapshot leaves
+// that out, and only a comparison that has found a difference asks. What it
+// cannot tell is taken to differ.
+type outside struct {
+	requests []typeload.Request
+	known    map[string]typeload.Package
+}
+
+// lookup gives the foreign declaration that a word names, or nil.
+func (o *outside) lookup(ctx context.Context, word string) types.Object {
+	r := refIn("", word)
+	if _, asked := o.known[r.pkg]; !asked && r.pkg != "" && r.pkg != "C" {
+		o.known[r.pkg] = o.load(ctx, r.pkg)
+	}
+	if pkg := o.known[r.pkg]; pkg.Types != nil && pkg.Syntax == nil {
+		return pkg.Types.Scope().Lookup(r.name)
+	}
+	return nil
+}
+
+// load reads a package that the code no longer needs, if it is still at hand.
+func (o *outside) load(ctx context.Context, path string) typeload.Package {
+	for _, req := range o.requests {
+		req.Roots = []string{path}
+		if loaded, err := typeload.Load(ctx, req); err == nil {
+			return loaded[path]
+		}
+	}
+	return typeload.Package{}
+}
+
+// resolved spells types with no alias left, and nothing left to an embedding.
+var resolved = printer{
+	foreign: func(*types.Package) bool { return false },
+	name: func(t *types.TypeName) string {
+		switch {
+		case t.IsAlias():
+			return ""
+		case t.Pkg() == nil:
+			return t.Name()
+		}
+		return refOf(t).in("")
+	},
+}
+
+// sameType reports whether two spellings differ only by foreign aliases.
+func (o *outside) sameType(ctx context.Context, a, b string) bool {
+	resolve := func(text string) string {
+		return word.ReplaceAllStringFunc(text, func(w string) string {
+			if t, ok := o.lookup(ctx, w).(*types.TypeName); ok {
+				if alias, ok := t.Type().(*types.Alias); ok && alias.TypeParams().Len() == 0 {
+					return resolved.typ(alias)
+				}
+			}
+			return w
+		})
+	}
+	return a == b || resolve(a) == resolve(b)
+}
+
+// sameValue reports whether two constant expressions have one value.
+func (o *outside) sameValue(ctx context.Context, a, b string) bool {
+	evaluate := func(text string) constant.Value {
+		text = word.ReplaceAllStringFunc(text, func(w string) string {
+			if c, ok := o.lookup(ctx, w).(*types.Const); ok && c.Val().Kind() != constant.Unknown {
+				return c.Type().Underlying().String() + "(" + literal(c.Val(), c.Type()) + ")"
+			}
+			return w
+		})
+		result, _ := types.Eval(token.NewFileSet(), nil, token.NoPos, untypedConversion.Replace(text))
+		return result.Value
+	}
+	x, y := evaluate(a), evaluate(b)
+	return a == b || x != nil && y != nil && x.ExactString() == y.ExactString()
+}
+
+var untypedConversion = strings.NewReplacer("untyped int(", "(", "untyped rune(", "(", "untyped float(", "(1.0 * ", "untyped string(", "(", "untyped bool(", "(")
+
+// members gives the exported methods and fields that an embedding promotes, by
+// name, and whether it could tell.
+func (o *outside) members(ctx context.Context, embeds fact) (map[string]fact, bool) {
+	obj, ok := o.lookup(ctx, embeds.name).(*types.TypeName)
+	if !ok {
+		return nil, false
+	}
+	members, t := map[string]fact{}, obj.Type()
+	if fields, ok := t.Underlying().(*types.Struct); ok {
+		for v := range fields.Fields() {
+			members[v.Name()] = fact{kind: isField, value: " " + resolved.typ(v.Type())}
+		}
+	}
+	for _, receiver := range []struct {
+		types.Type
+		star string
+	}{{types.NewPointer(t), strings.TrimPrefix("*", embeds.star)}, {t, ""}} {
+		for m := range types.NewMethodSet(receiver.Type).Methods() {
+			members[m.Obj().Name()] = fact{kind: isMethod, value: resolved.signature(m.Type().(*types.Signature)), star: receiver.star}
+		}
+	}
+	for name := range members {
+		if !token.IsExported(name) {
+			delete(members, name)
+		}
+	}
+	return members, true
+}
+
+// demands lists what a constraint asks of a type, with the names in it resolved.
+func (o *outside) demands(ctx context.Context, api facts, pkg, constraint string) []string {
+	if constraint == "any" {
+		return nil
+	}
+	var parts []string
+	if inner, ok := strings.CutPrefix(constraint, "interface{"); ok && len(split(constraint, " | ")) == 1 {
+		parts = split(strings.TrimSuffix(inner, "}"), "; ")
+	} else if obj := o.lookup(ctx, constraint); obj != nil && types.IsInterface(obj.Type()) {
+		return resolved.elements(obj.Type().Underlying().(*types.Interface))
+	} else if r := refIn(pkg, constraint); r.pkg == pkg && api[r.key()].value == " interface" {
+		parts = api.elements(r)
+	} else {
+		return []string{constraint}
+	}
+	var demands []string
+	for _, part := range parts {
+		demands = slices.Concat(demands, o.demands(ctx, api, pkg, part))
+	}
+	return demands
+}
+
+// elements lists the parts of a recorded interface.
+func (s facts) elements(iface ref) (parts []string) {
+	for _, f := range s.partsOf(iface) {
+		switch f.kind {
+		case isMethod, isEmbeds:
+			parts = append(parts, f.name+f.value)
+		case isTerms:
+			parts = append(parts, split(f.value[1:], "; ")...)
+		case isSealed:
+			parts = append(parts, "sealed "+iface.name)
+		}
+	}
+	return parts
+}
+
+func (s facts) partsOf(owner ref) (parts []fact) {
+	for k, f := range s {
+		if k.owner == owner.name && k.pkg == owner.pkg {
+			parts = append(parts, f.fact)
+		}
+	}
+	slices.SortFunc(parts, func(a, b fact) int { return a.key().compare(b.key()) })
+	return parts
+}

@@ -1,0 +1,118 @@
+package contracts
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"path"
+	"path/filepath"
+	"slices"
+
+	"github.com/qualitygate/qualitygate/internal/contracts/change"
+	"github.com/qualitygate/qualitygate/internal/finding"
+	"github.com/qualitygate/qualitygate/internal/git"
+	"github.com/qualitygate/qualitygate/internal/source"
+)
+
+// Since is how the contracts have changed since a git ref, and what a release
+// then needs.
+type Since struct {
+	Ref    string `json:"ref"`
+	Commit string `json:"commit"`
+	// Changes do not fail a check: the snapshots have accepted them.
+	Changes []finding.Finding `json:"changes"`
+	// Bump is the least that the changes need: "major", "minor" or "patch".
+	Bump string `json:"bump"`
+	// Version is the latest that is tagged at or before the ref, and Next the least
+	// that may follow it. They are "" without such a tag.
+	Version string `json:"version"`
+	Next    string `json:"next"`
+	// NextModule is the module path that Next needs, if go.mod does not have it yet.
+	NextModule string `json:"nextModule"`
+	// ChangelogStale says that a contract has changed and the changelog has not.
+	ChangelogStale bool `json:"changelogStale"`
+}
+
+// history has the snapshots at a ref.
+type history struct {
+	repo   *git.Repo
+	commit string
+	files  map[string]stored
+}
+
+func (r *run) readHistory(ctx context.Context) (*history, error) {
+	repo, err := git.Open(ctx, r.Set.Root)
+	if err != nil {
+		return nil, err
+	}
+	h := &history{repo: repo, files: map[string]stored{}}
+	if h.commit, err = repo.Commit(ctx, r.Request.Since); err != nil {
+		return nil, err
+	}
+	dir := source.Rel(r.Set.Root, r.dir)
+	paths, err := repo.Files(ctx, h.commit, dir)
+	for _, p := range paths {
+		if name := nameOf(path.Base(p)); name != "" && path.Dir(p) == dir && err == nil {
+			var data []byte
+			data, _, err = repo.Read(ctx, h.commit, p)
+			if file := (stored{r.path(name), unixText(string(data))}); file.ours() {
+				h.files[name] = file
+			}
+		}
+	}
+	if err == nil && len(h.files) == 0 {
+		err = fmt.Errorf("%s has no snapshots in %s, so what has changed since is unknown: name a ref from after they were first committed", r.Request.Since, dir)
+	}
+	return h, err
+}
+
+func (r *run) since(ctx context.Context, h *history) (*Since, error) {
+	s := &Since{Ref: r.Request.Since, Commit: h.commit, Changes: []finding.Finding{}}
+	for _, name := range r.candidates(h.files) {
+		file, was := h.files[name]
+		switch now := r.current[name]; {
+		case !r.chosen(name) || !was && now == nil:
+		case !was:
+			s.Changes = append(s.Changes, r.whole(name, change.Compatible, "the contract is new"))
+		case now == nil:
+			s.Changes = append(s.Changes, r.whole(name, change.Breaking, "the contract is gone"))
+		default:
+			changes, err := r.changes(ctx, name, file, now)
+			if err != nil {
+				return nil, fmt.Errorf("at %s, %w", s.Ref, err)
+			}
+			s.Changes = append(s.Changes, changes...)
+		}
+	}
+	finding.Sort(s.Changes)
+	var err error
+	if s.Version, err = h.version(ctx, s.Ref); err != nil {
+		return nil, err
+	}
+	s.decide(r.rootModule())
+	if r.Options.Changelog != "" && len(s.Changes) > 0 {
+		s.ChangelogStale, err = h.unchanged(ctx, r.Options.Changelog)
+	}
+	return s, err
+}
+
+// rootModule gives the path of the module that the root's tags version, or "".
+func (r *run) rootModule() string {
+	modules := r.Set.Modules()
+	if i := slices.IndexFunc(modules, func(m *source.Module) bool { return m.Dir == r.Set.Root }); i >= 0 {
+		return modules[i].Path
+	}
+	return ""
+}
+
+// unchanged reports whether a file has gained nothing since the ref.
+func (h *history) unchanged(ctx context.Context, name string) (bool, error) {
+	file := filepath.Join(h.repo.Dir, name)
+	now, err := os.ReadFile(file)
+	if err != nil && !errors.Is(err, os.ErrNotExist) {
+		return false, finding.Problemf(file, 0, "%v", errors.Unwrap(err))
+	}
+	before, _, err := h.repo.Read(ctx, h.commit, filepath.ToSlash(name))
+	return len(now) == 0 || unixText(string(now)) == unixText(string(before)), err
+}
