@@ -9,7 +9,8 @@
 //
 // The analyzers read the module from disk, once for each load of the driver, so
 // they see files that build constraints exclude and do not see overlays. They
-// honour //qualitygate:ignore.
+// honour //qualitygate:ignore. A driver never visits a directory whose files are
+// all excluded, and analysistest reads no "want" comments in an excluded file.
 package analyzers
 
 import (

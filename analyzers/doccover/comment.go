@@ -23,19 +23,34 @@ const maxFillerWords = 16
 
 var (
 	// toolLine matches the directives that CommentGroup.Text leaves in.
-	toolLine = regexp.MustCompile(`^(\+[a-z][\w-]*([:=].*)?$|\+build |(?i:nolint)\b|#nosec\b|(go|lint|revive|swagger|gocyclo|gocognit):[a-z]|import "|-\*-)`)
+	toolLine = anyOf(`^(`, `)`,
+		`\+build `,
+		`\+[a-z][\w-]*([:=].*)?$`, // Kubernetes' markers
+		`(?i:nolint)\b`,
+		`#nosec\b`,
+		`(go|lint|revive|swagger|gocyclo|gocognit|qualitygate):[a-z]`,
+		"want [\"`]", // analysistest
+		`-\*-`,       // editors
+	)
 
-	licenceStart = regexp.MustCompile(`(?i)^[^\pL©]*(copyright:? *(\(c\)|©|\d|(?-i:[A-Z]))|©|\(c\) |spdx-|licensed (under|to) |(the )?\w+ licen[cs]e( \(\w+\))?\n|use of this source code|this source code (form )?is |this (program|library|file) is (free software|licensed))`)
-	legalWords   = regexp.MustCompile(`(?i)copyright|©|\(c\)|licen[cs]|warrant|permission|redistribut|rights reserved|endorse|spdx-`)
+	licenceStart = anyOf(`(?i)^[^\pL©]*(`, `)`,
+		`copyright:? *(\(c\)|©|\d|(?-i:[A-Z]))`,
+		`©|\(c\) |spdx-`,
+		`licensed (under|to) `,
+		`(the )?(mit|isc|bsd|apache)[\w .-]* licen[cs]e( \(\w+\))?\n`,
+		`use of this source code`,
+		`this (source code( form)?|program|library|file) is (free software|licensed|subject to)`,
+	)
+	legalWords = regexp.MustCompile(`(?i)copyright|©|\(c\)|licen[cs]|warrant|permission|redistribut|rights reserved|endorse|spdx-`)
 
 	// note matches what an author leaves for later, with or without a name before it.
 	note = regexp.MustCompile(`^(Package )?([\pL\d_]+[\s:.-]+)?((TODO|FIXME)\b|(?i:todo|fixme)[:(])`)
 
 	// stockSentence matches what code generators and comment generators write,
 	// once it is in lower case and the name is gone.
-	stockSentence = regexp.MustCompile(`^(` + strings.Join([]string{
+	stockSentence = anyOf(`^(`, `)$`,
 		`(is )?(an? )?(auto ?)?generated( \w+){0,2}( by .*)?`,
-		`defines (model|parameters|body) for .*`,
+		`defines (model|parameters|body) for.*`,
 		`represents the command`,
 		`mocks base method`,
 		`indicates an expected call of`,
@@ -46,11 +61,15 @@ var (
 		`(should have|needs|is missing|missing|has no|no|add|insert|write)( an?)? (comment|doc|docs|godoc|documentation|description)( here| or be unexported)?`,
 		`(is )?(exported|undocumented|not documented)`,
 		`(todo|fixme|tbd|xxx|godoc|doc|docs|comment|description|documentation)( goes)?( here)?`,
-	}, "|") + `)$`)
+	)
 
 	// emptyWords add nothing to a name.
 	emptyWords = strings.Fields("a an the is are func function method type struct interface const constant var variable")
 )
+
+func anyOf(before, after string, alternatives ...string) *regexp.Regexp {
+	return regexp.MustCompile(before + strings.Join(alternatives, "|") + after)
+}
 
 // grade judges a comment above something that goes by the given names.
 func (c *checker) grade(comment *ast.CommentGroup, names ...string) quality {

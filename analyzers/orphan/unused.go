@@ -96,7 +96,7 @@ func (l ledger) used(d declaration) bool {
 func (l ledger) usedElsewhere(d declaration) bool {
 	return d.pinned || l.usedOutside(d) || slices.ContainsFunc(l.own, func(file *source.File) bool {
 		// A build-tag twin that declares the name too uses its own.
-		return file != d.file && l.mentions(file, d, plainly|byItself) && !declares(file, d.ident.Name)
+		return file != d.file && l.mentions(file, d, plainly|byItself) && !l.mentions(file, d, declaring)
 	})
 }
 
@@ -108,12 +108,8 @@ func (l ledger) usedOutside(d declaration) bool {
 }
 
 func (l ledger) mentions(file *source.File, d declaration, how manner) bool {
-	if d.kind == token.CONST || d.kind == token.VAR {
+	if how&plainly != 0 && (d.kind == token.CONST || d.kind == token.VAR) {
 		how |= asKey
 	}
 	return l.graph.files[file].uses()[reference{name: d.ident.Name}]&how != 0
-}
-
-func declares(file *source.File, name string) bool {
-	return slices.ContainsFunc(declarations(file), func(d declaration) bool { return d.ident.Name == name })
 }

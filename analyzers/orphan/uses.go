@@ -23,6 +23,8 @@ const (
 	asKey
 	// byItself is a use inside the function itself, or in a method of the type.
 	byItself
+	// declaring is no use: the file has the name's declaration, or a twin of it.
+	declaring
 )
 
 // uses are the references of one file to what is not local.
@@ -36,6 +38,9 @@ func usesIn(file *source.File) uses {
 			all[reference{name: word}] = plainly
 		}
 		return all
+	}
+	for _, d := range declarations(file) {
+		all[reference{name: d.ident.Name}] = declaring
 	}
 	for _, decl := range file.Syntax().Decls {
 		switch d := decl.(type) {

@@ -16,7 +16,8 @@ type Use struct {
 	Key bool
 }
 
-// Free calls visit for each use in a package-level function or spec.
+// Free calls visit for each use in a package-level function or spec. A type's
+// mention of itself in its own spec is none.
 func Free(decl ast.Node, visit func(Use)) {
 	w := &walker{locals: map[string]int{}, visit: visit}
 	w.walk(decl)

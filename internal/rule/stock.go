@@ -1,6 +1,7 @@
 package rule
 
 import (
+	"errors"
 	"go/ast"
 	"go/token"
 	"os"
@@ -46,6 +47,9 @@ var projects struct {
 func runScan(pass *analysis.Pass) (any, error) {
 	in := &input{owned: map[string]*ast.File{}}
 	dir := ""
+	for _, path := range pass.IgnoredFiles {
+		in.owned[path], dir = nil, filepath.Dir(path)
+	}
 	for _, f := range pass.Files {
 		path := pass.Fset.File(f.FileStart).Name()
 		if origin, ok := CgoOrigin(pass.Fset, f); ok {
@@ -63,10 +67,34 @@ func runScan(pass *analysis.Pass) (any, error) {
 	if in.pkg, err = locate(pass, dir); in.pkg == nil {
 		return in, err
 	}
-	for _, path := range pass.IgnoredFiles {
-		in.owned[path] = nil
+	in.adoptExternalTests(pass.Pkg.Name())
+	return in, in.unparsed()
+}
+
+// adoptExternalTests owns all of a directory that has only external tests. No
+// pass of go vet is told of the excluded files there.
+func (in *input) adoptExternalTests(clause string) {
+	if !strings.HasSuffix(clause, "_test") ||
+		slices.ContainsFunc(in.pkg.Files, func(f *source.File) bool { return f.Syntax().Name.Name != clause }) {
+		return
 	}
-	return in, nil
+	for _, f := range in.pkg.Files {
+		if _, ok := in.owned[f.Path]; !ok {
+			in.owned[f.Path] = nil
+		}
+	}
+}
+
+// unparsed gives the errors of the files that the driver did not parse, and so
+// does not report: what cannot be read must not pass.
+func (in *input) unparsed() error {
+	var errs []error
+	for _, file := range in.pkg.Files {
+		if syntax, ok := in.owned[file.Path]; ok && syntax == nil {
+			errs = append(errs, file.Err())
+		}
+	}
+	return errors.Join(errs...)
 }
 
 func locate(pass *analysis.Pass, dir string) (*source.Package, error) {
@@ -107,8 +135,7 @@ func (in *input) report(pass *analysis.Pass, findings []finding.Finding) {
 			continue
 		}
 		if _, ok := directives[f.File]; !ok {
-			i := slices.IndexFunc(in.pkg.Files, func(file *source.File) bool { return file.Path == f.File })
-			directives[f.File] = directive.Parse(in.pkg.Files[i])
+			directives[f.File] = directive.Parse(in.pkg.File(f.File))
 		}
 		if directive.Suppresses(directives[f.File], f.Rule, f.Place) {
 			continue

@@ -11,8 +11,8 @@ import (
 
 // Around lists the project that holds the package in dir, for drivers that
 // hand over one package at a time. A package that its module's patterns do not
-// reach, such as a GOPATH-style fixture under testdata, gets a project that is
-// rooted where its import path begins.
+// reach gets a project of its own: a GOPATH-style fixture the src directory
+// that it lies in, and any other its own directory.
 func Around(dir, importPath string) (*Project, error) {
 	s := &Set{Dir: dir, Root: dir, Fset: token.NewFileSet()}
 	if root := enclosing(dir, "go.mod"); root != "" {
@@ -21,16 +21,22 @@ func Around(dir, importPath string) (*Project, error) {
 			return p, err
 		}
 	}
-	root, prefix := dir, importPath
 	if above, ok := strings.CutSuffix(dir, filepath.FromSlash("/src/"+importPath)); ok {
-		root, prefix = filepath.Join(above, "src"), ""
+		if p := s.tree(filepath.Join(above, "src"), ""); p.Package(dir) != nil {
+			return p, nil
+		}
 	}
+	return s.tree(dir, importPath), nil
+}
+
+// tree lists a directory without a go.mod as if it were a module with the given path.
+func (s *Set) tree(root, prefix string) *Project {
 	p := &Project{Set: s, Dir: root}
 	m := &Module{Project: p, Dir: root, Path: prefix, Base: root,
 		File: &modfile.File{Module: &modfile.Module{Mod: module.Version{Path: prefix}}}}
 	m.walk(root, "")
 	p.Modules = []*Module{m}
-	return p, nil
+	return p
 }
 
 // Package gives the project's package in dir, or nil.
