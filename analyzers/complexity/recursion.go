@@ -111,11 +111,17 @@ func (g *callGraph) search(c *caller) {
 
 // calledBy gives the package's functions that c calls by a name which no local hides.
 func (g *callGraph) calledBy(c *caller) []*caller {
-	targets := map[ast.Expr]*caller{}
+	inFile, inPackage := g.inFile[c.file], g.inPackage[c.file.Syntax().Name.Name]
+	targets := map[*ast.Ident]*caller{}
 	for _, callee := range callees(c.decl) {
 		if id, ok := callee.(*ast.Ident); ok {
-			targets[id] = cmp.Or(g.inFile[c.file][id.Name], g.inPackage[c.file.Syntax().Name.Name][id.Name])
+			if target := cmp.Or(inFile[id.Name], inPackage[id.Name]); target != nil {
+				targets[id] = target
+			}
 		}
+	}
+	if len(targets) == 0 {
+		return nil
 	}
 	var called []*caller
 	lexical.Free(c.decl, func(use lexical.Use) {

@@ -79,7 +79,7 @@ func actsAlone(file *source.File, declared []declaration) bool {
 		slices.ContainsFunc(syntax.Imports, importsForEffect) ||
 		slices.ContainsFunc(syntax.Decls, func(decl ast.Decl) bool { return extendsOtherFile(decl, names) || callsAtStart(decl) }) ||
 		slices.ContainsFunc(syntax.Comments, func(group *ast.CommentGroup) bool {
-			return hasDirective(group, "//go:generate", "//go:linkname ", "//export ")
+			return hasDirective(group, "//go:generate", "//go:linkname ", "//export ", "//go:cgo_")
 		})
 }
 

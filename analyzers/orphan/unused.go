@@ -54,7 +54,7 @@ func (l ledger) judge(file *source.File) []finding.Finding {
 	if l.open && slices.ContainsFunc(declared, func(d declaration) bool { return d.ident.IsExported() }) {
 		return nil
 	}
-	if len(declared) > 0 && !actsAlone(file, declared) && !slices.ContainsFunc(declared, l.usedElsewhere) {
+	if len(declared) > 0 && !actsAlone(file, declared) && !l.usedElsewhere(file, declared) {
 		return []finding.Finding{{
 			Place:   file.At(file.Syntax().Package),
 			Metric:  "file",
@@ -89,19 +89,22 @@ func (l ledger) unusedNames(declared []declaration) []finding.Finding {
 var kinds = map[token.Token]string{token.FUNC: "function", token.TYPE: "type", token.CONST: "constant", token.VAR: "variable"}
 
 func (l ledger) used(d declaration) bool {
-	return d.pinned || l.mentions(d.file, d, plainly) ||
-		slices.ContainsFunc(l.own, func(file *source.File) bool { return l.mentions(file, d, plainly) }) || l.usedOutside(d)
+	return l.mentions(d.file, d, plainly) || l.usedOutside(d) ||
+		slices.ContainsFunc(l.own, func(file *source.File) bool { return l.mentions(file, d, plainly) })
 }
 
-func (l ledger) usedElsewhere(d declaration) bool {
-	return d.pinned || l.usedOutside(d) || slices.ContainsFunc(l.own, func(file *source.File) bool {
-		// A build-tag twin that declares the name too uses its own.
-		return file != d.file && l.mentions(file, d, plainly|byItself) && !l.mentions(file, d, declaring)
-	})
+// usedElsewhere reports whether another file uses any of a file's declarations.
+func (l ledger) usedElsewhere(file *source.File, declared []declaration) bool {
+	return slices.ContainsFunc(l.own, func(other *source.File) bool {
+		return other != file && slices.ContainsFunc(declared, func(d declaration) bool {
+			// A build-tag twin that declares the name too uses its own.
+			return l.mentions(other, d, plainly|byItself) && !l.mentions(other, d, declaring)
+		})
+	}) || slices.ContainsFunc(declared, l.usedOutside)
 }
 
 func (l ledger) usedOutside(d declaration) bool {
-	return l.graph.linked[reference{l.pkg.ImportPath, d.ident.Name}] ||
+	return d.pinned || l.graph.linked[reference{l.pkg.ImportPath, d.ident.Name}] ||
 		d.ident.IsExported() && slices.ContainsFunc(l.graph.importers[l.pkg], func(by importer) bool {
 			return l.graph.files[by.file].uses()[reference{by.qualifier, d.ident.Name}] != 0
 		})

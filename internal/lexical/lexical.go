@@ -138,7 +138,7 @@ func (w *walker) operand(x ast.Expr, use Use) {
 }
 
 func (w *walker) use(use Use) {
-	if w.locals[use.Ident.Name] == 0 {
+	if name := use.Ident.Name; name != "_" && w.locals[name] == 0 {
 		w.visit(use)
 	}
 }

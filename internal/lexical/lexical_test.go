@@ -57,7 +57,7 @@ func TestFreeAgreesWithTheTypeChecker(t *testing.T) {
 		t.Fatal(err)
 	}
 	free := map[ast.Node]bool{}
-	note := func(use lexical.Use) { free[use.Ident] = use.Ident.Name != "_" }
+	note := func(use lexical.Use) { free[use.Ident] = true }
 	for _, decl := range file.Decls {
 		if d, ok := decl.(*ast.GenDecl); ok {
 			lexical.Free(d.Specs[0], note)
