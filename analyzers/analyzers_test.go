@@ -133,6 +133,29 @@ func TestInvalidOptionsFailTheRun(t *testing.T) {
 	}
 }
 
+func TestAnAmbiguousConfigFailsTheRun(t *testing.T) {
+	dir := t.TempDir()
+	for name, text := range map[string]string{"go.mod": goMod, "a.go": "package a\n", ".qualitygate.yaml": "", ".qualitygate.yml": ""} {
+		write(t, filepath.Join(dir, name), text)
+	}
+	var got transcript
+	analysistest.Run(&got, dir, orphan.New(orphan.Options{}), ".")
+	if !strings.Contains(got.String(), "qualitygatescan") {
+		t.Errorf("analysistest says %q, want a failed scan", got.String())
+	}
+}
+
+func TestLoadFailsInARemovedDirectory(t *testing.T) {
+	dir := t.TempDir()
+	t.Chdir(dir)
+	if err := os.Remove(dir); err != nil {
+		t.Skip("this system keeps a working directory:", err)
+	}
+	if _, err := analyzers.Load("."); err == nil {
+		t.Error("Load gave the defaults")
+	}
+}
+
 func TestLoadNamesWhatIsWrong(t *testing.T) {
 	for file, text := range map[string]string{".qualitygate.yaml": "orphans: {}\n", "go.work": "usee .\n"} {
 		dir := t.TempDir()

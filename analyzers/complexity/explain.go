@@ -58,10 +58,10 @@ func (a account) related(fn function) []finding.Related {
 // remedy says where the points are. It quotes source instead of naming a line,
 // so that it stays the same when code above the function moves.
 func (a account) remedy(fn function) string {
-	total := a.total()
-	if part, points := a.costliest(fn); points*4 >= total && points > 1 {
+	total, parts := a.total(), partsOf(fn.node)
+	if part, points := a.costliest(parts); points*4 >= total && points > 1 {
 		return fmt.Sprintf("%s holds %d of the %d points: simplify it, or move it into a function of its own",
-			describe(fn, part), points, total)
+			describe(fn, part, parts), points, total)
 	}
 	what, points := a.commonest()
 	advice := "split the function into its steps"
@@ -73,26 +73,31 @@ func (a account) remedy(fn function) string {
 
 // costliest gives the part with the most points, of those that would leave a
 // quarter of the points behind. Moving out a larger part only moves the finding.
-func (a account) costliest(fn function) (part ast.Node, most int) {
-	ast.Inspect(fn.node, func(n ast.Node) bool {
-		if !isPart(n) || a.within(n)*4 > a.total()*3 {
-			return true
-		}
-		if points := a.within(n); points > most {
+func (a account) costliest(parts []ast.Node) (part ast.Node, most int) {
+	for _, n := range parts {
+		if points := a.within(n); points > most && points*4 <= a.total()*3 {
 			part, most = n, points
 		}
-		return false
-	})
+	}
 	return part, most
 }
 
-func isPart(n ast.Node) bool {
-	switch n.(type) {
-	case *ast.IfStmt, *ast.ForStmt, *ast.RangeStmt, *ast.SwitchStmt, *ast.TypeSwitchStmt, *ast.SelectStmt,
-		*ast.CaseClause, *ast.CommClause, *ast.FuncLit:
+// partsOf gives what could be moved out of a function, in source order.
+func partsOf(fn ast.Node) []ast.Node {
+	var parts []ast.Node
+	ast.PreorderStack(fn, nil, func(n ast.Node, stack []ast.Node) bool {
+		switch n.(type) {
+		case *ast.IfStmt:
+			if _, elseIf := stack[len(stack)-1].(*ast.IfStmt); !elseIf {
+				parts = append(parts, n)
+			}
+		case *ast.ForStmt, *ast.RangeStmt, *ast.SwitchStmt, *ast.TypeSwitchStmt, *ast.SelectStmt,
+			*ast.CaseClause, *ast.CommClause, *ast.FuncLit:
+			parts = append(parts, n)
+		}
 		return true
-	}
-	return false
+	})
+	return parts
 }
 
 // commonest gives the kind of increment that adds the most points.
@@ -107,11 +112,11 @@ func (a account) commonest() (what string, most int) {
 }
 
 // describe quotes a part, and says which it is if others begin the same way.
-func describe(fn function, part ast.Node) string {
+func describe(fn function, part ast.Node, parts []ast.Node) string {
 	text := quote(fn, part)
 	nth, alike := 0, 0
-	for n := range ast.Preorder(fn.node) {
-		if isPart(n) && quote(fn, n) == text {
+	for _, n := range parts {
+		if quote(fn, n) == text {
 			if alike++; n == part {
 				nth = alike
 			}

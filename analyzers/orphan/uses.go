@@ -45,11 +45,8 @@ func usesIn(file *source.File) uses {
 	for _, decl := range file.Syntax().Decls {
 		switch d := decl.(type) {
 		case *ast.FuncDecl:
-			self, _ := source.Receiver(d)
-			if self == "" {
-				self = d.Name.Name
-			}
-			all.gather(d, self)
+			owner, _ := source.Receiver(d)
+			all.gather(d, cmp.Or(owner, d.Name.Name))
 		case *ast.GenDecl:
 			for _, spec := range d.Specs {
 				if _, ok := spec.(*ast.ImportSpec); !ok {
