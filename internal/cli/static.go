@@ -3,11 +3,14 @@ package cli
 import (
 	"context"
 	"errors"
+	"fmt"
+	"strings"
 
 	"github.com/urfave/cli/v3"
 
 	"github.com/qualitygate/qualitygate/internal/catalog"
 	"github.com/qualitygate/qualitygate/internal/config"
+	"github.com/qualitygate/qualitygate/internal/spelling"
 	"github.com/qualitygate/qualitygate/internal/static"
 )
 
@@ -28,8 +31,13 @@ Examples:
   qualitygate --skip doccover,SA1019 ./api   leave rules out
   qualitygate --format json=gate.json        text on the screen, and JSON in a file
   go vet -vettool=$(which qualitygate) ./...   the same findings through go vet`,
-		Flags:  g.flags(staticFlags()...),
-		Action: g.action,
+		Flags: append(g.flags(staticFlags()...), &cli.BoolFlag{Name: "version", Local: true, Usage: "print the version"}),
+		Action: func(ctx context.Context, cmd *cli.Command) error {
+			if cmd.Bool("version") {
+				return versionCommand().Action(ctx, cmd)
+			}
+			return g.action(ctx, cmd)
+		},
 	}
 }
 
@@ -73,8 +81,11 @@ func (j *job) staticRequest() (static.Request, error) {
 	if err := errors.Join(catalog.Check("only", req.Only, valid), catalog.Check("skip", req.Skip, valid)); err != nil {
 		return req, err
 	}
+	if j.cmd.IsSet("only") && len(req.Only) == 0 {
+		return req, errors.New("--only names no rule")
+	}
 	if err := j.open(j.cmd.Args().Slice()); err != nil {
-		return req, err
+		return req, mistypedCommand(j.cmd, err)
 	}
 	var err error
 	req.Set = j.set
@@ -90,6 +101,18 @@ func (j *job) staticRequest() (static.Request, error) {
 		err = errors.New("--only, --skip and the config's skip leave no rule to run")
 	}
 	return req, err
+}
+
+// mistypedCommand adds to the error for a first argument that is nearly a command.
+func mistypedCommand(cmd *cli.Command, err error) error {
+	var names []string
+	for _, c := range cmd.VisibleCommands() {
+		names = append(names, c.Name)
+	}
+	if name, near := spelling.Nearest(cmd.Args().First(), names); near && cmd.Args().Present() && !strings.ContainsAny(cmd.Args().First(), "./") {
+		return fmt.Errorf("%w; did you mean the command %q?", err, name)
+	}
+	return err
 }
 
 func positive(n int) error {

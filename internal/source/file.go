@@ -1,6 +1,7 @@
 package source
 
 import (
+	"bytes"
 	"errors"
 	"fmt"
 	"go/ast"
@@ -59,10 +60,21 @@ func (f *File) Rel() string { return Rel(f.Package.Module.Base, f.Path) }
 func (f *File) Fset() *token.FileSet { return f.Package.Module.Project.Set.Fset }
 
 // At gives the place of a position in the file.
-func (f *File) At(pos token.Pos) finding.Place { return finding.At(f.Fset(), pos) }
+func (f *File) At(pos token.Pos) finding.Place {
+	const bom = "\uFEFF" // editors give it no column
+	place := finding.At(f.Fset(), pos)
+	if place.Line == 1 && bytes.HasPrefix(f.text, []byte(bom)) {
+		place.Column = max(place.Column-len(bom), 1)
+	}
+	return place
+}
 
 // Span gives the place of a node in the file, with its last line.
-func (f *File) Span(n ast.Node) finding.Place { return finding.Span(f.Fset(), n.Pos(), n.End()) }
+func (f *File) Span(n ast.Node) finding.Place {
+	place := f.At(n.Pos())
+	place.EndLine = f.At(n.End()).Line
+	return place
+}
 
 func (f *File) parsed() *File {
 	f.once.Do(func() {
