@@ -1,9 +1,68 @@
-// Package coverage reads, merges, measures and checks the coverage of lines,
-// branches, functions and statements.
 package coverage
 
-// Options are the coverage section of the config.
-type Options struct{}
+import (
+	"fmt"
+	"maps"
+	"slices"
+
+	"github.com/qualitygate/qualitygate/internal/coverage/verdict"
+)
+
+// Options are the coverage section of the config. Start from [DefaultOptions]:
+// in the zero value, every threshold is off.
+type Options struct {
+	// Lines is the least share of lines that passes, in percent. 0 turns it off.
+	Lines float64 `yaml:"lines" check:"min=0"`
+	// Branches is the same for branch outcomes.
+	Branches float64 `yaml:"branches" check:"min=0"`
+	// Functions is the same for functions.
+	Functions float64 `yaml:"functions" check:"min=0"`
+	// Statements is the same for statements.
+	Statements float64 `yaml:"statements" check:"min=0"`
+
+	// ImplicitDefault gives a switch without a default one more outcome, for no match.
+	ImplicitDefault bool `yaml:"implicit-default"`
+	// Unbuilt is "report" to leave out the code that no run has built, or "fail" to
+	// count it as missed.
+	Unbuilt string `yaml:"unbuilt" check:"oneof=report|fail"`
+	// Exclude has globs for files that do not count.
+	Exclude []string `yaml:"exclude" check:"glob"`
+	// Paths gives the files of a glob thresholds of their own. The general
+	// thresholds then hold for the files that no glob matches.
+	Paths map[string]Thresholds `yaml:"paths" check:"glob"`
+}
+
+// Thresholds are percentages for the files of one glob, taken together. Where
+// one is nil, the general threshold holds.
+type Thresholds = struct {
+	Lines      *float64 `yaml:"lines" check:"min=0"`
+	Branches   *float64 `yaml:"branches" check:"min=0"`
+	Functions  *float64 `yaml:"functions" check:"min=0"`
+	Statements *float64 `yaml:"statements" check:"min=0"`
+}
 
 // DefaultOptions gives the options that hold where the config sets none.
-func DefaultOptions() Options { return Options{} }
+func DefaultOptions() Options {
+	return Options{Lines: 100, Branches: 100, Functions: 100, Statements: 100, ImplicitDefault: true, Unbuilt: "report"}
+}
+
+// Validate returns an error for a threshold that is no percentage, or for a value
+// of Unbuilt that has no meaning.
+func (o Options) Validate() error {
+	if !slices.Contains([]string{"", "report", "fail"}, o.Unbuilt) {
+		return fmt.Errorf("unbuilt is %q: want report or fail", o.Unbuilt)
+	}
+	all := map[string]Thresholds{"": {&o.Lines, &o.Branches, &o.Functions, &o.Statements}}
+	for pattern, t := range o.Paths {
+		all["paths."+pattern+"."] = t
+	}
+	for _, prefix := range slices.Sorted(maps.Keys(all)) {
+		t := all[prefix]
+		for i, percent := range []*float64{t.Lines, t.Branches, t.Functions, t.Statements} {
+			if percent != nil && !verdict.IsPercent(*percent) {
+				return fmt.Errorf("%s%s is %v: want a percentage from 0 to 100", prefix, verdict.Metrics[i], *percent)
+			}
+		}
+	}
+	return nil
+}

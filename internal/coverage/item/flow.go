@@ -1,0 +1,85 @@
+package item
+
+import (
+	"go/ast"
+	"go/token"
+	"slices"
+)
+
+// A flow knows which ways through the statements constants have closed.
+type flow struct {
+	Facts
+	// closed has bodies and clauses that are never entered, and statements that
+	// always enter one of theirs.
+	closed map[ast.Node]bool
+}
+
+// Ends reports whether control cannot pass from the statement to the one after
+// it, whatever its conditions are.
+func (f Facts) Ends(s ast.Stmt) bool { return flow{Facts: f}.ends(s) }
+
+func (f flow) ends(stmt ast.Stmt) bool {
+	switch s := Unlabel(stmt).(type) {
+	case *ast.ReturnStmt, *ast.BranchStmt:
+		return true
+	case *ast.ExprStmt:
+		return f.Panics[ast.Unparen(s.X)]
+	case *ast.BlockStmt:
+		return f.closed[s] || f.listEnds(s.List)
+	case *ast.IfStmt:
+		return f.ends(s.Body) && (f.closed[s] || f.ends(s.Else))
+	case *ast.ForStmt:
+		return (s.Cond == nil || f.closed[s]) && !Breaks(s.Body)
+	case *ast.SwitchStmt, *ast.TypeSwitchStmt, *ast.SelectStmt:
+		return f.choiceEnds(s)
+	}
+	return false
+}
+
+func (f flow) listEnds(list []ast.Stmt) bool {
+	for _, s := range slices.Backward(list) {
+		if f.ends(s) {
+			return true
+		}
+		if Unlabel(s) != s {
+			break
+		}
+	}
+	return false
+}
+
+func (f flow) choiceEnds(s ast.Node) bool {
+	_, waits := s.(*ast.SelectStmt)
+	enters := waits || f.closed[s]
+	for _, clause := range Body(s).List {
+		arm, _ := ArmOf(clause)
+		if !f.closed[clause] && !f.listEnds(arm.Body) {
+			return false
+		}
+		enters = enters || arm.Default
+	}
+	return enters && !Breaks(Body(s))
+}
+
+// Breaks reports whether a break statement leaves the body of a loop, switch or select.
+func Breaks(body *ast.BlockStmt) bool {
+	found := false
+	ast.PreorderStack(body, nil, func(n ast.Node, stack []ast.Node) bool {
+		if b, ok := n.(*ast.BranchStmt); ok && b.Tok == token.BREAK {
+			found = found || !slices.ContainsFunc(stack, func(outer ast.Node) bool { return catches(outer, b) })
+		}
+		_, isExpr := n.(ast.Expr)
+		return !found && !isExpr
+	})
+	return found
+}
+
+func catches(n ast.Node, b *ast.BranchStmt) bool {
+	switch n := n.(type) {
+	case *ast.LabeledStmt:
+		return b.Label != nil && b.Label.Name == n.Label.Name
+	case *ast.ForStmt, *ast.RangeStmt, *ast.SwitchStmt, *ast.TypeSwitchStmt, *ast.SelectStmt:
+		return b.Label == nil
+	}
+	return false
+}

@@ -1,0 +1,48 @@
+package measure
+
+import (
+	"crypto/sha256"
+	"fmt"
+	"os"
+	"path/filepath"
+
+	"github.com/gofrs/flock"
+
+	"github.com/qualitygate/qualitygate/internal/cachedir"
+)
+
+// A slot is the directory of one run's overlay and flags. Its path is compiled
+// into the probes, so a child process needs no environment to find it. The path
+// is the same from run to run, which keeps the build cache warm, and a lock keeps
+// two runs at once apart.
+type slot struct {
+	dir  string
+	lock *flock.Flock
+}
+
+func takeSlot(root string) (*slot, error) {
+	cache, err := cachedir.Make("coverage")
+	if err != nil {
+		return nil, err
+	}
+	for n := 0; ; n++ {
+		// The go command skips a name with "_", should the cache be inside a module.
+		dir := filepath.Join(cache, fmt.Sprintf("_%.8x-%d", sha256.Sum256([]byte(root)), n))
+		s := &slot{dir, flock.New(dir + ".lock")}
+		taken, err := s.lock.TryLock()
+		if err != nil {
+			return nil, fmt.Errorf("cannot lock the cache: %w", err)
+		}
+		// Removal cuts off the processes that an earlier run left behind. Windows
+		// refuses it while they live.
+		if taken && os.RemoveAll(dir) == nil {
+			return s, nil
+		}
+		s.lock.Close()
+	}
+}
+
+func (s *slot) release() {
+	os.RemoveAll(s.dir)
+	s.lock.Close()
+}

@@ -1,0 +1,186 @@
+// Package merge reads coverage data of any kind from files and directories, and
+// makes one whole of it.
+package merge
+
+import (
+	"bufio"
+	"bytes"
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"sync"
+
+	"github.com/bmatcuk/doublestar/v4"
+	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
+
+	"github.com/qualitygate/qualitygate/internal/coverage/profile"
+	"github.com/qualitygate/qualitygate/internal/coverage/record"
+	"github.com/qualitygate/qualitygate/internal/coverage/scope"
+	"github.com/qualitygate/qualitygate/internal/finding"
+	"github.com/qualitygate/qualitygate/internal/progress"
+	"github.com/qualitygate/qualitygate/internal/source"
+)
+
+// A Request says what to merge.
+type Request struct {
+	// Paths are files, directories and globs, from the working directory.
+	Paths []string
+	// Flags are the build flags that plain data was made with.
+	Flags    scope.Flags
+	Progress *progress.Line
+}
+
+// A Result is the merged data.
+type Result struct {
+	Data *record.Data
+	// Skipped counts the blocks of packages that were not asked for.
+	Skipped int
+}
+
+type merger struct {
+	Request
+	scope *scope.Scope
+	data  *record.Data
+	// build and profiles are made at the first plain profile. Our own data needs no
+	// go command.
+	build    func() (*scope.Build, error)
+	profiles *profile.Sources
+}
+
+// Read merges the data at the paths.
+func Read(ctx context.Context, s *scope.Scope, req Request) (Result, error) {
+	m := &merger{Request: req, scope: s, data: &record.Data{}}
+	m.build = sync.OnceValues(func() (*scope.Build, error) { return s.Build(ctx, req.Flags) })
+	var errs []error
+	for _, pattern := range req.Paths {
+		paths, err := m.expand(pattern)
+		errs = append(errs, err)
+		for _, path := range paths {
+			errs = append(errs, m.read(ctx, path))
+		}
+	}
+	if err := errors.Join(errs...); err != nil {
+		return Result{}, err
+	}
+	res := Result{Data: m.data}
+	found := slices.ContainsFunc(s.Files, func(f *scope.File) bool { return m.data.Files[f.Key].Hash != "" })
+	if m.profiles != nil {
+		plain, inScope := m.profiles.Data()
+		res.Skipped, found = m.profiles.Skipped, found || inScope
+		errs = append(errs, m.data.Add(plain))
+	}
+	if !found {
+		return Result{}, fmt.Errorf("no data: nothing in %s is of these packages", strings.Join(req.Paths, ", "))
+	}
+	return res, errors.Join(errs...)
+}
+
+// expand takes a name as it is if there is such a file, and else as a glob.
+func (m *merger) expand(pattern string) ([]string, error) {
+	if _, err := os.Stat(m.scope.Abs(pattern)); err == nil && pattern != "" {
+		return []string{m.scope.Abs(pattern)}, nil
+	}
+	// The name of the working directory is no part of the glob.
+	dir, glob := doublestar.SplitPattern(filepath.ToSlash(pattern))
+	dir = m.scope.Abs(dir)
+	matches, err := doublestar.Glob(os.DirFS(dir), glob)
+	if len(matches) == 0 {
+		return nil, fmt.Errorf("--from %s: %w", pattern, cmp.Or(err, errors.New("no file matches")))
+	}
+	for i, match := range matches {
+		matches[i] = filepath.Join(dir, match)
+	}
+	slices.Sort(matches)
+	return matches, nil
+}
+
+func (m *merger) read(ctx context.Context, path string) error {
+	m.Progress.Set("reading %s", source.Rel(m.scope.Set.Dir, path))
+	if info, err := os.Stat(path); err == nil && info.IsDir() {
+		return m.readDir(ctx, path)
+	}
+	return m.readFile(ctx, path, path)
+}
+
+// readFile reads a profile or our own data, and says that it is from origin.
+func (m *merger) readFile(ctx context.Context, path, origin string) error {
+	f, err := os.Open(path)
+	if err != nil {
+		return finding.Problemf(origin, 0, "%v", errors.Unwrap(err))
+	}
+	defer f.Close()
+	defer context.AfterFunc(ctx, func() { f.Close() })()
+	text := bufio.NewReader(transform.NewReader(f, unicode.BOMOverride(transform.Nop)))
+	start, _ := text.Peek(text.Size()) // an error comes again
+	if bytes.HasPrefix(bytes.TrimSpace(start), []byte("{")) {
+		return m.readOwn(origin, text)
+	}
+	if m.profiles == nil {
+		b, err := m.build()
+		if err != nil {
+			return err
+		}
+		m.profiles = profile.NewSources(m.scope, b)
+	}
+	return m.profiles.Read(origin, text)
+}
+
+func (m *merger) readOwn(path string, text io.Reader) error {
+	data, err := record.Decode(path, text)
+	if err != nil {
+		return err
+	}
+	if err := cmp.Or(m.scope.Fits(data), m.data.Add(data)); err != nil {
+		return finding.Problemf(path, 0, "%v", err)
+	}
+	return nil
+}
+
+// readDir reads a GOCOVERDIR, or a directory of downloaded files, or one that is both.
+func (m *merger) readDir(ctx context.Context, dir string) error {
+	entries, err := os.ReadDir(dir)
+	entries = slices.DeleteFunc(entries, func(e os.DirEntry) bool { return strings.HasPrefix(e.Name(), ".") })
+	if len(entries) == 0 {
+		return finding.Problemf(dir, 0, "%v", cmp.Or(err, errors.New("the directory holds no coverage data")))
+	}
+	var errs []error
+	binary := false
+	for _, e := range entries {
+		if strings.HasPrefix(e.Name(), "covmeta.") || strings.HasPrefix(e.Name(), "covcounters.") {
+			binary = true
+		} else {
+			errs = append(errs, m.read(ctx, filepath.Join(dir, e.Name())))
+		}
+	}
+	if binary {
+		errs = append(errs, m.readBinary(ctx, dir))
+	}
+	return errors.Join(errs...)
+}
+
+// readBinary has Go's tool turn its counters into a profile.
+func (m *merger) readBinary(ctx context.Context, dir string) error {
+	temp, err := os.MkdirTemp("", "qualitygate-")
+	if err != nil {
+		return err
+	}
+	defer os.RemoveAll(temp)
+	text := filepath.Join(temp, "profile")
+	cmd := m.scope.Go(ctx, m.scope.Set.Projects[0], "tool", "covdata", "textfmt", "-i="+source.Rel(m.scope.Dir(m.scope.Set.Projects[0]), dir), "-o="+text)
+	if _, err := scope.Output(cmd); err != nil {
+		return finding.Problemf(dir, 0, "%v", err)
+	}
+	if err := m.readFile(ctx, text, dir); err != nil {
+		p := finding.Problems(err)[0]
+		p.Line = 0 // of a file that the user never had
+		return p
+	}
+	return nil
+}

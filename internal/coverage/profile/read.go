@@ -1,0 +1,144 @@
+// Package profile reads the profiles of Go's own coverage tool, and works out
+// from their blocks which items they prove to be covered.
+package profile
+
+import (
+	"bufio"
+	"bytes"
+	"errors"
+	"fmt"
+	"io"
+	"slices"
+	"strings"
+
+	"golang.org/x/tools/cover"
+
+	"github.com/qualitygate/qualitygate/internal/finding"
+)
+
+const maxLine = 64 << 10
+
+// A tally is one block, however often profiles repeat it.
+type tally struct {
+	// file is nil for a block that does not count.
+	file *file
+	span
+	entered bool
+	// count is the sum in the atomic profile that is being read.
+	count uint64
+}
+
+// A reader folds the lines that repeat a block, so that its memory grows with the
+// source and not with the profile.
+type reader struct {
+	sources *Sources
+	// tallies are keyed by a line's text before its count.
+	tallies map[string]*tally
+	mode    string
+	// touched has the files with a count since the last mode line.
+	touched []*file
+}
+
+// Read takes in a profile, or several one after the other. Errors are placed in
+// the file at path.
+func (s *Sources) Read(path string, in io.Reader) error {
+	r := &reader{sources: s, tallies: map[string]*tally{}}
+	lines := bufio.NewScanner(in)
+	lines.Buffer(make([]byte, maxLine), maxLine)
+	n := 1
+	for ; lines.Scan(); n++ {
+		if err := r.line(lines.Bytes()); err != nil {
+			return finding.Problemf(path, n, "%v", err)
+		}
+	}
+	r.endPart()
+	switch err := lines.Err(); {
+	case errors.Is(err, bufio.ErrTooLong):
+		return finding.Problemf(path, n, "not a coverage profile: the line is longer than %d KiB", maxLine>>10)
+	case err != nil:
+		return finding.Problemf(path, n, "%v", err)
+	case len(r.tallies) == 0:
+		return finding.Problemf(path, max(n-1, 1), "the profile is empty: it has no block")
+	}
+	return nil
+}
+
+func (r *reader) line(line []byte) error {
+	key, count, counted := cutCount(line)
+	if t := r.tallies[string(key)]; t != nil && counted {
+		r.count(t, count)
+		return nil
+	}
+	// Joined files may each bring a byte order mark.
+	if clean := bytes.TrimSpace(bytes.TrimPrefix(line, []byte("\uFEFF"))); len(clean) < len(line) {
+		return r.line(clean)
+	}
+	if mode, ok := bytes.CutPrefix(line, []byte("mode:")); ok {
+		return r.beginPart(strings.TrimSpace(string(mode)))
+	}
+	if len(line) == 0 {
+		return nil
+	}
+	if r.mode == "" {
+		return fmt.Errorf(`not a coverage profile: it begins with %.40q, not with "mode:"`, line)
+	}
+	parsed, err := cover.ParseProfilesFromReader(strings.NewReader("mode: set\n" + string(key) + " 0"))
+	if err != nil || !counted {
+		return fmt.Errorf("malformed line %.200q: want FILE:LINE.COLUMN,LINE.COLUMN STATEMENTS COUNT", line)
+	}
+	t, err := r.sources.place(parsed[0].FileName, parsed[0].Blocks[0])
+	if err == nil {
+		r.tallies[string(key)] = t
+		r.count(t, count)
+	}
+	return err
+}
+
+// cutCount splits a line before its last number. It runs on every line, and so
+// does without strconv's copy.
+func cutCount(line []byte) (key []byte, count uint64, ok bool) {
+	space := bytes.LastIndexByte(line, ' ')
+	digits := line[space+1:]
+	if space < 0 || len(digits) == 0 || len(digits) > 18 {
+		return line, 0, false
+	}
+	for _, digit := range digits {
+		if digit < '0' || digit > '9' {
+			return line, 0, false
+		}
+		count = count*10 + uint64(digit-'0')
+	}
+	return line[:space], count, true
+}
+
+func (r *reader) count(t *tally, count uint64) {
+	if count == 0 || t.file == nil {
+		return
+	}
+	t.entered = true
+	// Only atomic counts are exact.
+	if r.mode == "atomic" {
+		t.count += count
+		if !t.file.touched {
+			t.file.touched, r.touched = true, append(r.touched, t.file)
+		}
+	}
+}
+
+func (r *reader) beginPart(mode string) error {
+	if !slices.Contains([]string{"set", "count", "atomic"}, mode) {
+		return fmt.Errorf("unknown mode %.40q: want set, count or atomic", mode)
+	}
+	r.endPart()
+	r.mode = mode
+	return nil
+}
+
+// endPart draws what follows from the counts of one profile, which those of the
+// next could only blur.
+func (r *reader) endPart() {
+	for _, f := range r.touched {
+		f.compareCounts()
+	}
+	r.touched = r.touched[:0]
+}

@@ -1,0 +1,145 @@
+// Package record holds the data of coverage runs: the state of every item, by
+// file. It merges such data, and stores it.
+package record
+
+import (
+	"bytes"
+	"crypto/sha256"
+	"errors"
+	"fmt"
+	"maps"
+	"path/filepath"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/qualitygate/qualitygate/internal/coverage/item"
+	"github.com/qualitygate/qualitygate/internal/finding"
+)
+
+// Data is what some runs covered. The zero value is that of no run.
+type Data struct {
+	Runs []Run
+	// Files are keyed by import path and file name, as in a profile.
+	Files map[string]File
+}
+
+// A File has a state for each item of one version of a source file.
+type File struct {
+	Hash   string
+	States []item.State
+}
+
+// A Run says how some data came about.
+type Run struct {
+	Context
+	// Shard is the run's share of the tests, if it had one.
+	Shard Shard `json:"shard,omitzero"`
+	// Failure says what went wrong with the tests, if anything.
+	Failure string `json:"failure,omitempty"`
+	// Origin is the file that the run was read from.
+	Origin string `json:"-"`
+}
+
+// A Context is what decides which files a go command builds.
+type Context struct {
+	GOOS   string `json:"goos"`
+	GOARCH string `json:"goarch"`
+	Cgo    bool   `json:"cgo"`
+	// Tags are sorted, and separated by commas.
+	Tags string `json:"tags,omitempty"`
+}
+
+// A Shard is share number Index, from 1, out of Count.
+type Shard struct {
+	Index int `json:"index"`
+	Count int `json:"count"`
+	// Suite tells apart the sets of packages that were shared out.
+	Suite string `json:"suite"`
+}
+
+// MaxShards is the largest number of shares.
+const MaxShards = 10_000
+
+// Valid reports whether there is such a share.
+func (s Shard) Valid() bool { return 1 <= s.Index && s.Index <= s.Count && s.Count <= MaxShards }
+
+// Hash identifies a source file's text, whatever line ends a checkout gave it.
+func Hash(text []byte) string {
+	text = bytes.ReplaceAll(bytes.TrimPrefix(text, []byte("\uFEFF")), []byte("\r\n"), []byte("\n"))
+	return fmt.Sprintf("%x", sha256.Sum256(text))
+}
+
+// Put merges in the states of one file. It fails if d has another version of it.
+func (d *Data) Put(name string, f File) error {
+	have, ok := d.Files[name]
+	switch {
+	case d.Files == nil:
+		d.Files = map[string]File{}
+		fallthrough
+	case !ok:
+		d.Files[name] = File{f.Hash, slices.Clone(f.States)}
+	case have.Hash != f.Hash || len(have.States) != len(f.States):
+		return fmt.Errorf("the data is of two versions of %s: measure all of it at one commit", name)
+	default:
+		item.Join(have.States, f.States)
+	}
+	return nil
+}
+
+// Add merges more into d.
+func (d *Data) Add(more *Data) error {
+	d.Runs = append(d.Runs, more.Runs...)
+	slices.SortFunc(d.Runs, func(a, b Run) int { return strings.Compare(fmt.Sprint(a), fmt.Sprint(b)) })
+	d.Runs = slices.CompactFunc(d.Runs, func(a, b Run) bool {
+		a.Origin = b.Origin
+		return a == b
+	})
+	var errs []error
+	for _, name := range slices.Sorted(maps.Keys(more.Files)) {
+		errs = append(errs, d.Put(name, more.Files[name]))
+	}
+	return errors.Join(errs...)
+}
+
+// MissingShards returns an error for each sharded run of which only a part is here.
+func (d *Data) MissingShards() error {
+	type matrix struct {
+		Context
+		Shard
+	}
+	have := map[matrix]bool{}
+	for _, r := range d.Runs {
+		have[matrix{r.Context, r.Shard}] = true
+	}
+	var errs []error
+	for _, r := range d.Runs {
+		var missing []string
+		for m := (matrix{r.Context, Shard{1, r.Shard.Count, r.Shard.Suite}}); m.Index <= m.Count; m.Index++ {
+			if !have[m] {
+				have[m] = true // said once
+				missing = append(missing, strconv.Itoa(m.Index)+"/"+strconv.Itoa(m.Count))
+			}
+		}
+		if missing != nil {
+			errs = append(errs, finding.Problemf(r.Origin, 0, "shard %d/%d on %s/%s is here, but missing are: shard %s",
+				r.Shard.Index, r.Shard.Count, r.GOOS, r.GOARCH, strings.Join(missing, ", shard ")))
+		}
+	}
+	return errors.Join(errs...)
+}
+
+// Failures says what went wrong in the tests of each run.
+func (d *Data) Failures() []string {
+	var failures []string
+	for _, r := range d.Runs {
+		switch {
+		case r.Failure == "":
+		case r.Origin == "":
+			failures = append(failures, r.Failure)
+		default:
+			failures = append(failures, r.Failure+", in the run saved as "+filepath.Base(r.Origin))
+		}
+	}
+	return failures
+}

@@ -1,0 +1,126 @@
+package render
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/qualitygate/qualitygate/internal/coverage/scope"
+	"github.com/qualitygate/qualitygate/internal/coverage/verdict"
+	"github.com/qualitygate/qualitygate/internal/finding"
+	"github.com/qualitygate/qualitygate/internal/report"
+	"github.com/qualitygate/qualitygate/internal/source"
+)
+
+// Summarize puts the figures into a report, with all that they leave out.
+func Summarize(rep *report.Report, s *scope.Scope, res *verdict.Result) {
+	r := renderer{res}
+	rep.Summary.Packages, rep.Summary.Files = len(s.Set.Selected), len(s.Files)
+	rep.Summary.Generated, rep.Summary.Excluded = len(s.Generated), len(s.Excluded)
+	ignored, unbuilt := res.Aside(verdict.Ignored), res.Aside(verdict.Unbuilt)
+	rep.Summary.Suppressed = ignored[verdict.Branches] + ignored[verdict.Functions] + ignored[verdict.Statements]
+	rep.Formats = Formats(res)
+	rep.Fields = map[string]any{
+		"totals": jsonCounts(res.Totals), "files": r.jsonFiles(),
+		"unbuilt": r.unbuiltFiles(res.Root), "unbuiltCode": r.unbuiltCode(res.Root),
+		"excluded": rels(res.Root, s.Excluded), "ignored": jsonAside(ignored),
+	}
+
+	var figures, aside []string
+	for _, m := range verdict.Metrics {
+		figures = append(figures, fmt.Sprintf("%s %s", m, res.Totals[m]))
+	}
+	note := func(what, why string, places []string) {
+		if what != "" {
+			aside = append(aside, what+" "+why)
+		}
+		if what != "" && len(places) > 0 {
+			rep.Notes = append(rep.Notes, why+": "+strings.Join(places, ", "))
+		}
+	}
+	places := r.unbuiltFiles(rep.Dir)
+	for _, at := range r.unbuiltCode(rep.Dir) {
+		places = append(places, fmt.Sprintf("%s:%d", at.File, at.Line))
+	}
+	note(spell(unbuilt), "unbuilt", places)
+	note(spell(ignored), "ignored", nil)
+	note(some(len(s.Excluded), "file"), "excluded", nil)
+	note(some(len(s.Generated), "file"), "generated", nil)
+	if rep.Verdict = strings.Join(figures, ", "); aside != nil {
+		rep.Verdict += " (" + strings.Join(aside, "; ") + ")"
+	}
+}
+
+func some(n int, noun string) string {
+	if n == 0 {
+		return ""
+	}
+	return report.Count(n, noun)
+}
+
+// spell gives "2 statements, 1 branch outcome", or "" for nothing.
+func spell(n [len(verdict.Metrics)]int) string {
+	parts := []string{some(n[verdict.Functions], "function"), some(n[verdict.Statements], "statement"), some(n[verdict.Branches], "branch outcome")}
+	return strings.Join(slices.DeleteFunc(parts, func(part string) bool { return part == "" }), ", ")
+}
+
+func rels(base string, files []*source.File) []string {
+	names := []string{}
+	for _, f := range files {
+		names = append(names, source.Rel(base, f.Path))
+	}
+	return names
+}
+
+func (r renderer) unbuiltFiles(base string) []string {
+	var files []*source.File
+	for _, f := range r.Files {
+		if f.Unbuilt {
+			files = append(files, f.File.File)
+		}
+	}
+	return rels(base, files)
+}
+
+// unbuiltCode gives the places where a constant condition rules code out.
+func (r renderer) unbuiltCode(base string) []finding.Place {
+	places := []finding.Place{}
+	for _, f := range r.Files {
+		unbuilt := func(i int) bool { return i >= 0 && f.Status[i] == verdict.Unbuilt }
+		for i, it := range f.Items {
+			if f.Unbuilt || !unbuilt(i) || unbuilt(it.Parent) || unbuilt(it.Previous) || slices.ContainsFunc(it.Via, unbuilt) {
+				continue
+			}
+			places = append(places, finding.Place{File: source.Rel(base, f.Path), Line: f.Place(i).Line})
+		}
+	}
+	return slices.Compact(places)
+}
+
+func jsonCounts(counts verdict.Counts) map[string]any {
+	fields := map[string]any{}
+	for _, m := range verdict.Metrics {
+		count := map[string]int{"covered": counts[m].Covered, "total": counts[m].Total}
+		if m == verdict.Branches {
+			count["unknown"] = counts[m].Unknown
+		}
+		fields[m.String()] = count
+	}
+	return fields
+}
+
+func jsonAside(n [len(verdict.Metrics)]int) map[string]int {
+	return map[string]int{"branches": n[verdict.Branches], "functions": n[verdict.Functions], "statements": n[verdict.Statements]}
+}
+
+func (r renderer) jsonFiles() []map[string]any {
+	files := []map[string]any{}
+	for _, p := range r.packages() {
+		for _, f := range p.files {
+			fields := jsonCounts(f.Counts)
+			fields["file"], fields["package"] = source.Rel(r.Root, f.Path), p.ImportPath
+			files = append(files, fields)
+		}
+	}
+	return files
+}

@@ -1,0 +1,159 @@
+// Package verdict counts the four metrics, holds them against the thresholds, and
+// says what to test next.
+package verdict
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"maps"
+	"slices"
+
+	"github.com/qualitygate/qualitygate/internal/coverage/record"
+	"github.com/qualitygate/qualitygate/internal/coverage/scope"
+	"github.com/qualitygate/qualitygate/internal/finding"
+	"github.com/qualitygate/qualitygate/internal/glob"
+	"github.com/qualitygate/qualitygate/internal/source"
+)
+
+// Options are what coverage.Options converts to.
+type Options struct {
+	Lines, Branches, Functions, Statements float64
+
+	ImplicitDefault bool
+	Unbuilt         string
+	Exclude         []string
+	Paths           map[string]thresholds
+}
+
+// thresholds spells out coverage.Thresholds, whose tags are part of its type.
+type thresholds = struct {
+	Lines      *float64 `yaml:"lines" check:"min=0"`
+	Branches   *float64 `yaml:"branches" check:"min=0"`
+	Functions  *float64 `yaml:"functions" check:"min=0"`
+	Statements *float64 `yaml:"statements" check:"min=0"`
+}
+
+// Threshold gives the address of the general threshold of a metric.
+func (o *Options) Threshold(m Metric) *float64 {
+	return [...]*float64{&o.Lines, &o.Branches, &o.Functions, &o.Statements}[m]
+}
+
+// least gives the threshold of a metric for the files of a glob, or of "" for the rest.
+func (o *Options) least(pattern string, m Metric) float64 {
+	t := o.Paths[pattern]
+	return *cmp.Or([...]*float64{t.Lines, t.Branches, t.Functions, t.Statements}[m], o.Threshold(m))
+}
+
+// A Result is the coverage of a scope.
+type Result struct {
+	// Root is the directory that paths in reports are relative to.
+	Root string
+	// Files are those of the scope, in its order.
+	Files  []*File
+	Totals Counts
+	// Shortfalls are the thresholds that are not met.
+	Shortfalls []Shortfall
+	// Findings are the gaps that bear on a shortfall.
+	Findings []finding.Finding
+	Warnings []string
+}
+
+// A Shortfall is a threshold that some files do not meet together.
+type Shortfall struct {
+	Metric Metric
+	Count  Count
+	Least  float64
+	// Where names the files, and is "" for all of them.
+	Where string
+}
+
+func (s Shortfall) String() string {
+	text := fmt.Sprintf("%s%s: %s (%d of %d), below %s%%", s.Metric, s.Where, s.Count, s.Count.Covered, s.Count.Total, Decimal(s.Least))
+	if s.Count.Unknown > 0 {
+		text += fmt.Sprintf("\nplain profiles leave %d unknown, which `qualitygate coverage` measures", s.Count.Unknown)
+	}
+	return text
+}
+
+// Check judges data that has every file of the scope. options are keyed by the
+// config that they are from. An error may come with a result.
+func Check(s *scope.Scope, data *record.Data, options map[string]Options) (*Result, error) {
+	r := &Result{Root: s.Set.Root}
+	byConfig := map[string][]*File{}
+	for _, sf := range s.Files {
+		config := sf.Package.Module.Config
+		f, warnings := judge(sf, data.Files[sf.Key].States, options[config])
+		r.Files, r.Warnings = append(r.Files, f), append(r.Warnings, warnings...)
+		r.Totals.Add(f.Counts)
+		byConfig[config] = append(byConfig[config], f)
+	}
+	for _, config := range slices.Sorted(maps.Keys(byConfig)) {
+		under := ""
+		if len(byConfig) > 1 {
+			under = " under " + cmp.Or(source.Rel(s.Set.Dir, config), "the defaults")
+		}
+		r.hold(byConfig[config], options[config], under)
+	}
+	for _, f := range r.Files {
+		for _, g := range f.Gaps {
+			if found, ok := f.finding(g); ok {
+				r.Findings = append(r.Findings, found)
+			}
+		}
+	}
+	finding.Sort(r.Findings)
+	if r.Totals[Statements].Total == 0 {
+		return r, errors.New("there is no statement to cover: all code of these packages is a test, generated, excluded, unbuilt or ignored")
+	}
+	return r, nil
+}
+
+// hold compares the files of each glob with its thresholds, and the files of no
+// glob with the general ones.
+func (r *Result) hold(files []*File, opts Options, under string) {
+	patterns := slices.Sorted(maps.Keys(opts.Paths))
+	for _, pattern := range append(patterns, "") {
+		where := " in " + pattern
+		group := slices.DeleteFunc(slices.Clone(files), func(f *File) bool {
+			if pattern == "" {
+				return glob.Any(patterns, f.Rel())
+			}
+			return !glob.Match(pattern, f.Rel())
+		})
+		if len(group) == len(files) && pattern == "" {
+			where = ""
+		} else if pattern == "" {
+			where = " outside coverage.paths"
+		}
+		r.compare(group, where+under, func(m Metric) float64 { return opts.least(pattern, m) })
+	}
+}
+
+func (r *Result) compare(group []*File, where string, least func(Metric) float64) {
+	var sum Counts
+	for _, f := range group {
+		sum.Add(f.Counts)
+	}
+	for _, m := range Metrics {
+		if sum[m].Meets(least(m)) {
+			continue
+		}
+		r.Shortfalls = append(r.Shortfalls, Shortfall{m, sum[m], least(m), where})
+		for _, f := range group {
+			f.failing[m] = true
+		}
+	}
+}
+
+// Aside counts the items that have a status outside the totals.
+func (r *Result) Aside(status Status) (n [len(Metrics)]int) {
+	for _, f := range r.Files {
+		for i, s := range f.Status {
+			if s == status {
+				n[f.Metric(i)]++
+			}
+		}
+	}
+	return n
+}
