@@ -3,10 +3,161 @@ package cli
 import (
 	"context"
 	"errors"
+	"fmt"
+	"slices"
 
 	"github.com/urfave/cli/v3"
+
+	"github.com/qualitygate/qualitygate/internal/catalog"
+	"github.com/qualitygate/qualitygate/internal/finding"
+	"github.com/qualitygate/qualitygate/internal/glob"
+	"github.com/qualitygate/qualitygate/internal/release"
+	"github.com/qualitygate/qualitygate/internal/release/sanitize"
+	"github.com/qualitygate/qualitygate/internal/release/tree"
+	"github.com/qualitygate/qualitygate/internal/source"
 )
 
+// credentials selects the part of sanitize that finds credentials and private keys.
+const credentials = "credentials"
+
 func releaseCommand() *cli.Command {
-	return &cli.Command{Name: "release", Action: func(context.Context, *cli.Command) error { return errors.New("not implemented") }}
+	g := gate{name: "release", check: checkRelease}
+	return &cli.Command{
+		Name:  "release",
+		Usage: "tell whether this commit is safe to tag",
+		Description: `It runs these checks, and ends with a table of their outcomes:
+
+  sanitize     credentials, private keys, private addresses, personal paths, forbidden terms
+  docs         links, images, anchors and front matter in Markdown, and Go doc links
+  pack         the module zip: what ships, and whether it installs
+  audit        known vulnerabilities that production code reaches
+  contract     the snapshots, and the version bump since the last tag
+  downstream   modules that depend on this one (opt-in)
+  alerts       GitHub's open security alerts (opt-in)
+
+It exits with 0 for a pass, 1 for findings, and 2 if a check could not run.
+
+Examples:
+  qualitygate release --version v1.4.0          everything, for this tag
+  qualitygate release --skip audit              without the vulnerability database
+  qualitygate release --only docs,credentials   links and secrets; quick enough for every commit
+  qualitygate release --only downstream --package example.com/app`,
+		Flags:  g.flags(releaseFlags()...),
+		Action: g.action,
+	}
+}
+
+// A releaseRun is a job with what its checks share.
+type releaseRun struct {
+	*job
+	opts       release.Options
+	only, skip []string
+	tree       *tree.Tree
+	scanner    *sanitize.Scanner
+	// excluded has the files that a glob kept from some check.
+	excluded map[string]bool
+}
+
+func checkRelease(ctx context.Context, j *job) error {
+	r := &releaseRun{job: j, only: list(j.cmd, "only"), skip: list(j.cmd, "skip"), excluded: map[string]bool{}}
+	if err := r.prepare(ctx); err != nil {
+		return err
+	}
+	j.report.Fields = map[string]any{}
+	var rows []releaseRow
+	for _, c := range releaseChecks {
+		row := releaseRow{Name: c.name, Status: checkSkipped, Detail: r.whySkipped(c)}
+		if row.Detail == "" && ctx.Err() == nil {
+			j.progress.Set("%s", c.name)
+			result, err := c.run(r, ctx)
+			row = r.record(c.name, result, err)
+		}
+		rows = append(rows, row)
+	}
+	j.report.Summary.Excluded = len(r.excluded)
+	r.conclude(rows)
+	return nil
+}
+
+// prepare reads the flags and the config, and lists the files.
+func (r *releaseRun) prepare(ctx context.Context) (err error) {
+	valid := []string{credentials}
+	for _, c := range releaseChecks {
+		valid = append(valid, c.name)
+	}
+	if r.cmd.Args().Present() {
+		return fmt.Errorf("release takes no argument, and got %q: choose checks with --only, and name the tag with --version", r.cmd.Args().First())
+	}
+	if err := errors.Join(catalog.Check("only", r.only, valid), catalog.Check("skip", r.skip, valid), r.locate()); err != nil {
+		return err
+	}
+	r.opts = r.config.Release
+	if !slices.ContainsFunc(releaseChecks, func(c releaseCheck) bool { return r.whySkipped(c) == "" }) {
+		return errors.New("--only, --skip and the config's release.skip leave no check to run")
+	}
+	r.scanner = sanitize.New(r.opts.Sanitize, r.set.Config, r.set.Base())
+	r.tree, err = tree.Open(ctx, r.set.Root)
+	return err
+}
+
+// whySkipped gives "" for a check that is to run.
+func (r *releaseRun) whySkipped(c releaseCheck) string {
+	reason := r.whyNot(c.name)
+	switch {
+	case c.name == "sanitize" && r.wantsCredentials():
+		return ""
+	case reason == "" && c.enabled != nil && !c.enabled(r) && !slices.Contains(r.only, c.name):
+		return "opt-in: " + c.optIn
+	}
+	return reason
+}
+
+// whyNot says what leaves out a check that goes by any of the names.
+func (r *releaseRun) whyNot(names ...string) string {
+	in := func(list []string) bool {
+		return slices.ContainsFunc(names, func(name string) bool { return slices.Contains(list, name) })
+	}
+	switch {
+	case in(r.skip):
+		return "by --skip"
+	case len(r.only) > 0 && !in(r.only):
+		return "by --only"
+	case len(r.only) == 0 && in(r.opts.Skip):
+		return "by release.skip"
+	}
+	return ""
+}
+
+func (r *releaseRun) wantsCredentials() bool { return r.whyNot("sanitize", credentials) == "" }
+
+// files gives the project's files that neither release.exclude nor the globs under key match.
+func (r *releaseRun) files(key string, own []string) []tree.File {
+	r.warnUnmatched(key, own)
+	return slices.DeleteFunc(slices.Clone(r.tree.Files), func(f tree.File) bool { return r.excludes(r.opts.Exclude, f.Abs) || r.excludes(own, f.Abs) })
+}
+
+func (r *releaseRun) excludes(patterns []string, file string) bool {
+	if len(patterns) == 0 || !glob.Any(patterns, source.Rel(r.set.Base(), file)) {
+		return false
+	}
+	r.excluded[file] = true
+	return true
+}
+
+// without drops the findings in files that the patterns match.
+func (r *releaseRun) without(patterns []string, findings []finding.Finding) []finding.Finding {
+	return slices.DeleteFunc(findings, func(f finding.Finding) bool { return r.excludes(patterns, f.File) })
+}
+
+func (r *releaseRun) warnUnmatched(key string, patterns []string) {
+	if len(patterns) == 0 {
+		return
+	}
+	var rels []string
+	for _, f := range r.tree.All {
+		rels = append(rels, source.Rel(r.set.Base(), f.Abs))
+	}
+	for _, pattern := range glob.Unmatched(patterns, rels) {
+		r.report.Warnings = append(r.report.Warnings, fmt.Sprintf("%s: %q matches no file%s", key, pattern, glob.Hint(pattern, rels)))
+	}
 }

@@ -1,0 +1,87 @@
+package main
+
+import (
+	"bytes"
+	"errors"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"strings"
+	"testing"
+
+	"github.com/tidwall/gjson"
+)
+
+// A releaseProject is a repository for the release tests that a script cannot
+// express: secrets must be put together at run time, and alerts needs a server.
+type releaseProject struct {
+	t   *testing.T
+	dir string
+	env []string
+}
+
+func newReleaseProject(t *testing.T, files map[string]string) *releaseProject {
+	t.Helper()
+	p := &releaseProject{t: t, dir: t.TempDir()}
+	p.env = append(append(os.Environ(), goEnv(t)...), "GIT_CONFIG_GLOBAL="+os.DevNull, "QUALITYGATE_CACHE="+t.TempDir())
+	p.git("init", "-q")
+	p.track(files)
+	return p
+}
+
+func (p *releaseProject) write(name, text string) {
+	p.t.Helper()
+	path := filepath.Join(p.dir, name)
+	if err := errors.Join(os.MkdirAll(filepath.Dir(path), 0o777), os.WriteFile(path, []byte(text), 0o666)); err != nil {
+		p.t.Fatal(err)
+	}
+}
+
+func (p *releaseProject) track(files map[string]string) {
+	p.t.Helper()
+	for name, text := range files {
+		p.write(name, text)
+	}
+	p.git("add", "-A")
+}
+
+func (p *releaseProject) git(args ...string) {
+	p.t.Helper()
+	cmd := exec.CommandContext(p.t.Context(), "git", args...)
+	cmd.Dir, cmd.Env = p.dir, p.env
+	if out, err := cmd.CombinedOutput(); err != nil {
+		p.t.Fatalf("git %v: %v\n%s", args, err, out)
+	}
+}
+
+// release runs the command, which must exit with status.
+func (p *releaseProject) release(status int, args ...string) (stdout, stderr string) {
+	p.t.Helper()
+	var out, errOut bytes.Buffer
+	cmd := exec.CommandContext(p.t.Context(), "qualitygate", append([]string{"release"}, args...)...)
+	cmd.Dir, cmd.Env, cmd.Stdout, cmd.Stderr = p.dir, p.env, &out, &errOut
+	if err := cmd.Run(); cmd.ProcessState.ExitCode() != status {
+		p.t.Fatalf("release %v: %v, want status %d\n%s%s", args, err, status, &out, &errOut)
+	}
+	return out.String(), errOut.String()
+}
+
+// findings gives "FILE:LINE METRIC" for each finding.
+func (p *releaseProject) findings(status int, args ...string) []string {
+	p.t.Helper()
+	stdout, _ := p.release(status, append(args, "--json")...)
+	var found []string
+	for _, f := range gjson.Get(stdout, "findings").Array() {
+		found = append(found, f.Get("file").String()+":"+f.Get("line").String()+" "+f.Get("metric").String())
+	}
+	return found
+}
+
+func (p *releaseProject) says(output string, parts ...string) {
+	p.t.Helper()
+	for _, part := range parts {
+		if !strings.Contains(output, part) {
+			p.t.Errorf("the output lacks %q:\n%s", part, output)
+		}
+	}
+}

@@ -1,0 +1,130 @@
+package cli
+
+import (
+	"cmp"
+	"encoding/json"
+	"fmt"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/qualitygate/qualitygate/internal/finding"
+	"github.com/qualitygate/qualitygate/internal/release"
+	"github.com/qualitygate/qualitygate/internal/report"
+	"github.com/qualitygate/qualitygate/internal/source"
+)
+
+// A releaseStatus is the outcome of a check, in the table and in JSON.
+type releaseStatus string
+
+const (
+	checkPassed  releaseStatus = "passed"
+	checkFailed  releaseStatus = "failed"
+	checkSkipped releaseStatus = "skipped"
+	checkUnrun   releaseStatus = "could not run"
+)
+
+type releaseRow struct {
+	Name     string        `json:"name"`
+	Status   releaseStatus `json:"status"`
+	Findings int           `json:"findings"`
+	Detail   string        `json:"detail"`
+}
+
+// record puts a check's result in the report, and gives its row. All text is
+// masked here, since any check may quote a secret: in a link, a file's name or
+// a test's output.
+func (r *releaseRun) record(name string, result release.Result, err error) releaseRow {
+	mask := r.scanner.Mask
+	findings := r.without(r.opts.Exclude, result.Findings)
+	for _, f := range findings {
+		f.Rule, f.File, f.Message, f.Remedy, f.Symbol = name, r.maskPath(f.File), mask(f.Message), mask(f.Remedy), mask(f.Symbol)
+		f.Package = mask(f.Package)
+		for i, related := range f.Related {
+			f.Related[i].File, f.Related[i].Message = r.maskPath(related.File), mask(related.Message)
+		}
+		r.report.Findings = append(r.report.Findings, f)
+	}
+	for _, p := range finding.Problems(err) {
+		p.File, p.Message = r.maskPath(p.File), name+": "+mask(p.Message)
+		r.report.AddError(p)
+	}
+	for _, note := range result.Notes {
+		r.report.Notes = append(r.report.Notes, name+": "+mask(note))
+	}
+	for _, warning := range result.Warnings {
+		r.report.Warnings = append(r.report.Warnings, mask(warning))
+	}
+	if result.Data != nil {
+		r.report.Fields[name] = r.maskData(result.Data)
+	}
+	r.report.Summary.Suppressed += result.Allowed
+
+	row := releaseRow{Name: name, Status: checkPassed, Findings: len(findings), Detail: mask(result.Detail)}
+	if len(findings) > 0 {
+		row.Status, row.Detail = checkFailed, strings.TrimSuffix(report.Count(len(findings), "finding")+"; "+row.Detail, "; ")
+	}
+	if err != nil {
+		row.Status, row.Detail = checkUnrun, cmp.Or(row.Detail, "see the error above")
+	}
+	return row
+}
+
+// maskPath leaves the root alone, since reports cut it off.
+func (r *releaseRun) maskPath(file string) string {
+	rel := source.Rel(r.set.Root, file)
+	if masked := r.scanner.Mask(rel); masked != rel {
+		return filepath.Join(r.set.Root, masked)
+	}
+	return file
+}
+
+// maskData masks each string that data has as JSON.
+func (r *releaseRun) maskData(data any) any {
+	var walk func(any) any
+	walk = func(value any) any {
+		switch value := value.(type) {
+		case string:
+			return r.scanner.Mask(value)
+		case []any:
+			for i := range value {
+				value[i] = walk(value[i])
+			}
+		case map[string]any:
+			for key := range value {
+				value[key] = walk(value[key])
+			}
+		}
+		return value
+	}
+	var plain any
+	encoded, _ := json.Marshal(data) // it is structs of strings and numbers
+	_ = json.Unmarshal(encoded, &plain)
+	return walk(plain)
+}
+
+// conclude ends the report with the table.
+func (r *releaseRun) conclude(rows []releaseRow) {
+	r.warnUnmatched("release.exclude", r.opts.Exclude)
+	if r.tree.Untracked {
+		r.report.Notes = append(r.report.Notes, "git tracks no file here, so the files on disk were read")
+	}
+	r.report.Fields["checks"] = rows
+	counts := map[releaseStatus]int{}
+	for _, row := range rows {
+		counts[row.Status]++
+		r.report.Notes = append(r.report.Notes, strings.TrimSpace(fmt.Sprintf("%-11s %-14s %s", row.Name, row.Status, row.Detail)))
+	}
+	var parts []string
+	for _, status := range []releaseStatus{checkPassed, checkFailed, checkUnrun, checkSkipped} {
+		if counts[status] > 0 {
+			parts = append(parts, fmt.Sprintf("%d %s", counts[status], status))
+		}
+	}
+	r.report.Verdict = strings.Join(parts, ", ")
+	summary := r.report.Summary
+	aside := []string{report.Count(summary.Suppressed, "finding") + " allowed", report.Count(summary.Excluded, "file") + " excluded"}
+	if aside = slices.DeleteFunc(aside, func(text string) bool { return strings.HasPrefix(text, "0 ") }); len(aside) > 0 {
+		r.report.Verdict += " (" + strings.Join(aside, ", ") + ")"
+	}
+}
