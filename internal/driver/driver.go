@@ -72,30 +72,52 @@ type Unit struct {
 // unit. The error joins all that went wrong; the units are of use all the same.
 func Run(ctx context.Context, job Job) ([]Unit, error) {
 	r := &run{Job: job, project: job.Packages[0].Module.Project}
-	job.Progress.Set("listing packages")
-	g, err := r.load(ctx)
-	if err != nil {
+	if err := r.start(ctx); err != nil {
 		return nil, err
 	}
-	r.graph = g
-	r.schedule(ctx)
 	var units []Unit
-	errs := []error{ctx.Err()}
-	for _, n := range g.nodes {
-		errs = append(errs, n.err)
+	for _, n := range r.graph.nodes {
 		if n.root != nil {
 			units = append(units, Unit{n.root, slices.Concat(n.GoFiles, n.CgoFiles), n.result, n.sound})
 		}
 	}
-	return units, errors.Join(errs...)
+	return units, r.errors(ctx)
 }
 
 // A run is a job under way.
 type run struct {
 	Job
 	project *source.Project
-	env     toolchain
+	// imports are packages to load beside the job's, and lenient has all of them
+	// read for their declarations only.
+	imports []string
+	lenient bool
+
+	env toolchain
 	// salt is the part of every key that does not depend on the package.
 	salt  cache.Key
 	graph *graph
+}
+
+// start lists the packages and settles them all. It fails only if it cannot list.
+func (r *run) start(ctx context.Context) error {
+	r.Progress.Set("listing packages")
+	if err := r.readToolchain(ctx); err != nil {
+		return err
+	}
+	packages, err := r.cachedList(ctx)
+	if err != nil {
+		return err
+	}
+	r.graph = r.newGraph(packages)
+	r.schedule(ctx)
+	return nil
+}
+
+func (r *run) errors(ctx context.Context) error {
+	errs := []error{ctx.Err()}
+	for _, n := range r.graph.nodes {
+		errs = append(errs, n.err)
+	}
+	return errors.Join(errs...)
 }

@@ -66,7 +66,10 @@ func (r *run) newGraph(packages []*listed) *graph {
 		l.listed[p.ImportPath] = p
 	}
 	for _, p := range r.project.Packages() {
-		l.own[p.ImportPath] = true
+		l.own[p.ImportPath] = !r.lenient
+	}
+	for _, path := range r.imports {
+		l.link(path)
 	}
 	for _, pkg := range r.Packages {
 		l.addRoot(r, pkg)
@@ -81,7 +84,7 @@ func (l linker) addRoot(r *run, pkg *source.Package) {
 	if plain == nil {
 		plain = l.refused(r, pkg)
 	}
-	if plain == nil || plain.unbuilt() {
+	if plain.unbuilt() {
 		return
 	}
 	// The package by itself is checked too: its tests may declare what it lacks.
@@ -99,15 +102,9 @@ func (l linker) addRoot(r *run, pkg *source.Package) {
 // refused finds the error for a directory that go list gave no import path,
 // such as one with a space in its name.
 func (l linker) refused(r *run, pkg *source.Package) *listed {
-	dir := "./" + source.Rel(r.project.Dir, pkg.Dir)
-	if p := cmp.Or(l.listed[dir], l.listed[strings.TrimSuffix(dir, "/.")]); p != nil {
-		return p
-	}
-	// A wildcard passes over what is never built, and only that may be missing.
-	if !slices.ContainsFunc(pkg.Files, func(f *source.File) bool { return f.Constraint() == nil }) {
-		return nil
-	}
-	l.listed[dir] = &listed{ImportPath: dir, Error: &struct{ Pos, Err string }{Err: "the go command did not list " + pkg.ImportPath}}
+	dir := r.pattern(pkg)
+	l.listed[dir] = cmp.Or(l.listed[dir], l.listed[strings.TrimSuffix(dir, "/.")],
+		&listed{ImportPath: dir, Error: &struct{ Pos, Err string }{Err: "the go command did not list " + pkg.ImportPath}})
 	return l.listed[dir]
 }
 

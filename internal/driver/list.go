@@ -63,51 +63,43 @@ func (t toolchain) values(names []string) []string {
 	return values
 }
 
-// load asks the go command for its settings and the packages.
-func (r *run) load(ctx context.Context) (*graph, error) {
-	executable, err := cache.Executable()
-	if err != nil {
-		return nil, err
-	}
+func (r *run) readToolchain(ctx context.Context) error {
+	executable, unknown := cache.Executable()
 	args := slices.Concat([]string{"env", "-json", "GOROOT", "GOMODCACHE", "GOFLAGS", "GO111MODULE"}, portable, cgoSettings)
-	if err := r.goCommand(ctx, args, func(d *json.Decoder) error { return d.Decode(&r.env) }); err != nil {
-		return nil, err
+	err := r.goCommand(ctx, args, func(d *json.Decoder) error { return d.Decode(&r.env) })
+	r.salt = cache.NewHash(r.env.values(portable)...).Key(executable).Strings(r.Facts.Key, fmt.Sprint(r.lenient)).Sum()
+	if strings.Contains(r.env["GOFLAGS"], "-mod=mod") {
+		r.BuildFlags = append(slices.Clip(r.BuildFlags), "-mod=readonly") // a check must not edit go.mod
 	}
-	r.salt = cache.NewHash(r.env.values(portable)...).Key(executable).Strings(r.Facts.Key).Sum()
-	packages, err := r.cachedList(ctx)
-	if err != nil {
-		return nil, err
-	}
-	return r.newGraph(packages), nil
+	return cmp.Or(err, unknown)
 }
 
+// list runs go list as often as a Windows command line makes necessary.
 func (r *run) list(ctx context.Context) (packages []*listed, err error) {
-	args := slices.Concat([]string{"list", "-e", "-deps", "-pgo=off", "-buildvcs=false", "-json=" + listFields,
-		fmt.Sprintf("-test=%t", r.Tests)}, r.BuildFlags, []string{"--"}, r.patterns())
-	err = r.goCommand(ctx, args, func(d *json.Decoder) error {
-		packages = append(packages, new(listed))
-		return d.Decode(packages[len(packages)-1])
-	})
+	const room = 24 << 10
+	for patterns := r.patterns(); len(patterns) > 0 && err == nil; {
+		args := slices.Concat([]string{"list", "-e", "-deps", "-pgo=off", "-buildvcs=false", "-json=" + listFields,
+			fmt.Sprintf("-test=%t", r.Tests)}, r.BuildFlags, []string{"--"})
+		for size := 0; size < room && len(patterns) > 0; patterns = patterns[1:] {
+			args, size = append(args, patterns[0]), size+len(patterns[0])+1
+		}
+		err = r.goCommand(ctx, args, func(d *json.Decoder) error {
+			packages = append(packages, new(listed))
+			return d.Decode(packages[len(packages)-1])
+		})
+	}
 	return packages, err
 }
 
-// patterns names each package, or its whole module where the names would
-// overflow a Windows command line.
 func (r *run) patterns() []string {
-	const room = 24 << 10
-	var dirs, modules []string
-	size := 0
+	patterns := slices.Clone(r.imports)
 	for _, p := range r.Packages {
-		dirs = append(dirs, "./"+source.Rel(r.project.Dir, p.Dir))
-		modules = append(modules, "./"+source.Rel(r.project.Dir, p.Module.Dir)+"/...")
-		size += len(dirs[len(dirs)-1]) + 1
+		patterns = append(patterns, r.pattern(p))
 	}
-	if size > room {
-		slices.Sort(modules)
-		return slices.Compact(modules)
-	}
-	return dirs
+	return patterns
 }
+
+func (r *run) pattern(p *source.Package) string { return "./" + source.Rel(r.project.Dir, p.Dir) }
 
 // goCommand runs the go command and calls decode for each JSON value that it prints.
 func (r *run) goCommand(ctx context.Context, args []string, decode func(*json.Decoder) error) error {

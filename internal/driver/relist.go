@@ -56,9 +56,7 @@ func (r *run) cachedList(ctx context.Context) ([]*listed, error) {
 
 func (r *run) listingKey(flags string) cache.Key {
 	h := cache.NewHash("listing", r.project.Dir, r.project.Work, flags, fmt.Sprint(r.Tests, r.env)).Key(r.salt)
-	for _, p := range r.Packages {
-		h.Strings(p.Dir)
-	}
+	h.Strings(r.patterns()...)
 	// A new directory can make an import ambiguous, and a new go.mod take a package away.
 	for _, p := range r.project.Packages() {
 		h.Strings(p.Dir, p.ImportPath)

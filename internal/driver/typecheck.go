@@ -1,7 +1,6 @@
 package driver
 
 import (
-	"bytes"
 	"cmp"
 	"context"
 	"errors"
@@ -17,7 +16,6 @@ import (
 	"slices"
 	"strings"
 
-	"golang.org/x/tools/go/gcexportdata"
 	"golang.org/x/tools/go/packages"
 
 	"github.com/qualitygate/qualitygate/internal/finding"
@@ -27,7 +25,9 @@ import (
 
 func (r *run) parse(ctx context.Context, w *world) error {
 	paths := w.paths(w.GoFiles)
-	if w.usesCgo() {
+	if r.lenient {
+		paths = w.paths(w.GoFiles, w.CgoFiles)
+	} else if w.usesCgo() {
 		generated, err := r.cgoOutput(ctx, w.node)
 		if err != nil {
 			return err
@@ -35,7 +35,10 @@ func (r *run) parse(ctx context.Context, w *world) error {
 		paths = append(paths, generated...)
 	}
 	mode := parser.ParseComments
-	if !w.wantResult {
+	switch {
+	case r.lenient:
+		mode = parser.SkipObjectResolution | parser.AllErrors
+	case !w.wantResult:
 		mode |= parser.SkipObjectResolution // only some of vet's reporting analyzers read it
 	}
 	type parsed struct {
@@ -44,23 +47,36 @@ func (r *run) parse(ctx context.Context, w *world) error {
 	}
 	var errs []error
 	for _, p := range parallel.Map(paths, func(path string) parsed {
-		text, err := w.read(path)
-		if err != nil {
-			return parsed{nil, err}
-		}
-		if w.own && len(text) > source.MaxFileSize {
-			return parsed{nil, finding.Problemf(path, 0, "the file is larger than %d MiB", source.MaxFileSize>>20)}
-		}
-		file, err := parser.ParseFile(w.fset, path, text, mode)
-		if list, ok := errors.AsType[scanner.ErrorList](err); ok {
-			err = finding.Problem{Place: finding.At(w.fset, file.FileStart+token.Pos(list[0].Pos.Offset)), Message: "syntax error: " + list[0].Msg}
-		}
+		file, err := w.parseFile(path, mode)
 		return parsed{file, err}
 	}) {
-		w.files, errs = append(w.files, p.file), append(errs, p.err)
+		if p.file == nil || !r.forgives(w.node) {
+			errs = append(errs, p.err)
+		}
+		w.files = append(w.files, p.file)
 	}
 	return errors.Join(errs...)
 }
+
+func (w *world) parseFile(path string, mode parser.Mode) (*ast.File, error) {
+	text, err := w.read(path)
+	if err != nil {
+		return nil, err
+	}
+	if w.own && len(text) > source.MaxFileSize {
+		return nil, finding.Problemf(path, 0, "the file is larger than %d MiB", source.MaxFileSize>>20)
+	}
+	file, err := parser.ParseFile(w.fset, path, text, mode)
+	if list, ok := errors.AsType[scanner.ErrorList](err); ok {
+		err = finding.Problem{Place: finding.At(w.fset, file.FileStart+token.Pos(list[0].Pos.Offset)), Message: "syntax error: " + list[0].Msg}
+	}
+	return file, err
+}
+
+// forgives reports whether errors in a package are to be expected, and are no
+// reason to give up on its declarations: the standard library may be written in
+// a later Go than we know, and without cgo nothing is known of "C".
+func (r *run) forgives(n *node) bool { return r.lenient && (n.Standard || n.usesCgo()) }
 
 // cgoOutput has the go command run cgo, which compiles no Go, and gives the
 // files that it wrote.
@@ -93,10 +109,11 @@ func (r *run) typeCheck(ctx context.Context, w *world) error {
 		GoVersion:        r.goVersion(w.node),
 		Sizes:            types.SizesFor("gc", r.env["GOARCH"]),
 		Importer:         imported,
+		FakeImportC:      r.lenient,
 		IgnoreFuncBodies: !w.own && w.step.Analyzer == nil,
 		Error: func(err error) {
 			// Pruning leaves imports unused, which is a soft error.
-			if e, _ := errors.AsType[types.Error](err); w.own || !e.Soft {
+			if e, _ := errors.AsType[types.Error](err); (w.own || !e.Soft) && !r.forgives(w.node) {
 				errs = appendTypeError(errs, w, e)
 			}
 		},
@@ -138,24 +155,10 @@ func newInfo() *types.Info {
 	}
 }
 
-// An importer has a package's imports, by the paths that its source spells.
-type importer map[string]*types.Package
-
-func (m importer) Import(path string) (*types.Package, error) {
-	if pkg := m[path]; pkg != nil {
-		return pkg, nil
-	}
-	return nil, errors.New("import cycle")
-}
-
 func (r *run) decodeImports(ctx context.Context, w *world) (importer, error) {
 	universe := map[string]*types.Package{}
 	for _, dep := range w.deps { // the package under test is the first
-		p, err := r.payloadOf(ctx, dep)
-		if err == nil {
-			_, err = gcexportdata.Read(bytes.NewReader(p.export), w.fset, universe, dep.path)
-		}
-		if err != nil {
+		if _, err := r.decode(ctx, dep, w.fset, universe); err != nil {
 			return nil, err
 		}
 	}

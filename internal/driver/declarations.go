@@ -1,0 +1,137 @@
+package driver
+
+import (
+	"bytes"
+	"context"
+	"errors"
+	"go/ast"
+	"go/token"
+	"go/types"
+	"slices"
+	"strconv"
+	"sync"
+
+	"golang.org/x/tools/go/gcexportdata"
+
+	"github.com/qualitygate/qualitygate/internal/source"
+)
+
+// Declarations has the types of some packages, for a gate that checks its own
+// choice of files against them. No function body is read and cgo does not run,
+// so they can be had for any platform; what comes from "C" has the invalid type.
+type Declarations struct {
+	run *run
+	// mu is held to write while export data is decoded, which adds to packages
+	// that checks under way may be reading.
+	mu       sync.RWMutex
+	universe map[string]*types.Package
+}
+
+// LoadDeclarations reads the packages with these import paths, by the job's
+// build flags, environment and cache. It returns them with an error if only
+// some could be read.
+func LoadDeclarations(ctx context.Context, project *source.Project, paths []string, job Job) (*Declarations, error) {
+	r := &run{Job: job, project: project, imports: distinct(slices.Clone(paths)), lenient: true}
+	if err := r.start(ctx); err != nil {
+		return nil, err
+	}
+	return &Declarations{run: r, universe: map[string]*types.Package{}}, r.errors(ctx)
+}
+
+// Reaches gives the import paths of all that a loaded package imports, directly or not.
+func (d *Declarations) Reaches(path string) []string {
+	var paths []string
+	seen := map[*node]bool{nil: true}
+	var visit func(n *node)
+	visit = func(n *node) {
+		if !seen[n] {
+			seen[n] = true
+			for _, dep := range n.deps {
+				paths = append(paths, dep.path)
+				visit(dep)
+			}
+		}
+	}
+	visit(d.run.graph.byID[path])
+	return distinct(paths)
+}
+
+// Provide has the caller's own package stand for its import path, also in the
+// declarations of the packages that are imported after it.
+func (d *Declarations) Provide(pkg *types.Package) {
+	d.mu.Lock()
+	defer d.mu.Unlock()
+	d.universe[pkg.Path()] = pkg
+}
+
+// Check type-checks files as config.Check does, and supplies the importer. It is
+// safe for concurrent use.
+func (d *Declarations) Check(ctx context.Context, config types.Config, path string, fset *token.FileSet, files []*ast.File, info *types.Info) *types.Package {
+	imported := importer{"unsafe": types.Unsafe}
+	for _, spelled := range ImportsOf(files) {
+		imported[spelled] = d.Import(ctx, d.resolve(path, spelled))
+	}
+	d.mu.RLock()
+	defer d.mu.RUnlock()
+	config.Importer = imported
+	pkg, _ := config.Check(path, fset, files, info)
+	return pkg
+}
+
+// resolve follows the standard library's vendoring.
+func (d *Declarations) resolve(from, spelled string) string {
+	if n := d.run.graph.byID[from]; n != nil && n.imports[spelled] != nil {
+		return n.imports[spelled].path
+	}
+	return spelled
+}
+
+// Import gives a package that was loaded or provided, or nil.
+func (d *Declarations) Import(ctx context.Context, path string) *types.Package {
+	d.mu.RLock()
+	pkg := d.universe[path]
+	complete := pkg != nil && pkg.Complete()
+	d.mu.RUnlock()
+	n := d.run.graph.byID[path]
+	if complete {
+		return pkg
+	} else if n == nil || !n.exported {
+		return nil
+	}
+	d.mu.Lock()
+	defer d.mu.Unlock()
+	pkg, _ = d.run.decode(ctx, n, d.run.project.Set.Fset, d.universe) // its importer says that it is missing
+	return pkg
+}
+
+// decode adds a settled node's export data to a universe.
+func (r *run) decode(ctx context.Context, n *node, fset *token.FileSet, universe map[string]*types.Package) (*types.Package, error) {
+	p, err := r.payloadOf(ctx, n)
+	if err != nil {
+		return nil, err
+	}
+	return gcexportdata.Read(bytes.NewReader(p.export), fset, universe, n.path)
+}
+
+// ImportsOf gives the paths that the files import, less "C" and "unsafe".
+func ImportsOf(files []*ast.File) []string {
+	var paths []string
+	for _, f := range files {
+		for _, spec := range f.Imports {
+			if path, _ := strconv.Unquote(spec.Path.Value); path != "C" && path != "unsafe" && path != "" {
+				paths = append(paths, path)
+			}
+		}
+	}
+	return distinct(paths)
+}
+
+// An importer has a package's imports, by the paths that its source spells.
+type importer map[string]*types.Package
+
+func (m importer) Import(path string) (*types.Package, error) {
+	if pkg := m[path]; pkg != nil {
+		return pkg, nil
+	}
+	return nil, errors.New("it does not load in this build")
+}
