@@ -12,27 +12,27 @@ import (
 	"github.com/qualitygate/qualitygate/internal/source"
 )
 
-// Summarize puts the figures into a report, with all that they leave out.
+// Summarize puts the figures into a report, with all that they leave out, and
+// gives it the formats.
 func Summarize(rep *report.Report, s *scope.Scope, res *verdict.Result) {
-	r := renderer{res}
+	r := renderer{Result: res}
 	rep.Summary.Packages, rep.Summary.Files = len(s.Set.Selected), len(s.Files)
 	rep.Summary.Generated, rep.Summary.Excluded = len(s.Generated), len(s.Excluded)
 	ignored, unbuilt := res.Aside(verdict.Ignored), res.Aside(verdict.Unbuilt)
 	rep.Summary.Suppressed = ignored[verdict.Branches] + ignored[verdict.Functions] + ignored[verdict.Statements]
-	rep.Formats = Formats(res)
 	rep.Fields = map[string]any{
 		"totals": jsonCounts(res.Totals), "files": r.jsonFiles(),
 		"unbuilt": r.unbuiltFiles(res.Root), "unbuiltCode": r.unbuiltCode(res.Root),
 		"excluded": rels(res.Root, s.Excluded), "ignored": jsonAside(ignored),
 	}
 
-	var figures, aside []string
+	var figures []string
 	for _, m := range verdict.Metrics {
 		figures = append(figures, fmt.Sprintf("%s %s", m, res.Totals[m]))
 	}
 	note := func(what, why string, places []string) {
 		if what != "" {
-			aside = append(aside, what+" "+why)
+			r.aside = append(r.aside, what+" "+why)
 		}
 		if what != "" && len(places) > 0 {
 			rep.Notes = append(rep.Notes, why+": "+strings.Join(places, ", "))
@@ -46,9 +46,10 @@ func Summarize(rep *report.Report, s *scope.Scope, res *verdict.Result) {
 	note(spell(ignored), "ignored", nil)
 	note(some(len(s.Excluded), "file"), "excluded", nil)
 	note(some(len(s.Generated), "file"), "generated", nil)
-	if rep.Verdict = strings.Join(figures, ", "); aside != nil {
-		rep.Verdict += " (" + strings.Join(aside, "; ") + ")"
+	if rep.Verdict = strings.Join(figures, ", "); r.aside != nil {
+		rep.Verdict += " (" + strings.Join(r.aside, "; ") + ")"
 	}
+	rep.Formats = map[string]report.Format{"text": r.text, "lcov": r.lcov, "cobertura": r.cobertura, "coverprofile": r.coverprofile, "html": r.html}
 }
 
 func some(n int, noun string) string {

@@ -14,15 +14,13 @@ import (
 )
 
 // Names are the formats that only coverage has.
-var Names = []string{"lcov", "cobertura", "coverprofile"}
+var Names = []string{"lcov", "cobertura", "coverprofile", "html"}
 
-// Formats gives the formats of Names, and coverage's own text.
-func Formats(res *verdict.Result) map[string]report.Format {
-	r := renderer{res}
-	return map[string]report.Format{"text": r.text, "lcov": r.lcov, "cobertura": r.cobertura, "coverprofile": r.coverprofile}
+type renderer struct {
+	*verdict.Result
+	// aside counts what is not in the totals, in a phrase for each reason.
+	aside []string
 }
-
-type renderer struct{ *verdict.Result }
 
 // A pack is the files of one package that have something to count.
 type pack struct {
@@ -55,15 +53,20 @@ func (r renderer) text(out *bytes.Buffer, rep *report.Report, style report.Style
 		files[f.Path] = f
 	}
 	for i, found := range rep.Relative(rep.Dir) {
-		message := found.Message
-		for _, related := range found.Related {
-			message += ", " + related.Message
-		}
-		fmt.Fprintf(out, "\n%s %s %s\n", style.Bold(report.Inline(found.Location())+":"), report.Inline(message), style.Faint("("+found.Rule+")"))
+		fmt.Fprintf(out, "\n%s %s %s\n", style.Bold(report.Inline(found.Location())+":"), report.Inline(sentence(found)), style.Faint("("+found.Rule+")"))
 		excerpt(out, files[rep.Findings[i].File], found.Place, style)
 	}
 	out.WriteString("\n")
 	return nil
+}
+
+// sentence gives a finding's message with what follows from it.
+func sentence(found finding.Finding) string {
+	text := found.Message
+	for _, related := range found.Related {
+		text += ", " + related.Message
+	}
+	return text
 }
 
 func (r renderer) table(out *bytes.Buffer, dir string, style report.Style) {

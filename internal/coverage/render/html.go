@@ -1,0 +1,61 @@
+package render
+
+import (
+	"bytes"
+	"embed"
+	"html/template"
+	"path/filepath"
+	"slices"
+
+	"github.com/qualitygate/qualitygate/internal/coverage/verdict"
+	"github.com/qualitygate/qualitygate/internal/report"
+	"github.com/qualitygate/qualitygate/internal/source"
+)
+
+//go:embed page.html page.css page.js
+var assets embed.FS
+
+// A page is what page.html shows.
+type page struct {
+	Title   string
+	Outcome string
+	// Messages say why the gate has not passed, and Aside what it has left out.
+	Messages, Aside []string
+	Totals          verdict.Counts
+	Metrics         []verdict.Metric
+	// Tree is for the script, which sorts and draws it.
+	Tree     []treeFile
+	Listings []listing
+	Style    template.CSS
+	Script   template.JS
+}
+
+type treeFile struct {
+	Path   string         `json:"path"`
+	Counts verdict.Counts `json:"counts"`
+	Gaps   int            `json:"gaps"`
+}
+
+// html writes one page that needs no other file.
+func (r renderer) html(out *bytes.Buffer, rep *report.Report, _ report.Style) error {
+	style, _ := assets.ReadFile("page.css")
+	script, _ := assets.ReadFile("page.js")
+	p := page{Title: filepath.Base(r.Root), Outcome: [...]string{"pass", "fail", "unchecked"}[rep.ExitCode()],
+		Messages: slices.Clone(rep.Failures), Aside: slices.Concat(r.aside, rep.Notes, rep.Warnings),
+		Totals: r.Totals, Metrics: verdict.Metrics[:], Tree: []treeFile{}, Style: template.CSS(style), Script: template.JS(script)}
+	for _, problem := range rep.RelativeProblems(r.Root) {
+		p.Messages = append(p.Messages, problem.Error())
+	}
+	for _, pack := range r.packages() {
+		if pack.Module.Dir == r.Root {
+			p.Title = pack.Module.Path
+		}
+		for _, f := range pack.files {
+			path := source.Rel(r.Root, f.Path)
+			p.Tree = append(p.Tree, treeFile{path, f.Counts, len(f.Gaps)})
+			p.Listings = append(p.Listings, listing{path, markUp(f)})
+		}
+	}
+	funcs := template.FuncMap{"figure": figure}
+	return template.Must(template.New("page.html").Funcs(funcs).ParseFS(assets, "page.html")).Execute(out, p)
+}

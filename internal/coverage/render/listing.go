@@ -1,0 +1,137 @@
+package render
+
+import (
+	"bytes"
+	"cmp"
+	"fmt"
+	"go/scanner"
+	"go/token"
+	"html"
+	"html/template"
+	"strings"
+
+	"github.com/qualitygate/qualitygate/internal/coverage/item"
+	"github.com/qualitygate/qualitygate/internal/coverage/verdict"
+)
+
+// A listing is a file's source, marked up for the page.
+type listing struct {
+	Path  string
+	Lines template.HTML
+}
+
+// A look is how one byte of the source is shown.
+type look struct {
+	// syntax is the class of its token, and mark that of its coverage.
+	syntax, mark string
+	title        string
+}
+
+var statusClass = map[verdict.Status]string{
+	verdict.Unbuilt: "unbuilt", verdict.Ignored: "ignored", verdict.Missed: "missed", verdict.Unknown: "unknown", verdict.Covered: "covered",
+}
+
+// markUp gives a row for each line, and in it a note for each gap that begins there.
+func markUp(f *verdict.File) template.HTML {
+	looks := make([]look, len(f.Text()))
+	colour(f.Text(), looks)
+	classes := mark(f, looks)
+	notes := map[int][]string{}
+	for _, g := range f.Gaps {
+		found := f.Describe(g)
+		notes[found.Line] = append(notes[found.Line], fmt.Sprintf(`<span class="gap %s">%s</span>`, gapClass(f, g.Items[0]), html.EscapeString(sentence(found))))
+	}
+	var out strings.Builder
+	number := 0
+	for line := range bytes.Lines(f.Text()) {
+		number++
+		fmt.Fprintf(&out, `<div class="line %s" data-line="%d">`, cmp.Or(classes[number], statusClass[f.Lines[number]]), number)
+		writeSpans(&out, bytes.TrimRight(line, "\r\n"), looks)
+		out.WriteString(strings.Join(notes[number], "") + "</div>")
+		looks = looks[len(line):]
+	}
+	return template.HTML(strings.ToValidUTF8(out.String(), "\uFFFD"))
+}
+
+func writeSpans(out *strings.Builder, line []byte, looks []look) {
+	for from, to := 0, 0; from < len(line); from = to {
+		for to < len(line) && looks[to] == looks[from] {
+			to++
+		}
+		text := html.EscapeString(string(line[from:to]))
+		l := looks[from]
+		if l.syntax != "" {
+			text = fmt.Sprintf(`<i class="%s">%s</i>`, l.syntax, text)
+		}
+		// Indentation inside a long statement stays clear.
+		if l.mark != "" && (from > 0 || len(bytes.TrimSpace(line[:to])) > 0) {
+			text = fmt.Sprintf(`<mark class="%s" title="%s">%s</mark>`, l.mark, html.EscapeString(l.title), text)
+		}
+		out.WriteString(text)
+	}
+}
+
+func colour(text []byte, looks []look) {
+	var tokens scanner.Scanner
+	tokens.Init(token.NewFileSet().AddFile("", 1, len(text)), text, nil, scanner.ScanComments)
+	for pos, tok, lit := tokens.Scan(); tok != token.EOF; pos, tok, lit = tokens.Scan() {
+		class := ""
+		switch {
+		case tok == token.COMMENT:
+			class = "c"
+		case tok.IsKeyword():
+			class = "k"
+		case tok.IsLiteral() && tok != token.IDENT:
+			class = "s"
+		default:
+			continue
+		}
+		// The scanner drops carriage returns from a token's text.
+		for at, left := int(pos)-1, len(lit); left > 0 && at < len(text); at++ {
+			if looks[at].syntax = class; text[at] != '\r' {
+				left--
+			}
+		}
+	}
+}
+
+// mark paints each item that is not covered over those around it. It gives the
+// class of each line that has run and has such an item.
+func mark(f *verdict.File, looks []look) map[int]string {
+	classes := map[int]string{}
+	start := f.Syntax().FileStart
+	for i, it := range f.Items {
+		status := f.Status[i]
+		hidden := it.Kind.Outcome() && it.Parent != item.None && f.Status[it.Parent] == status
+		if status == verdict.Absent || status == verdict.Covered || hidden {
+			continue
+		}
+		class, title := statusClass[status], statusClass[status]
+		if status.Open() {
+			class = gapClass(f, i)
+			title, _ = f.Explain(i)
+		}
+		end := item.Head(it.Node)
+		if arm, ok := item.ArmOf(it.Node); ok {
+			end = arm.Colon
+		}
+		// Both outcomes of a leaf have one text, and the first has the fuller title.
+		if it.Kind != item.False || !f.Status[i-1].Open() {
+			for at := it.Node.Pos() - start; at < end-start; at++ {
+				looks[at].mark, looks[at].title = class, title
+			}
+		}
+		if line := f.Place(i).Line; status.Open() && f.Lines[line] == verdict.Covered {
+			classes[line] = "partial"
+		}
+	}
+	return classes
+}
+
+// gapClass sets a missed outcome apart from code that never ran.
+func gapClass(f *verdict.File, i int) string {
+	if f.Items[i].Kind.Outcome() && f.Status[i] == verdict.Missed {
+		return "partial"
+	}
+	return statusClass[f.Status[i]]
+}
