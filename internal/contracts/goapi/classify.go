@@ -15,6 +15,11 @@ func (c *comparison) added(f fact) verdict {
 		return c.addedMember(f)
 	case isEmbeds:
 		return c.addedEmbedding(f)
+	case isAmbiguous:
+		if _, from := c.promotion(c.old, f); from != "" {
+			return breaking("came from the embedded " + from + ", and is now ambiguous")
+		}
+		return compatible("is ambiguous")
 	case isSealed:
 		return breaking("is now sealed by an unexported method, so others can no longer implement it")
 	case isTerms:
@@ -35,9 +40,9 @@ func (c *comparison) added(f fact) verdict {
 func (c *comparison) removed(f fact) verdict {
 	switch f.kind {
 	case isMethod, isField:
-		if m, from := c.promotion(c.now, f); from != "" && f.kind == isMethod && c.serves(m, f) {
-			return compatible("now comes from the embedded " + from)
-		}
+		return c.removedMember(f)
+	case isAmbiguous:
+		return compatible("is no longer ambiguous")
 	case isEmbeds:
 		return c.removedEmbedding(f)
 	case isSealed:
@@ -75,6 +80,18 @@ func (c *comparison) addedMember(f fact) verdict {
 	return compatible("added")
 }
 
+func (c *comparison) removedMember(f fact) verdict {
+	if m, from := c.promotion(c.now, f); f.kind == isMethod && c.serves(m, f) {
+		return compatible("now comes from the embedded " + from)
+	}
+	for _, e := range c.embeddings(c.now, f) {
+		if f.form == promoted && e.form == "" && f.value == " "+e.star+e.name && refIn("", e.name).name == f.name {
+			return compatible("is now declared, and was promoted")
+		}
+	}
+	return breaking("removed")
+}
+
 // serves reports whether a member can be used wherever another was.
 func (c *comparison) serves(now, old fact) bool {
 	return now.kind == old.kind && len(now.star) <= len(old.star) && c.outside.sameType(c.ctx, now.value, old.value)
@@ -83,6 +100,9 @@ func (c *comparison) serves(now, old fact) bool {
 // promotion finds the member with f's name that one foreign type gives f's owner
 // in an API, and names that type.
 func (c *comparison) promotion(api facts, f fact) (member fact, from string) {
+	if api.has(key{f.pkg, f.owner, isAmbiguous, f.name}) {
+		return fact{}, ""
+	}
 	for _, e := range c.embeddings(api, f) {
 		members, _ := c.outside.members(c.ctx, e)
 		if m, ok := members[f.name]; ok {
@@ -217,6 +237,10 @@ func changedForm(old, now fact) verdict {
 
 func (c *comparison) changedValue(old, now fact) verdict {
 	was, is := strings.TrimSpace(old.value), strings.TrimSpace(now.value)
+	what := "type"
+	if old.kind == isFunc || old.kind == isMethod {
+		what, was, is = "signature", "func"+was, "func"+is
+	}
 	switch {
 	case old.kind == isPackage:
 		return breaking(change.FromTo("name", was, is))
@@ -234,10 +258,8 @@ func (c *comparison) changedValue(old, now fact) verdict {
 		return compatible(change.FromTo("constraints", bracketed(had), bracketed(has)) + ", which admit all that they did")
 	case oldRest == newRest && len(had) == len(has):
 		return breaking(change.FromTo("constraints", bracketed(had), bracketed(has)))
-	case old.kind == isFunc || old.kind == isMethod:
-		return breaking(change.FromTo("signature", "func"+was, "func"+is))
 	}
-	return breaking(change.FromTo("type", strings.Replace(was, "= ", "an alias of ", 1), strings.Replace(is, "= ", "an alias of ", 1)))
+	return breaking(change.FromTo(what, strings.Replace(was, "= ", "an alias of ", 1), strings.Replace(is, "= ", "an alias of ", 1)))
 }
 
 func (c *comparison) changedConstant(old, now string) verdict {

@@ -11,7 +11,7 @@ import (
 	"strings"
 )
 
-// longestValue is the length in bytes above which a value is abridged.
+// longestValue is the length in bytes above which a value is recorded by its digest.
 const longestValue = 400
 
 // A spelling is a constant's value or, if a foreign constant defines it, its
@@ -43,7 +43,7 @@ func (s *syntax) spell(c *types.Const) spelling {
 		text = literal(c.Val(), c.Type())
 	}
 	if len(text) > longestValue {
-		text = fmt.Sprintf("%q... sha256:%x", strings.TrimPrefix(text[:40], `"`), sha256.Sum256([]byte(text)))
+		text = fmt.Sprintf("sha256:%x", sha256.Sum256([]byte(text)))
 	}
 	s.spellings[c] = spelling{text, e.foreign}
 	return s.spellings[c]

@@ -19,6 +19,7 @@ const (
 	isMethod     = "method"
 	isField      = "field"
 	isEmbeds     = "embeds"
+	isAmbiguous  = "ambiguous"
 	isComparable = "comparable"
 	isSealed     = "sealed"
 	isTerms      = "terms"
@@ -106,7 +107,7 @@ var grammar = []*regexp.Regexp{
 	regexp.MustCompile(`^` + owned + `(?P<kind>comparable|sealed)$`),
 	regexp.MustCompile(`^` + owned + `(?P<kind>terms)(?P<value> .+)$`),
 	regexp.MustCompile(`^type (?P<star>\*?)(?P<owner>` + identifier + `), (?P<kind>implements) (?P<name>\S+)$`),
-	regexp.MustCompile(`^(?:` + owned + `)?(?P<kind>deprecated)` + named + `$`),
+	regexp.MustCompile(`^(?:` + owned + `)?(?P<kind>deprecated|ambiguous)` + named + `$`),
 	regexp.MustCompile(`^(?P<kind>package)(?P<value> ` + identifier + `)$`),
 }
 
@@ -134,7 +135,7 @@ func (f fact) symbol() string {
 		return "(*" + f.owner + ")." + f.name
 	case f.kind == isDeprecated && f.name == isPackage:
 		return ""
-	case f.owner == "" || f.key().space == "" || f.kind == isDeprecated:
+	case f.owner == "" || f.key().space == "" || f.kind == isDeprecated || f.kind == isAmbiguous:
 		return strings.TrimPrefix(f.owner+"."+f.name, ".")
 	}
 	return f.owner

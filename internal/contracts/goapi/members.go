@@ -1,9 +1,13 @@
 package goapi
 
 import (
+	"cmp"
+	"go/token"
 	"go/types"
 	"slices"
 	"strings"
+
+	"golang.org/x/tools/go/types/typeutil"
 )
 
 // A typeRecorder records one defined type and its members.
@@ -24,7 +28,7 @@ func (r *recorder) recordType(obj *types.TypeName) {
 		shape = "interface"
 		t.recordInterface(under)
 	case *types.Struct:
-		shape = t.recordStruct(under)
+		shape = t.recordStruct()
 	default:
 		shape = t.p.typ(under)
 	}
@@ -76,7 +80,7 @@ func (t typeRecorder) recordInterface(iface *types.Interface) {
 		methods, embeds = nil, []types.Type{borrowed}
 	}
 	for _, m := range methods {
-		t.recordMethod(m, m.Signature(), "")
+		t.recordMethod(m, "")
 	}
 	for _, e := range embeds {
 		t.add(t.part(isEmbeds, t.p.typ(e), ""), t.owner)
@@ -97,16 +101,16 @@ func (t typeRecorder) recordMethods() {
 			star = "*"
 		}
 		if !t.foreign(m.Pkg()) {
-			t.recordMethod(m, m.Signature(), star)
+			t.recordMethod(m, star)
 		}
 	}
 }
 
-func (t typeRecorder) recordMethod(m *types.Func, sig *types.Signature, star string) {
+func (t typeRecorder) recordMethod(m *types.Func, star string) {
 	if !m.Exported() {
 		return
 	}
-	f := t.part(isMethod, m.Name(), t.p.function(sig))
+	f := t.part(isMethod, m.Name(), t.p.function(m.Signature()))
 	if f.star = star; m.Pkg() == nil { // that of error, which has no position
 		t.add(f, t.owner)
 	} else {
@@ -114,69 +118,104 @@ func (t typeRecorder) recordMethod(m *types.Func, sig *types.Signature, star str
 	}
 }
 
-// A level is a struct whose fields the type has, directly or by embedding.
+// A level is a type whose members the type has, directly or by embedding.
 type level struct {
-	fields *types.Struct
-	form   string
+	types.Type
+	form string
 	// star is "*" if the way to it leads through a pointer.
 	star string
 }
 
 // recordStruct records the fields, and gives the type's shape.
-func (t typeRecorder) recordStruct(top *types.Struct) string {
+func (t typeRecorder) recordStruct() string {
 	if borrowed := t.borrowed(); borrowed != nil {
 		return t.p.typ(borrowed)
 	}
-	seen := map[types.Type]bool{t.named: true}
-	for queue := []level{{fields: top}}; len(queue) > 0; queue = queue[1:] {
-		for i := range queue[0].fields.NumFields() {
-			inner, ok := t.recordField(queue[0], i)
-			if ok && !seen[inner.origin] {
-				seen[inner.origin], queue = true, append(queue, inner.level)
-			}
+	levels, seen := []level{{Type: t.named}}, map[types.Type]bool{}
+	var own, foreign []types.Type
+	for ; len(levels) > 0; levels = levels[1:] {
+		in, origin := levels[0], types.Unalias(levels[0].Type)
+		if named, ok := origin.(*types.Named); ok {
+			origin = named.Origin()
 		}
+		switch {
+		case seen[origin]:
+		case t.p.foreignType(in.Type):
+			foreign = append(foreign, in.Type)
+		default:
+			own, levels = append(own, in.Type), append(levels, t.recordFields(in)...)
+		}
+		seen[origin] = true
 	}
+	t.recordClashes(own[1:], foreign)
 	return "struct"
 }
 
-type embedding struct {
-	level
-	origin types.Type
+// recordFields records those of one level, and gives the levels that they embed.
+func (t typeRecorder) recordFields(in level) (inner []level) {
+	fields, ok := in.Underlying().(*types.Struct)
+	for i := 0; ok && i < fields.NumFields(); i++ {
+		v := fields.Field(i)
+		f := t.part(isField, v.Name(), "")
+		f.form, f.tag = in.form, quoteTag(fields.Tag(i))
+		if v.Embedded() {
+			next := level{v.Type(), promoted, in.star}
+			if pointer, ok := types.Unalias(v.Type()).(*types.Pointer); ok {
+				next.Type, next.star = pointer.Elem(), "*"
+			}
+			if inner = append(inner, next); t.p.foreignType(next.Type) && t.recordEmbeds(f, v, next) {
+				continue
+			}
+			f.form = cmp.Or(f.form, embedded)
+		}
+		if v.Exported() && selection(t.named, v.Name()) == v {
+			f.value = " " + t.p.typ(v.Type())
+			t.declare(f, v)
+		}
+	}
+	return inner
 }
 
-// recordField records a field, and gives the own struct that it embeds, if it does.
-func (t typeRecorder) recordField(in level, i int) (embedding, bool) {
-	v := in.fields.Field(i)
-	f := t.part(isField, v.Name(), "")
-	f.form, f.tag = in.form, quoteTag(in.fields.Tag(i))
-	base, star := v.Type(), in.star
-	if pointer, ok := types.Unalias(base).(*types.Pointer); ok {
-		base, star = pointer.Elem(), "*"
+// selection gives what an exported name selects in a variable of type t, or nil.
+func selection(t types.Type, name string) types.Object {
+	obj, _, _ := types.LookupFieldOrMethod(t, true, nil, name)
+	return obj
+}
+
+// recordClashes records the members of foreign types that are not promoted
+// because an own embedded type has them too. No other line would show it.
+func (t typeRecorder) recordClashes(own, foreign []types.Type) {
+	for _, theirs := range foreign {
+		for _, ours := range own {
+			for _, name := range memberNames(ours) {
+				if selection(theirs, name) != nil && selection(t.named, name) == nil {
+					t.add(t.part(isAmbiguous, name, ""), t.owner)
+				}
+			}
+		}
 	}
-	if v.Embedded() && t.p.foreignType(base) && t.recordEmbeds(f, v, base, star) {
-		return embedding{}, false
+}
+
+// memberNames lists a type's exported methods, and the fields that it declares.
+func memberNames(t types.Type) (names []string) {
+	for _, m := range typeutil.IntuitiveMethodSet(t, nil) {
+		names = append(names, m.Obj().Name())
 	}
-	if v.Embedded() && f.form == "" {
-		f.form = embedded
+	if fields, ok := t.Underlying().(*types.Struct); ok {
+		for v := range fields.Fields() {
+			names = append(names, v.Name())
+		}
 	}
-	if selected, _, _ := types.LookupFieldOrMethod(t.named, true, v.Pkg(), v.Name()); v.Exported() && selected == v {
-		f.value = " " + t.p.typ(v.Type())
-		t.declare(f, v)
-	}
-	inner, ok := base.Underlying().(*types.Struct)
-	if named, is := types.Unalias(base).(*types.Named); is {
-		base = named.Origin()
-	}
-	return embedding{level{inner, promoted, star}, base}, ok && v.Embedded() && !t.p.foreignType(base)
+	return slices.DeleteFunc(names, func(name string) bool { return !token.IsExported(name) })
 }
 
 // recordEmbeds records what a foreign type promotes as one fact. It reports
 // whether that says all there is to say of the field.
-func (t typeRecorder) recordEmbeds(field fact, v *types.Var, base types.Type, star string) bool {
-	f := t.part(isEmbeds, t.p.typ(base), "")
+func (t typeRecorder) recordEmbeds(field fact, v *types.Var, of level) bool {
+	f := t.part(isEmbeds, t.p.typ(of.Type), "")
 	name, _, _ := strings.Cut(f.name, "[")
 	whole := field.form == "" && strings.HasSuffix(name, "."+v.Name())
-	if f.star, f.tag = star, field.tag; !whole {
+	if f.star, f.tag = of.star, field.tag; !whole {
 		f.form = promoted
 	}
 	if !t.facts.has(f.key()) { // the outermost counts

@@ -97,22 +97,16 @@ func (o *outside) members(ctx context.Context, embeds fact) (map[string]fact, bo
 		return nil, false
 	}
 	members, t := map[string]fact{}, obj.Type()
-	if fields, ok := t.Underlying().(*types.Struct); ok {
-		for v := range fields.Fields() {
-			members[v.Name()] = fact{kind: isField, value: " " + resolved.typ(v.Type())}
-		}
-	}
-	for _, receiver := range []struct {
-		types.Type
-		star string
-	}{{types.NewPointer(t), strings.TrimPrefix("*", embeds.star)}, {t, ""}} {
-		for m := range types.NewMethodSet(receiver.Type).Methods() {
-			members[m.Obj().Name()] = fact{kind: isMethod, value: resolved.signature(m.Type().(*types.Signature)), star: receiver.star}
-		}
-	}
-	for name := range members {
-		if !token.IsExported(name) {
-			delete(members, name)
+	for _, name := range memberNames(t) {
+		switch m := selection(t, name).(type) {
+		case *types.Var:
+			members[name] = fact{kind: isField, value: " " + resolved.typ(m.Type())}
+		case *types.Func:
+			star := ""
+			if ofValue, _, _ := types.LookupFieldOrMethod(t, false, nil, name); ofValue == nil && embeds.star == "" {
+				star = "*"
+			}
+			members[name] = fact{kind: isMethod, value: resolved.signature(m.Signature()), star: star}
 		}
 	}
 	return members, true

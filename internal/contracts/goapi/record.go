@@ -84,11 +84,10 @@ func (r *recorder) publicName(t *types.TypeName) *types.TypeName {
 func refOf(obj types.Object) ref { return ref{obj.Pkg().Path(), obj.Name()} }
 
 // printer spells types for the facts of pkg, and notes the own ones as exposed.
-// A foreign alias keeps its name: what it stands for may change with the Go version.
 func (r *recorder) printer(pkg string) printer {
 	return printer{foreign: r.foreign, name: func(t *types.TypeName) string {
 		switch {
-		case r.foreign(t.Pkg()):
+		case r.foreign(t.Pkg()) && !forwards(t):
 			return refOf(t).in(pkg)
 		case t.IsAlias():
 			return ""
@@ -98,6 +97,17 @@ func (r *recorder) printer(pkg string) printer {
 		r.expose(t)
 		return refOf(r.publicName(t)).in(pkg)
 	}}
+}
+
+// forwards reports whether a dependency's alias only leads to another public name.
+// One in the standard library keeps its own, since its target may change with Go.
+func forwards(t *types.TypeName) bool {
+	alias, ok := t.Type().(*types.Alias)
+	if host, _, _ := strings.Cut(t.Pkg().Path(), "/"); !ok || !strings.Contains(host, ".") {
+		return false
+	}
+	target, ok := alias.Rhs().(interface{ Obj() *types.TypeName })
+	return ok && target.Obj().Exported() && !internal(target.Obj().Pkg().Path())
 }
 
 func (r *recorder) expose(t *types.TypeName) {

@@ -9,12 +9,9 @@ import (
 	"fmt"
 	"go/ast"
 	"go/build"
-	"go/parser"
 	"go/version"
-	"maps"
 	"os"
 	"os/exec"
-	"path/filepath"
 	"slices"
 	"strconv"
 	"strings"
@@ -184,53 +181,4 @@ func imports(files ...*ast.File) (paths []string) {
 func importPath(spec *ast.ImportSpec) string {
 	path, _ := strconv.Unquote(spec.Path.Value)
 	return path
-}
-
-// declarations gives the files to check, and the imports that they need. For a
-// dependency those are only the ones that are named outside of function bodies,
-// which spares most of what it is built from.
-func (l *loader) declarations(u *unit) (files []*ast.File, needed []*unit) {
-	files = u.Syntax
-	if u.Error != nil {
-		u.errs = append(u.errs, fmt.Errorf("cannot load %s: %s", u.ImportPath, u.Error.Err))
-	}
-	for _, name := range slices.Concat(u.GoFiles, u.CgoFiles) {
-		f, err := parser.ParseFile(l.fset, filepath.Join(u.Dir, name), nil, parser.SkipObjectResolution|parser.AllErrors)
-		if f == nil || err != nil && !u.Standard {
-			u.errs = append(u.errs, err)
-			continue
-		}
-		files = append(files, f)
-	}
-	set := map[*unit]bool{}
-	for _, f := range files {
-		named := func(string) bool { return true }
-		if u.own == nil {
-			named = stripBodies(f)
-		}
-		for _, spec := range f.Imports {
-			dep := l.imported(u, importPath(spec))
-			if dep != nil && (spec.Name == nil && named(dep.Name) || spec.Name != nil && named(spec.Name.Name)) {
-				set[dep] = true
-			}
-		}
-	}
-	return files, slices.Collect(maps.Keys(set))
-}
-
-// stripBodies empties a file's functions, and tells which imports it may still name.
-func stripBodies(f *ast.File) func(string) bool {
-	names := map[string]bool{".": true}
-	ast.Inspect(f, func(n ast.Node) bool {
-		switch n := n.(type) {
-		case *ast.BlockStmt:
-			n.List = nil
-		case *ast.SelectorExpr:
-			if x, ok := n.X.(*ast.Ident); ok {
-				names[x.Name] = true
-			}
-		}
-		return true
-	})
-	return func(name string) bool { return names[name] }
 }

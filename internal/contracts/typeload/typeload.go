@@ -92,7 +92,8 @@ func (l *loader) checkAll(ctx context.Context, units []*unit) {
 
 func (l *loader) check(ctx context.Context, u *unit) {
 	l.cores <- struct{}{}
-	files, needed := l.declarations(u)
+	files := l.files(u)
+	needed := l.needs(u, files)
 	<-l.cores
 	l.checkAll(ctx, needed)
 	if u.broken = u.errs != nil || ctx.Err() != nil || slices.ContainsFunc(needed, func(dep *unit) bool { return dep.broken }); u.broken {
