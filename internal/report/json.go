@@ -21,8 +21,15 @@ func writeJSON(out *bytes.Buffer, r *Report, _ Style) error {
 		"summary":  r.Summary,
 	}
 	maps.Copy(fields, r.Fields)
-	encoder := json.NewEncoder(out)
+	return encodeJSON(out, fields)
+}
+
+func encodeJSON(out *bytes.Buffer, value any) error {
+	var data bytes.Buffer
+	encoder := json.NewEncoder(&data)
 	encoder.SetIndent("", "  ")
 	encoder.SetEscapeHTML(false)
-	return encoder.Encode(fields)
+	err := encoder.Encode(value)
+	out.Write(bytes.ReplaceAll(data.Bytes(), []byte(logCommand), []byte(`##\u005b`)))
+	return err
 }

@@ -20,8 +20,15 @@ type Format func(out *bytes.Buffer, r *Report, style Style) error
 
 // formats are those that every gate has.
 var formats = map[string]Format{
-	"text": Text,
-	"json": writeJSON,
+	"text":       Text,
+	"json":       writeJSON,
+	"sarif":      writeSARIF,
+	"github":     writeGitHub,
+	"gitlab":     writeGitLab,
+	"junit":      writeJUnit,
+	"checkstyle": writeCheckstyle,
+	"markdown":   writeMarkdown,
+	"html":       writeHTML,
 }
 
 // Names lists the formats of a gate that adds its own.

@@ -40,8 +40,13 @@ func (s Style) paint(code, text string) string {
 	return "\x1b[" + code + "m" + text + "\x1b[0m"
 }
 
-// Inline escapes control characters other than tabs, so that text from a user's
-// source or file names stays on one line and cannot drive the terminal.
+// logCommand begins a command to a CI runner anywhere in a line of its log, and
+// so does "::" at the start of one.
+const logCommand = "##["
+
+// Inline escapes control characters other than tabs, and what a CI runner would
+// obey, so that text from a user's source or file names stays on one line and
+// can drive neither the terminal nor the job.
 func Inline(text string) string {
 	var b strings.Builder
 	for _, r := range text {
@@ -51,5 +56,18 @@ func Inline(text string) string {
 			b.WriteRune(r)
 		}
 	}
-	return b.String()
+	text = strings.ReplaceAll(b.String(), logCommand, `##\x5b`)
+	if strings.HasPrefix(strings.TrimSpace(text), "::") {
+		text = strings.Replace(text, ":", `\x3a`, 1)
+	}
+	return text
+}
+
+// multiline is Inline for each line of a text, such as a tool's output.
+func multiline(text string) string {
+	lines := strings.Split(strings.TrimRight(text, "\r\n"), "\n")
+	for i, line := range lines {
+		lines[i] = Inline(strings.TrimSuffix(line, "\r"))
+	}
+	return strings.Join(lines, "\n")
 }

@@ -5,6 +5,7 @@ import (
 	"cmp"
 	"fmt"
 	"io"
+	"slices"
 	"strings"
 )
 
@@ -12,13 +13,16 @@ import (
 // to. The increments of a score are summed up by its remedy instead.
 func Text(out *bytes.Buffer, r *Report, style Style) error {
 	for _, f := range r.Relative(r.Dir) {
-		fmt.Fprintf(out, "%s %s %s\n", style.Bold(Inline(f.Location())+":"), Inline(f.Message), style.Faint("("+f.Rule+")"))
-		if f.Rule == "complexity" {
+		if f.File != "" {
+			out.WriteString(style.Bold(Inline(f.Location()+":")) + " ")
+		}
+		fmt.Fprintf(out, "%s %s\n", Inline(f.Message), style.Faint("("+f.Rule+")"))
+		if scored(f) {
 			fmt.Fprintf(out, "\t%s\n", style.Faint(Inline(f.Remedy)))
 			continue
 		}
 		for _, related := range f.Related {
-			fmt.Fprintf(out, "\t%s\n", style.Faint(Inline(related.Location()+": "+related.Message)))
+			fmt.Fprintf(out, "\t%s\n", style.Faint(Inline(describe(related))))
 		}
 	}
 	return nil
@@ -39,17 +43,33 @@ func (r *Report) WriteSummary(w io.Writer) {
 	for _, warning := range r.Warnings {
 		fmt.Fprintln(w, style.Yellow("warning:"), indented(warning))
 	}
-	if modules := r.Summary.UncheckedModules; modules != nil {
-		fmt.Fprintf(w, "%s not checked (add --all-modules): %s\n", Count(len(modules), "nested module"), Inline(strings.Join(modules, ", ")))
-	}
-	for _, note := range r.Notes {
+	for _, note := range append(r.Summary.unchecked(), r.Notes...) {
 		fmt.Fprintln(w, indented(note))
 	}
 	for _, failure := range r.Failures {
 		fmt.Fprintln(w, style.Red("failed:"), indented(failure))
 	}
-	word := [...]string{style.Green("PASS"), style.Red("FAIL"), style.Red("COULD NOT CHECK")}[r.ExitCode()]
+	word := [...]func(string) string{style.Green, style.Red, style.Red}[r.ExitCode()](r.verdict())
 	fmt.Fprintln(w, strings.TrimSpace(style.Bold(word)+"  "+r.Headline()))
+}
+
+// unchecked is the line that names the modules left out, if there are any.
+func (s Summary) unchecked() []string {
+	if s.UncheckedModules == nil {
+		return nil
+	}
+	return []string{fmt.Sprintf("%s not checked (add --all-modules): %s",
+		Count(len(s.UncheckedModules), "nested module"), Inline(strings.Join(s.UncheckedModules, ", ")))}
+}
+
+// cautions are all that a reader should know and that fails nothing.
+func (r *Report) cautions() []string { return append(r.Summary.unchecked(), r.Warnings...) }
+
+// warn adds a warning once, however many files a format is written to.
+func (r *Report) warn(warning string) {
+	if !slices.Contains(r.Warnings, warning) {
+		r.Warnings = append(r.Warnings, warning)
+	}
 }
 
 // Headline gives the verdict's counts in one line.
@@ -93,10 +113,4 @@ func (s Summary) counts() string {
 }
 
 // indented keeps the later lines of a message, such as a tool's output, under the first.
-func indented(text string) string {
-	lines := strings.Split(strings.TrimRight(text, "\r\n"), "\n")
-	for i, line := range lines {
-		lines[i] = Inline(strings.TrimSuffix(line, "\r"))
-	}
-	return strings.Join(lines, "\n\t")
-}
+func indented(text string) string { return strings.ReplaceAll(multiline(text), "\n", "\n\t") }

@@ -1,0 +1,322 @@
+package report_test
+
+import (
+	"bytes"
+	"encoding/xml"
+	"errors"
+	"fmt"
+	"io"
+	"net/url"
+	"os"
+	"path/filepath"
+	"regexp"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/tidwall/gjson"
+	"github.com/yuin/goldmark"
+	"github.com/yuin/goldmark/extension"
+
+	"github.com/qualitygate/qualitygate/internal/finding"
+	"github.com/qualitygate/qualitygate/internal/report"
+)
+
+// The tests must not add to the summary of the job that runs them.
+func TestMain(m *testing.M) {
+	os.Unsetenv("GITHUB_STEP_SUMMARY")
+	m.Run()
+}
+
+var forPlatforms = []string{"json", "sarif", "github", "gitlab", "junit", "checkstyle", "markdown", "html"}
+
+func render(t *testing.T, r *report.Report, format string) string {
+	t.Helper()
+	r.Finish()
+	var out bytes.Buffer
+	if err := r.Write([]report.Output{{Format: format}}, &out); err != nil {
+		t.Fatal(err)
+	}
+	return out.String()
+}
+
+// project gives an empty report on a directory with these files.
+func project(t *testing.T, files map[string]string) *report.Report {
+	t.Helper()
+	root := t.TempDir()
+	for name, text := range files {
+		if err := os.WriteFile(filepath.Join(root, name), []byte(text), 0o666); err != nil {
+			t.Fatal(err)
+		}
+	}
+	return &report.Report{Gate: "static", Root: root, Dir: root}
+}
+
+func at(r *report.Report, file string, line int) finding.Place {
+	return finding.Place{File: filepath.Join(r.Root, file), Line: line}
+}
+
+func many(t *testing.T, n int) *report.Report {
+	r := project(t, nil)
+	for i := range n {
+		r.Findings = append(r.Findings, finding.Finding{Rule: "orphan", Place: at(r, "a.go", i+1), Message: "exported function Unused is never used"})
+	}
+	return r
+}
+
+func TestEveryReasonNotToPassShowsInEveryFormat(t *testing.T) {
+	const reason = "the reason"
+	for name, fill := range map[string]func(*report.Report){
+		"problem":           func(r *report.Report) { r.AddError(errors.New(reason)) },
+		"problem in a file": func(r *report.Report) { r.AddError(finding.Problemf(at(r, "a.go", 0).File, 3, reason)) },
+		"problem elsewhere": func(r *report.Report) { r.AddError(finding.Problemf(at(r, "../b.go", 0).File, 3, reason)) },
+		"failure":           func(r *report.Report) { r.Failures = []string{reason} },
+		"finding, no file": func(r *report.Report) {
+			r.Findings = []finding.Finding{{Rule: "alerts", Message: reason, Related: []finding.Related{{Message: "a remark"}}}}
+		},
+		"finding, no line": func(r *report.Report) {
+			r.Findings = []finding.Finding{{Rule: "pack", Place: at(r, "a.go", 0), Message: reason}}
+		},
+	} {
+		t.Run(name, func(t *testing.T) {
+			r := project(t, nil)
+			fill(r)
+			for _, format := range forPlatforms {
+				if out := render(t, r, format); !strings.Contains(out, reason) || strings.Contains(out, "PASS") {
+					t.Errorf("%s hides it:\n%s", format, out)
+				}
+			}
+			// These platforms reject what has no line in a file of the repository.
+			place := gjson.Get(render(t, r, "sarif"), `runs.0.results.0.locations.0.physicalLocation.[artifactLocation.uri,region.startLine]`).Raw
+			if !regexp.MustCompile(`^\["(go.mod|a.go)",[13]\]$`).MatchString(place) {
+				t.Errorf("sarif places it at %s", place)
+			}
+			if other := gjson.Get(render(t, r, "gitlab"), `0.location.[path,lines.begin]`).Raw; other != place {
+				t.Errorf("gitlab places it at %s, and sarif at %s", other, place)
+			}
+		})
+	}
+}
+
+func TestAWorkspaceStandsInByItsOwnFile(t *testing.T) {
+	r := project(t, map[string]string{"go.work": "go 1.26\n"})
+	r.Failures = []string{"tests failed"}
+	if path := gjson.Get(render(t, r, "gitlab"), "0.location.path").Str; path != "go.work" {
+		t.Errorf("the failure is at %q", path)
+	}
+}
+
+const hostile = "</script><img src=x onerror=alert(1)> ]]> &amp; \"' ##[error]x %0A {0} [a](http://a.example) @all #12 :tada: www.a.example " +
+	"*b* _c_ ~~d~~ $e$ | `f`` \\ \x1b[31m \x00\n::error::planted\r\n```\n# heading\n<h1>"
+
+func hostileReport(t *testing.T) *report.Report {
+	r := project(t, map[string]string{"a.go": "package a\n\n// " + hostile + "\nvar s = `" + hostile + "`\n"})
+	odd := at(r, "::error::a,b#c?d %41\n<i>`.go", 1)
+	related := []finding.Related{{Place: odd, Symbol: hostile, Message: hostile}}
+	r.Findings = []finding.Finding{
+		{Rule: "orphan", Place: odd, Symbol: hostile, Message: hostile, Remedy: hostile, Related: related},
+		{Rule: "orphan", Message: "1. " + hostile, Remedy: "- " + hostile},
+		{Rule: "complexity", Place: at(r, "a.go", 3), Message: hostile, Remedy: "::error::planted", Related: []finding.Related{{Place: at(r, "a.go", 3), Message: hostile}}},
+		{Rule: "dupdetect", Place: finding.Place{File: at(r, "a.go", 0).File, Line: 1, EndLine: 12}, Symbol: hostile, Message: hostile, Related: related},
+	}
+	r.Findings = slices.Repeat(r.Findings, 3) // past the annotations, into the log
+	r.AddError(errors.New(hostile))
+	r.Failures, r.Warnings, r.Notes, r.Verdict = []string{hostile}, []string{hostile}, []string{"::error::planted", hostile}, "2) 100% <b>"
+	return r
+}
+
+// A runner obeys a line that begins with "::" after any space, and "##[" anywhere in another.
+func TestSourceTextCommandsNoRunner(t *testing.T) {
+	r := hostileReport(t)
+	var summary strings.Builder
+	r.WriteSummary(&summary)
+	logs := map[string]string{"summary": summary.String()}
+	for _, format := range report.Names(nil) {
+		logs[format] = render(t, r, format)
+	}
+	ours := regexp.MustCompile(`^::(error|warning|notice) title=qualitygate( \w+)?(,file=[^,:]+,line=\d+,col=\d+)?::`)
+	for name, log := range logs {
+		for _, line := range regexp.MustCompile("[\r\n]").Split(log, -1) {
+			commands := strings.HasPrefix(strings.TrimSpace(line), "::") && (name != "github" || !ours.MatchString(line))
+			if commands || strings.Contains(line, "##[") || strings.ContainsAny(line, "\x1b\x00") {
+				t.Errorf("%s has the line %q", name, line)
+			}
+		}
+	}
+}
+
+func TestSourceTextSurvivesInData(t *testing.T) {
+	r := hostileReport(t)
+	for format, path := range map[string]string{"json": "findings.#(symbol!=).message", "gitlab": `#(check_name=="failure").description`} {
+		if got := gjson.Get(render(t, r, format), path).Str; got != hostile {
+			t.Errorf("%s has %q", format, got)
+		}
+	}
+	sarif := render(t, r, "sarif")
+	result := gjson.Get(sarif, `runs.0.results.#(locations.0.physicalLocation.artifactLocation.uri%"*error*")`)
+	uri, err := url.Parse(result.Get("locations.0.physicalLocation.artifactLocation.uri").Str)
+	if want := "::error::a,b#c?d %41\n<i>`.go"; err != nil || uri.Path != want {
+		t.Errorf("sarif has the URI %q (%v), want one for %q", uri, err, want)
+	}
+	if text := result.Get("message.text").Str; !strings.Contains(text, `{{0}} \[a\](http`) || strings.Contains(text, "[a](") {
+		t.Errorf("sarif has a placeholder or a link in %q", text)
+	}
+	// XML has no way to spell most control characters.
+	want := strings.NewReplacer("\x1b", "\uFFFD", "\x00", "\uFFFD").Replace(hostile)
+	for format, elements := range map[string]string{"junit": "error failure system-out testcase testsuite testsuites", "checkstyle": "checkstyle error file"} {
+		names, values := readXML(t, render(t, r, format))
+		if got := strings.Join(names, " "); got != elements || !slices.Contains(values, want) {
+			t.Errorf("%s has the elements %q and the values %q", format, got, values)
+		}
+	}
+}
+
+// readXML gives a document's distinct element names, and its attributes' values.
+func readXML(t *testing.T, text string) (names, values []string) {
+	t.Helper()
+	for decoder := xml.NewDecoder(strings.NewReader(text)); ; {
+		token, err := decoder.Token()
+		if errors.Is(err, io.EOF) {
+			slices.Sort(names)
+			return slices.Compact(names), values
+		} else if err != nil {
+			t.Fatal(err)
+		}
+		if start, ok := token.(xml.StartElement); ok {
+			names = append(names, start.Name.Local)
+			for _, attr := range start.Attr {
+				values = append(values, attr.Value)
+			}
+		}
+	}
+}
+
+func TestSourceTextMakesNoMarkup(t *testing.T) {
+	var html bytes.Buffer
+	if err := goldmark.New(goldmark.WithExtensions(extension.GFM)).Convert([]byte(render(t, hostileReport(t), "markdown")), &html); err != nil {
+		t.Fatal(err)
+	}
+	outside := regexp.MustCompile(`(?s)<code.*?</code>`).ReplaceAllString(html.String(), "")
+	outside = regexp.MustCompile(`</?(h2|h3|p|pre|ul|li)>`).ReplaceAllString(outside, "")
+	// GitHub also looks for mentions, references, emoji and formulas outside of code.
+	if i := strings.IndexAny(outside, "<@#$`*_~"); i >= 0 || strings.Contains(outside, "tada") {
+		t.Errorf("markup outside of code:\n%s", outside)
+	}
+	if n := strings.Count(html.String(), "<li>"); n != 3*(3+2+2+2) {
+		t.Errorf("%d list items, want one for each finding, copy and remedy:\n%s", n, &html)
+	}
+}
+
+func TestFingerprintsSurviveEditsAndTellRepeatsApart(t *testing.T) {
+	fingerprints := func(file string, line, score int) []string {
+		r := project(t, nil)
+		for i, f := range []finding.Finding{
+			{Rule: "complexity", Symbol: "F", Metric: "cognitive", Score: score, Limit: 16, Message: fmt.Sprint("F has ", score)},
+			{Rule: "complexity", Symbol: "F", Metric: "cyclomatic", Score: score, Limit: 16, Message: fmt.Sprint("F has ", score)},
+			{Rule: "dupdetect", Symbol: "F", Score: score, Limit: 10, Message: "F shares tokens with G in " + file},
+			{Rule: "SA4006", Symbol: "F", Message: "this value of err is never used"},
+			{Rule: "SA4006", Symbol: "F", Message: "this value of err is never used"},
+			{Rule: "SA4006", Symbol: "G", Message: "this value of err is never used"},
+			{Rule: "doccover", Metric: "package", Message: "package a has no package comment"},
+		} {
+			f.Package, f.Place = "example.com/a", at(r, file, line+i)
+			r.Findings = append(r.Findings, f)
+		}
+		gitlab := gjson.Get(render(t, r, "gitlab"), "#.fingerprint").Raw
+		if sarif := gjson.Get(render(t, r, "sarif"), "runs.0.results.#.partialFingerprints.qualitygate/v1").Raw; sarif != gitlab {
+			t.Errorf("sarif has %s, and gitlab %s", sarif, gitlab)
+		}
+		return strings.Split(strings.Trim(gitlab, "[]"), ",")
+	}
+	before, after := fingerprints("a.go", 10, 17), fingerprints("moved.go", 200, 123)
+	if !slices.Equal(before, after) {
+		t.Errorf("fingerprints went from %v to %v", before, after)
+	}
+	if distinct := slices.Compact(slices.Sorted(slices.Values(before))); len(distinct) != 7 {
+		t.Errorf("7 findings have the fingerprints %v", before)
+	}
+}
+
+func TestJUnitCasesHaveDistinctNames(t *testing.T) {
+	r := project(t, nil)
+	r.Failures = []string{"tests failed\nin a", "tests failed\nin b"}
+	if _, values := readXML(t, render(t, r, "junit")); !slices.Contains(values, "tests failed") || !slices.Contains(values, "tests failed #2") {
+		t.Errorf("the attributes are %q", values)
+	}
+}
+
+func TestColumnsCountAsEditorsDo(t *testing.T) {
+	r := project(t, map[string]string{"a.go": "\uFEFFvar é, 𝑥, y int\r\n"})
+	r.Findings = []finding.Finding{{Rule: "U1000", Place: at(r, "a.go", 1)}}
+	r.Findings[0].Column = len("\uFEFFvar é, 𝑥, ") + 1
+	if got := gjson.Get(render(t, r, "sarif"), "runs.0.results.0.locations.0.physicalLocation.region.startColumn").Int(); got != 12 {
+		t.Errorf("y is at column %d, want 12", got)
+	}
+}
+
+func TestGitHubIsToldHowManyAnnotationsAreLeftOut(t *testing.T) {
+	for n, notice := range map[int]string{10: "", 11: "1 annotation left out", 25: "15 annotations left out"} {
+		out := render(t, many(t, n), "github")
+		if strings.Count(out, "::error ") != 10 || strings.Count(out, "never used") != n ||
+			!strings.Contains(out, notice) || strings.Contains(out, "::notice") != (notice != "") {
+			t.Errorf("%d findings give:\n%s", n, out)
+		}
+	}
+}
+
+func TestTheJobSummaryFitsBesideWhatIsThere(t *testing.T) {
+	const n = 3000
+	path := filepath.Join(t.TempDir(), "summary.md")
+	earlier := strings.Repeat("x", 1<<20-50_000)
+	if err := os.WriteFile(path, []byte(earlier), 0o666); err != nil {
+		t.Fatal(err)
+	}
+	t.Setenv("GITHUB_STEP_SUMMARY", path)
+	render(t, many(t, n), "github")
+	data, err := os.ReadFile(path)
+	added, kept := strings.CutPrefix(string(data), earlier)
+	shown := strings.Count(added, "never used")
+	if err != nil || !kept || len(data) > 1<<20 || shown < 500 || !strings.Contains(added, fmt.Sprintf("**%d items left out", n-shown)) {
+		t.Errorf("the summary has %d bytes and %d findings (%v), and ends in %q", len(data), shown, err, data[len(data)-100:])
+	}
+}
+
+func TestSARIFSaysWhatCodeScanningWouldNotTake(t *testing.T) {
+	r := many(t, 25_002)
+	r.Findings[0].Related = slices.Repeat([]finding.Related{{Place: at(r, "b.go", 1), Message: "copy"}}, 1003)
+	run := gjson.Get(render(t, r, "sarif"), "runs.0")
+	if n := run.Get("results.#").Int(); n != 25_000 {
+		t.Errorf("%d results", n)
+	}
+	if note := run.Get("invocations.0.toolExecutionNotifications.0.message.text").Str; !strings.Contains(note, "leaves out 2 findings") || !slices.Contains(r.Warnings, note) {
+		t.Errorf("the note is %q, and the warnings %q", note, r.Warnings)
+	}
+	if first := run.Get("results.0"); first.Get("relatedLocations.#").Int() != 1000 || !strings.HasSuffix(first.Get("message.text").Str, "3 related places left out") {
+		t.Errorf("the first result has %d related places", first.Get("relatedLocations.#").Int())
+	}
+}
+
+func TestHTMLSaysWhatSourceItLeavesOut(t *testing.T) {
+	r := project(t, map[string]string{"a.go": strings.Repeat("é", 300) + "\n" + strings.Repeat("step()\n", 200)})
+	whole := finding.Place{File: at(r, "a.go", 0).File, Line: 1, EndLine: 150}
+	r.Findings = []finding.Finding{
+		{Rule: "dupdetect", Place: whole, Symbol: "F", Related: slices.Repeat([]finding.Related{{Place: whole, Symbol: "G", Message: "copy in G"}}, 5)},
+		{Rule: "complexity", Place: whole, Related: []finding.Related{{Place: at(r, "a.go", 100), Message: "+1 if"}}},
+	}
+	out := render(t, r, "html")
+	for text, want := range map[string]int{
+		"<figcaption>": 4, "<li>a.go:1: copy in G": 2, "<td>30 lines": 4, "(200 more bytes)": 5, "<td>95 lines": 1, "<td>46 lines": 1,
+	} {
+		if got := strings.Count(out, text); got != want {
+			t.Errorf("%q appears %d times, want %d", text, got, want)
+		}
+	}
+}
+
+func TestHTMLQuotesNoSourceForOtherGates(t *testing.T) {
+	r := project(t, map[string]string{"a.go": "const password = `hunter2`\n"})
+	r.Gate, r.Findings = "release", []finding.Finding{{Rule: "sanitize", Place: at(r, "a.go", 1), Message: "a password"}}
+	if out := render(t, r, "html"); strings.Contains(out, "hunter2") || !strings.Contains(out, "a.go:1") {
+		t.Errorf("the page is:\n%s", out)
+	}
+}

@@ -1,0 +1,69 @@
+package report
+
+import (
+	"bytes"
+	"errors"
+	"fmt"
+	"os"
+	"strings"
+)
+
+// GitHub drops, in silence, a step's annotations past the tenth of a level, and
+// all of a step's summary if it is larger.
+const (
+	maxAnnotations = 10
+	maxJobSummary  = 1 << 20
+)
+
+var (
+	commandData     = strings.NewReplacer("%", "%25", "\r", "%0D", "\n", "%0A")
+	commandProperty = strings.NewReplacer("%", "%25", "\r", "%0D", "\n", "%0A", ":", "%3A", ",", "%2C")
+)
+
+// writeGitHub writes workflow commands for as many annotations as GitHub shows,
+// and the rest as lines of the log. In a job, it also adds to the summary.
+func writeGitHub(out *bytes.Buffer, r *Report, _ Style) error {
+	entries, warnings := r.entries(), r.cautions()
+	files := newSources(r.repository())
+	for i, e := range entries {
+		if i >= maxAnnotations {
+			fmt.Fprintf(out, "%s (%s)\n", Inline(e.headline()), e.Rule)
+			continue
+		}
+		properties := "title=" + commandProperty.Replace("qualitygate "+e.Rule)
+		if !e.placeless {
+			properties += fmt.Sprintf(",file=%s,line=%d,col=%d", commandProperty.Replace(e.File), e.Line, max(files.column(e.Place), 1))
+		}
+		// The log shows a command's message only, so that names the place too.
+		command(out, "error "+properties, strings.Join(append([]string{e.headline()}, e.details()...), "\n"))
+	}
+	for _, warning := range warnings[:min(len(warnings), maxAnnotations)] {
+		command(out, "warning title=qualitygate", warning)
+	}
+	if over := max(len(entries)-maxAnnotations, 0) + max(len(warnings)-maxAnnotations, 0); over > 0 {
+		command(out, "notice title=qualitygate", fmt.Sprintf("%s left out, since GitHub shows %d of a level: see the log or the job summary",
+			Count(over, "annotation"), maxAnnotations))
+	}
+	return addJobSummary(r, os.Getenv("GITHUB_STEP_SUMMARY"))
+}
+
+func command(out *bytes.Buffer, head, message string) {
+	fmt.Fprintf(out, "::%s::%s\n", head, commandData.Replace(multiline(message)))
+}
+
+// addJobSummary appends, since other commands of the step share the file and its limit.
+func addJobSummary(r *Report, path string) error {
+	if path == "" {
+		return nil
+	}
+	f, err := os.OpenFile(path, os.O_WRONLY|os.O_CREATE|os.O_APPEND, 0o666)
+	if err != nil {
+		return fmt.Errorf("GITHUB_STEP_SUMMARY: %w", err)
+	}
+	room := maxJobSummary - 1
+	if info, err := f.Stat(); err == nil {
+		room -= int(info.Size())
+	}
+	_, err = f.WriteString("\n" + markdown(r, room))
+	return errors.Join(err, f.Close())
+}
