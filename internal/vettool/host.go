@@ -1,0 +1,31 @@
+package vettool
+
+import (
+	"errors"
+	"fmt"
+
+	"github.com/qualitygate/qualitygate/internal/cache"
+	"github.com/qualitygate/qualitygate/internal/finding"
+)
+
+// Scan runs the syntax rules on the project at dir, for another host that caches
+// results by package as go vet does. The key changes when a package's findings
+// may change though its files have not. The function gives the findings in a
+// directory, or why it could not be checked.
+func Scan(dir string) (cache.Key, func(dir string) ([]finding.Finding, error)) {
+	shares, key, err := scanProject(dir)
+	return key, func(pkg string) ([]finding.Finding, error) {
+		own := shares[pkg]
+		switch {
+		case err != nil:
+			return nil, err
+		case own == nil:
+			return nil, fmt.Errorf("%s is not a package of the project at %s", pkg, dir)
+		}
+		var errs []error
+		for _, p := range own.Problems {
+			errs = append(errs, p)
+		}
+		return own.Findings, errors.Join(errs...)
+	}
+}
