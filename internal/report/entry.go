@@ -42,7 +42,7 @@ func (r *Report) entries() []entry {
 	for _, failure := range r.Failures {
 		all = append(all, finding.Finding{Rule: failureRule, Message: failure})
 	}
-	all = append(all, r.Relative(base)...)
+	all = append(all, r.classed(base)...)
 
 	entries := make([]entry, len(all))
 	standIn := finding.Place{File: source.Rel(base, r.manifest()), Line: 1}
@@ -61,6 +61,16 @@ func (r *Report) entries() []entry {
 	return entries
 }
 
+// classed is Relative for formats that have no field for the class of a
+// contract's change, which then begins the message.
+func (r *Report) classed(base string) []finding.Finding {
+	findings := r.Relative(base)
+	for i, f := range findings {
+		findings[i].Message = strings.TrimPrefix(f.Change+": "+f.Message, ": ")
+	}
+	return findings
+}
+
 // manifest gives the file that stands for the whole project.
 func (r *Report) manifest() string {
 	work := filepath.Join(r.Root, "go.work")
@@ -70,7 +80,7 @@ func (r *Report) manifest() string {
 	return filepath.Join(r.Root, "go.mod")
 }
 
-var number = regexp.MustCompile(`[0-9]+`)
+var number = regexp.MustCompile(`[0-9]+(\.[0-9]+)?`)
 
 // identity is what stays of a finding when its code moves within the package, or
 // its score changes. Findings that share one are told apart by their order.

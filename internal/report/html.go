@@ -76,7 +76,7 @@ func writeHTML(out *bytes.Buffer, r *Report, _ Style) error {
 	for _, problem := range r.RelativeProblems(r.Root) {
 		p.Errors = append(p.Errors, problem.Error())
 	}
-	findings := r.Relative(r.Root)
+	findings := r.classed(r.Root)
 	rules := groupBy(findings, ruleOf)
 	for _, g := range rules {
 		p.Rules = append(p.Rules, pageRule{g.key, help.For(g.key).Summary, len(g.findings), 100 * len(g.findings) / len(rules[0].findings)})

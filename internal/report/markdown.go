@@ -59,7 +59,7 @@ func markdownSections(r *Report) []markdownSection {
 		{"Could not check", fenced(problems)}, {"Failed", fenced(r.Failures)},
 		{"Warnings", fenced(r.cautions())}, {"Notes", fenced(nonEmpty(strings.Join(r.Notes, "\n")))},
 	}
-	for _, group := range groupBy(r.Relative(base), ruleOf) {
+	for _, group := range groupBy(r.classed(base), ruleOf) {
 		s := markdownSection{title: fmt.Sprintf("%s (%d)", group.key, len(group.findings))}
 		for _, f := range group.findings {
 			s.items = append(s.items, markdownItem(f))
