@@ -85,8 +85,10 @@ func relativeChanges(base string, changes []finding.Finding) []finding.Finding {
 func (o contractsOutcome) verdict() string {
 	all := report.Count(len(o.Contracts), "contract")
 	switch {
-	case o.Contracts == nil || o.update && o.Written == nil && o.Removed == nil:
+	case o.update && o.Written == nil && o.Removed == nil:
 		return "no snapshot was changed"
+	case o.Contracts == nil:
+		return "no contract was compared"
 	case o.update:
 		return fmt.Sprintf("%s written, %d removed", report.Count(len(o.Written), "snapshot"), len(o.Removed))
 	}

@@ -7,17 +7,24 @@ import (
 	"maps"
 	"path/filepath"
 	"slices"
+
+	"github.com/qualitygate/qualitygate/internal/source"
 )
 
 // files gives the syntax to check.
 func (l *loader) files(u *unit) []*ast.File {
 	files := u.Syntax
+	u.trusted = u.Standard
 	if u.Error != nil {
 		u.errs = append(u.errs, fmt.Errorf("cannot load %s: %s", u.ImportPath, u.Error.Err))
 	}
 	for _, name := range slices.Concat(u.GoFiles, u.CgoFiles) {
 		f, err := parser.ParseFile(l.fset, filepath.Join(u.Dir, name), nil, parser.SkipObjectResolution|parser.AllErrors)
-		if f == nil || err != nil && !u.Standard {
+		if f != nil {
+			// The toolchain chose the file, and may be later than our type checker.
+			u.trusted, f.GoVersion = u.trusted || source.NewerGo(f.GoVersion), ""
+		}
+		if f == nil || err != nil && !u.trusted {
 			u.errs = append(u.errs, err)
 			continue
 		}

@@ -10,6 +10,7 @@ import (
 	"go/token"
 	"go/types"
 	"maps"
+	"regexp"
 	"runtime"
 	"slices"
 	"strings"
@@ -80,6 +81,11 @@ type unit struct {
 	errs []error
 	// broken is set if it or an import has errors, whose echoes would only confuse.
 	broken bool
+	// trusted is set for a dependency that may be written in a later Go than we
+	// know. Its errors are not reported.
+	trusted bool
+	// fromC is set if it uses cgo, or an import does.
+	fromC bool
 }
 
 func (l *loader) checkAll(ctx context.Context, units []*unit) {
@@ -103,13 +109,13 @@ func (l *loader) check(ctx context.Context, u *unit) {
 	defer func() { <-l.cores }()
 
 	cgo := slices.ContainsFunc(files, func(f *ast.File) bool { return slices.Contains(imports(f), "C") })
+	u.fromC = cgo && !u.Standard || slices.ContainsFunc(needed, func(dep *unit) bool { return dep.fromC })
 	config := types.Config{
 		Importer: importer{l, u, needed}, Sizes: types.SizesFor("gc", l.goarch),
-		FakeImportC: true, IgnoreFuncBodies: u.own == nil || cgo,
+		FakeImportC: true, IgnoreFuncBodies: u.own == nil || u.fromC,
 		Error: func(err error) {
-			// The standard library may be written in a later Go than we know.
 			e, _ := errors.AsType[types.Error](err)
-			if !u.Standard && (!cgo || u.own != nil && !strings.Contains(e.Msg, "invalid type")) && !strings.HasPrefix(e.Msg, "\t") {
+			if u.counts(e, cgo) {
 				u.errs = append(u.errs, finding.Problem{Place: finding.At(l.fset, e.Pos), Message: e.Msg})
 			}
 		},
@@ -119,6 +125,16 @@ func (l *loader) check(ctx context.Context, u *unit) {
 	}
 	u.Types, _ = config.Check(u.ImportPath, l.fset, files, nil)
 	u.broken = u.errs != nil
+}
+
+// mismatch matches what the checker says where it needs a C type's definition.
+var mismatch = regexp.MustCompile(`invalid type|cannot convert|cannot use|invalid operation`)
+
+// counts reports whether an error is a fault of the code, and not an effect of
+// what we cannot see. A message that begins with a tab continues another.
+func (u *unit) counts(e types.Error, cgo bool) bool {
+	unseen := u.trusted || cgo && u.own == nil || u.fromC && mismatch.MatchString(e.Msg)
+	return !unseen && !strings.HasPrefix(e.Msg, "\t")
 }
 
 type importer struct {
