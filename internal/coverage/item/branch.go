@@ -65,12 +65,6 @@ func (w *walker) choice(s ast.Stmt, at place) {
 	sw, isSwitch := s.(*ast.SwitchStmt)
 	tagless := isSwitch && sw.Tag == nil
 	_, hasDefault := s.(*ast.SelectStmt) // one that waits is never without a match
-	outcome := func(kind Kind, n ast.Node, d decision) int {
-		if d.always || d.never {
-			return w.add(kind, n, at.constant())
-		}
-		return w.add(kind, n, at)
-	}
 	fallenInto := false
 	for i, clause := range clauses {
 		arm, _ := ArmOf(clause)
@@ -79,7 +73,7 @@ func (w *walker) choice(s ast.Stmt, at place) {
 			d, hasDefault = rest, true
 		}
 		if !tagless {
-			d.yes = []int{outcome(Clause, clause, d)}
+			d.yes = []int{w.outcome(Clause, clause, d, at)}
 		}
 		if d.never = d.never && !fallenInto; d.never {
 			w.closed[clause] = true
@@ -90,8 +84,16 @@ func (w *walker) choice(s ast.Stmt, at place) {
 		fallenInto = !d.never && arm.FallsThrough()
 	}
 	if !tagless && !hasDefault {
-		outcome(NoMatch, s, rest)
+		w.outcome(NoMatch, s, rest, at)
 	}
+}
+
+// outcome adds the outcome of taking a decision.
+func (w *walker) outcome(kind Kind, n ast.Node, d decision, at place) int {
+	if d.always || d.never {
+		at = at.constant()
+	}
+	return w.add(kind, n, at)
 }
 
 // matches adds what is in the clauses' headers. It gives the decision to take

@@ -76,7 +76,7 @@ func (t *tally) testProject(ctx context.Context, p *source.Project, packages []*
 	t.show()
 	out, failed := t.lines(t.read), len(t.failed)
 	t.broken = nil
-	cmd := shell.Command{Args: append(args, t.once().Words()...), Dir: t.scope.Dir(p), Env: append(p.Env(), t.goflags()), Stdout: out, Stderr: out}
+	cmd := shell.Command{Args: append(args, t.once().Words()...), Dir: t.scope.Dir(p), Env: append(t.scope.Env(p), t.goflags()), Stdout: out, Stderr: out}
 	status, err := cmd.Run(ctx)
 	out.flush()
 	switch {

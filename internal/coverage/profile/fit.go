@@ -25,8 +25,9 @@ type span struct{ pos, end token.Pos }
 // leave out the braces.
 type run struct {
 	span
-	// starts are where such a piece can begin.
-	starts []token.Pos
+	// starts are where such a piece can begin, and ends where one of the blocks
+	// that we write ourselves can end.
+	starts, ends []token.Pos
 	// blocks are those that profiles have of it.
 	blocks []*tally
 }
@@ -127,7 +128,7 @@ func (f *file) divideList(list []ast.Stmt, pos token.Pos, whole span, braced boo
 			s = l.Stmt
 			finish(l.Pos(), s.Pos())
 		}
-		r.starts = append(r.starts, s.Pos())
+		r.starts, r.ends = append(r.starts, s.Pos(), item.Unlabel(s).Pos()), append(r.ends, item.Head(s))
 		switch head := boundary(s); {
 		case head < s.End() || jumps(s):
 			finish(head, list[min(i+1, len(list)-1)].Pos())
@@ -192,7 +193,7 @@ func (f *file) fit(b cover.ProfileBlock) (span, bool) {
 	if r == nil || !slices.Contains(r.starts, at.pos) || at.end < at.pos || at.end > r.end {
 		return at, false
 	}
-	return at, at.end == r.end || b.EndCol == 1 || at.end == at.pos && at.pos == r.pos
+	return at, at.end == r.end || b.EndCol == 1 || slices.Contains(r.ends, at.end) || at.end == at.pos && at.pos == r.pos
 }
 
 // pos gives NoPos for a place that the file does not have.

@@ -10,7 +10,6 @@ import (
 
 // ran reports whether the block that a statement begins in was entered.
 func (f *file) ran(s ast.Node) bool {
-	// A labelled loop is in the block before its label, which a goto passes by.
 	if f.entered(span{s.Pos(), s.End()}) {
 		return true
 	}
@@ -54,7 +53,13 @@ func (f *file) infer() []item.State {
 		if it.Kind == item.True {
 			p.leaves[it.Node] = i
 		}
-		p.states[i] = p.direct(it)
+		// A labelled loop is in the block before its label, which a goto passes by.
+		if it.Target != item.None && f.ran(it.Node) {
+			p.states[it.Target] = item.Covered
+		}
+	}
+	for i, it := range f.Items {
+		p.states[i] = max(p.states[i], p.direct(it))
 	}
 	for i, it := range f.Items {
 		if it.Kind == item.Statement && p.states[i] == item.Covered {
@@ -65,8 +70,8 @@ func (f *file) infer() []item.State {
 	for _, s := range f.outnumbered {
 		p.prove(s.Cond, false)
 	}
-	for i, it := range slices.Backward(f.Items) {
-		if p.states[i] == item.Missed {
+	for i, it := range f.Items {
+		if it.Kind == item.Statement && p.states[i] == item.Missed {
 			p.disprove(it.Via)
 		}
 	}

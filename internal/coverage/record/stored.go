@@ -20,7 +20,7 @@ const (
 	version = 1
 	// letters spell the states, in their order.
 	letters = "uc0?1"
-	maxSize = 256 << 20
+	maxSize = 64 << 20
 )
 
 type stored struct {

@@ -3,6 +3,7 @@ package render
 import (
 	"bytes"
 	"fmt"
+	"go/ast"
 	"go/token"
 
 	"github.com/qualitygate/qualitygate/internal/coverage/item"
@@ -27,7 +28,9 @@ func (r renderer) coverprofile(out *bytes.Buffer, _ *report.Report, _ report.Sty
 }
 
 func block(it item.Item) (pos, end token.Pos, statements int) {
-	switch {
+	switch bare, _ := it.Node.(*ast.BlockStmt); {
+	case bare != nil && len(bare.List) == 0:
+		return bare.Lbrace + 1, bare.End(), 1
 	case it.Kind == item.Statement:
 		return it.Node.Pos(), item.Head(it.Node), 1
 	case it.First != item.None:

@@ -111,13 +111,9 @@ func mark(f *verdict.File, looks []look) map[int]string {
 			class = gapClass(f, i)
 			title, _ = f.Explain(i)
 		}
-		end := item.Head(it.Node)
-		if arm, ok := item.ArmOf(it.Node); ok {
-			end = arm.Colon
-		}
 		// Both outcomes of a leaf have one text, and the first has the fuller title.
 		if it.Kind != item.False || !f.Status[i-1].Open() {
-			for at := it.Node.Pos() - start; at < end-start; at++ {
+			for at, end := it.Node.Pos()-start, headEnd(it)-start; at < end; at++ {
 				looks[at].mark, looks[at].title = class, title
 			}
 		}
@@ -126,6 +122,14 @@ func mark(f *verdict.File, looks []look) map[int]string {
 		}
 	}
 	return classes
+}
+
+// headEnd gives the end of the text that stands for an item.
+func headEnd(it item.Item) token.Pos {
+	if arm, ok := item.ArmOf(it.Node); ok {
+		return arm.Colon
+	}
+	return item.Head(it.Node)
 }
 
 // gapClass sets a missed outcome apart from code that never ran.

@@ -20,6 +20,7 @@ func Summarize(rep *report.Report, s *scope.Scope, res *verdict.Result) {
 	rep.Summary.Generated, rep.Summary.Excluded = len(s.Generated), len(s.Excluded)
 	ignored, unbuilt := res.Aside(verdict.Ignored), res.Aside(verdict.Unbuilt)
 	rep.Summary.Suppressed = ignored[verdict.Branches] + ignored[verdict.Functions] + ignored[verdict.Statements]
+	rep.Summary.Unbuilt = len(r.unbuiltFiles(res.Root))
 	rep.Fields = map[string]any{
 		"totals": jsonCounts(res.Totals), "files": r.jsonFiles(),
 		"unbuilt": r.unbuiltFiles(res.Root), "unbuiltCode": r.unbuiltCode(res.Root),
@@ -30,26 +31,34 @@ func Summarize(rep *report.Report, s *scope.Scope, res *verdict.Result) {
 	for _, m := range verdict.Metrics {
 		figures = append(figures, fmt.Sprintf("%s %s", m, res.Totals[m]))
 	}
-	note := func(what, why string, places []string) {
-		if what != "" {
-			r.aside = append(r.aside, what+" "+why)
-		}
-		if what != "" && len(places) > 0 {
-			rep.Notes = append(rep.Notes, why+": "+strings.Join(places, ", "))
+	for _, left := range [][2]string{
+		{spell(unbuilt), "unbuilt"}, {spell(ignored), "ignored"},
+		{some(len(s.Excluded), "file"), "excluded"}, {some(len(s.Generated), "file"), "generated"},
+	} {
+		if left[0] != "" {
+			r.aside = append(r.aside, left[0]+" "+left[1])
 		}
 	}
-	places := r.unbuiltFiles(rep.Dir)
-	for _, at := range r.unbuiltCode(rep.Dir) {
-		places = append(places, fmt.Sprintf("%s:%d", at.File, at.Line))
+	if spell(unbuilt) != "" {
+		rep.Notes = append(rep.Notes, r.unbuiltNote(rep.Dir))
 	}
-	note(spell(unbuilt), "unbuilt", places)
-	note(spell(ignored), "ignored", nil)
-	note(some(len(s.Excluded), "file"), "excluded", nil)
-	note(some(len(s.Generated), "file"), "generated", nil)
 	if rep.Verdict = strings.Join(figures, ", "); r.aside != nil {
 		rep.Verdict += " (" + strings.Join(r.aside, "; ") + ")"
 	}
 	rep.Formats = map[string]report.Format{"text": r.text, "lcov": r.lcov, "cobertura": r.cobertura, "coverprofile": r.coverprofile, "html": r.html}
+}
+
+// unbuiltNote names the first places that are unbuilt.
+func (r renderer) unbuiltNote(dir string) string {
+	const shown = 8
+	places := r.unbuiltFiles(dir)
+	for _, at := range r.unbuiltCode(dir) {
+		places = append(places, at.Location())
+	}
+	if more := len(places) - shown; more > 0 {
+		places = append(places[:shown], fmt.Sprintf("and %d more, which --json lists", more))
+	}
+	return "unbuilt: " + strings.Join(places, ", ")
 }
 
 func some(n int, noun string) string {

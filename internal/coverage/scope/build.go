@@ -7,7 +7,6 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
-	"os/exec"
 	"slices"
 	"strings"
 
@@ -113,32 +112,6 @@ func (s *Scope) list(ctx context.Context, p *source.Project, goflags, flags Flag
 		}
 	}
 	return listings, errors.Join(errs...)
-}
-
-// Dir gives the directory in which to run the go command for a project. Where it
-// can, that is the working directory, which paths in the user's flags start from.
-func (s *Scope) Dir(p *source.Project) string {
-	if p.Dir == s.Set.Root {
-		return s.Set.Dir
-	}
-	return p.Dir
-}
-
-// Go makes a go command that works in the project.
-func (s *Scope) Go(ctx context.Context, p *source.Project, args ...string) *exec.Cmd {
-	cmd := exec.CommandContext(ctx, "go", args...)
-	cmd.Dir = s.Dir(p)
-	cmd.Env = append(p.Env(), "PWD="+cmd.Dir)
-	return cmd
-}
-
-// Output runs a go command, and puts what it complains of in the error.
-func Output(cmd *exec.Cmd) ([]byte, error) {
-	out, err := cmd.Output()
-	if exit, ok := errors.AsType[*exec.ExitError](err); ok {
-		err = fmt.Errorf("go %s: %w\n%s", cmd.Args[1], err, exit.Stderr)
-	}
-	return out, err
 }
 
 // Initial gives the states of a file's items before anything has run.
