@@ -59,7 +59,7 @@ func (opts Options) scan(s rule.Scope) map[*source.Package][]finding.Finding {
 		return clone.File{Outline: outline.Of(f.Syntax()), Test: f.Test}
 	})
 
-	j := newJudge(files, opts.Lines)
+	j := newJudge(files, opts)
 	r := newReporter(files, opts.Tokens)
 	for _, g := range clone.Find(outlines, opts.Tokens, opts.Gap) {
 		if v := j.judge(g); v.stands || len(v.ignored) > 0 {

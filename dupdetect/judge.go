@@ -27,8 +27,11 @@ type verdict struct {
 	stands bool
 }
 
-func newJudge(files []*source.File, lines int) *judge {
-	return &judge{files, lines, map[int][]*directive.Directive{}, territory{}, territory{}}
+func newJudge(files []*source.File, opts Options) *judge {
+	return &judge{
+		files: files, lines: opts.Lines, directives: map[int][]*directive.Directive{},
+		reported: territory{map[int][]bool{}, opts.Tokens}, ignored: territory{map[int][]bool{}, opts.Tokens},
+	}
 }
 
 func (j *judge) judge(g clone.Group) verdict {
@@ -106,28 +109,32 @@ func (j *judge) builtTogether(copies []clone.Copy) []clone.Copy {
 	return kept
 }
 
-// A territory is a set of tokens, by file and offset.
-type territory map[int][]bool
+// A territory is a set of tokens.
+type territory struct {
+	tokens map[int][]bool // by file and offset
+	// limit is the size of the smallest copy.
+	limit int
+}
 
 func (t territory) add(copies []clone.Copy) {
 	for _, c := range copies {
-		tokens := t[c.File]
+		tokens := t.tokens[c.File]
 		tokens = append(tokens, make([]bool, max(c.Offset+c.Tokens-len(tokens), 0))...)
 		for i := range c.Tokens {
 			tokens[c.Offset+i] = true
 		}
-		t[c.File] = tokens
+		t.tokens[c.File] = tokens
 	}
 }
 
 // holds reports whether nearly all of a copy is in the territory. Repetitive code
 // matches at many offsets, each of which sticks out a little.
 func (t territory) holds(c clone.Copy) bool {
-	tokens, outside := t[c.File], 0
-	for i := c.Offset; i < c.Offset+c.Tokens && outside*4 < c.Tokens; i++ {
+	tokens, outside, tooMuch := t.tokens[c.File], 0, min(c.Tokens/4+1, t.limit)
+	for i := c.Offset; i < c.Offset+c.Tokens && outside < tooMuch; i++ {
 		if i >= len(tokens) || !tokens[i] {
 			outside++
 		}
 	}
-	return outside*4 < c.Tokens
+	return outside < tooMuch
 }

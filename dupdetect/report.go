@@ -11,6 +11,10 @@ import (
 	"github.com/qualitygate/qualitygate/internal/source"
 )
 
+// maxDetailed is the most copies for which every finding marks the differences.
+// That takes a list for each finding, so in a larger group only the first does.
+const maxDetailed = 100
+
 // A reporter turns groups into findings.
 type reporter struct {
 	files    []*source.File
@@ -35,8 +39,9 @@ func (r *reporter) report(g clone.Group, v verdict) {
 	}
 	r.seen[g.Content]++
 
-	all := slices.Concat(v.live, v.ignored)
-	r.each(common, all, nil, func(i int) bool { return i >= len(v.live) })
+	if len(v.ignored) > 0 {
+		r.each(common, slices.Concat(v.live, v.ignored), nil, func(i int) bool { return i >= len(v.live) })
+	}
 	if v.stands {
 		done := map[*source.Package]bool{}
 		r.each(common, v.live, r.differences(g.Differences, v.live), func(i int) bool {
@@ -64,7 +69,10 @@ func (r *reporter) each(f finding.Finding, copies []clone.Copy, differences []fi
 			continue
 		}
 		f.Place, f.Symbol = ring[i].Place, ring[i].Symbol
-		f.Related = append(slices.Clip(ring[i+1:i+n]), differences...)
+		f.Related = slices.Clip(ring[i+1 : i+n])
+		if i == 0 || n <= maxDetailed {
+			f.Related = append(f.Related, differences...)
+		}
 		partner := r.files[copies[(i+1)%n].File]
 		f.Message = fmt.Sprintf("%s shares %d tokens with %s in %s%s", f.Symbol, f.Score, f.Related[0].Symbol, partner.Rel(), more(n-2))
 		pkg := r.files[c.File].Package
