@@ -18,7 +18,8 @@ const internal = "github.com/qualitygate/qualitygate/internal/"
 
 // jsonFields reads the fields of the JSON output from the source, since a run
 // shows only those that it has a value for. They are what a function that uses
-// Report.Fields puts into a map[string]any, and what the command line encodes itself.
+// Report.Fields puts into a map[string]any, itself or by a call, what the release
+// checks hand over, and what the command line encodes itself.
 func jsonFields() (map[string]any, error) {
 	loaded, err := packages.Load(&packages.Config{Mode: packages.LoadSyntax}, internal+"...")
 	if err == nil && (packages.PrintErrors(loaded) > 0 || len(loaded) == 0) {
@@ -29,9 +30,7 @@ func jsonFields() (map[string]any, error) {
 	}
 	fields := fields{}
 	for _, pkg := range loaded {
-		for _, file := range pkg.Syntax {
-			fields.addFile(pkg, file)
-		}
+		fields.addPackage(pkg)
 	}
 	return fields, nil
 }
@@ -39,53 +38,108 @@ func jsonFields() (map[string]any, error) {
 // fields map paths to zero values.
 type fields map[string]any
 
-func (f fields) addFile(pkg *packages.Package, file *ast.File) {
-	for _, decl := range file.Decls {
-		if usesReportFields(pkg.TypesInfo, decl) {
-			f.addEntries(pkg.TypesInfo, decl)
+func (f fields) addPackage(pkg *packages.Package) {
+	info := pkg.TypesInfo
+	var decls []ast.Decl
+	for _, file := range pkg.Syntax {
+		decls = append(decls, file.Decls...)
+	}
+	fills := map[types.Object]bool{} // what is named beside Report.Fields
+	for _, decl := range decls {
+		if used := usedIn(info, decl); slices.ContainsFunc(used, func(obj types.Object) bool { return is(obj, "report", "Fields") }) {
+			f.addEntries(info, decl)
+			for _, obj := range used {
+				fills[obj] = true
+			}
 		}
-		if pkg.PkgPath == internal+"cli" {
-			f.addEncoded(pkg.TypesInfo, decl)
+	}
+	for _, decl := range decls {
+		if fn, ok := decl.(*ast.FuncDecl); ok && fills[info.Defs[fn.Name]] && strings.HasSuffix(info.Defs[fn.Name].Type().String(), ") "+object) {
+			f.addEntries(info, decl)
+		}
+		if f.addCheckData(info, decl); pkg.PkgPath == internal+"cli" {
+			f.addEncoded(info, decl)
 		}
 	}
 }
 
-func usesReportFields(info *types.Info, decl ast.Decl) bool {
-	for n := range ast.Preorder(decl) {
-		if name, ok := n.(*ast.Ident); ok && name.Name == "Fields" && info.Uses[name] != nil && info.Uses[name].Pkg().Path() == internal+"report" {
-			return true
+const object = "map[string]any"
+
+func usedIn(info *types.Info, n ast.Node) (used []types.Object) {
+	for n := range ast.Preorder(n) {
+		if name, ok := n.(*ast.Ident); ok && info.Uses[name] != nil {
+			used = append(used, info.Uses[name])
 		}
 	}
-	return false
+	return used
 }
 
-func (f fields) addEntries(info *types.Info, decl ast.Decl) {
+func is(obj types.Object, pkg, name string) bool {
+	return obj.Name() == name && obj.Pkg().Path() == internal+pkg
+}
+
+// A store puts a value under a key or field of something.
+type store struct{ into, key, value ast.Expr }
+
+func stores(decl ast.Decl) (all []store) {
 	for n := range ast.Preorder(decl) {
 		switch n := n.(type) {
 		case *ast.CompositeLit:
 			for _, element := range n.Elts {
 				if pair, ok := element.(*ast.KeyValueExpr); ok {
-					f.addEntry(info, n, pair.Key, pair.Value)
+					all = append(all, store{n, pair.Key, pair.Value})
 				}
 			}
 		case *ast.AssignStmt:
-			for i, value := range n.Rhs {
-				if index, ok := n.Lhs[i].(*ast.IndexExpr); ok {
-					f.addEntry(info, index.X, index.Index, value)
-				}
-			}
+			all = append(all, assigned(n)...)
+		}
+	}
+	return all
+}
+
+func assigned(n *ast.AssignStmt) (all []store) {
+	for i, value := range n.Rhs {
+		switch target := n.Lhs[i].(type) {
+		case *ast.IndexExpr:
+			all = append(all, store{target.X, target.Index, value})
+		case *ast.SelectorExpr:
+			all = append(all, store{target.X, target.Sel, value})
+		}
+	}
+	return all
+}
+
+func (f fields) addEntries(info *types.Info, decl ast.Decl) {
+	for _, s := range stores(decl) {
+		switch name := info.Types[s.key].Value; {
+		case info.TypeOf(s.into).String() == object && name != nil:
+			f.add(constant.StringVal(name), info.TypeOf(s.value), nil)
+		case info.TypeOf(s.into).String() == "map[string]int" && name != nil:
+			f.add("(map[string]int)."+constant.StringVal(name), info.TypeOf(s.value), nil)
+		case info.TypeOf(s.into).String() == object:
+			f.addUnnamed(info.TypeOf(s.value))
 		}
 	}
 }
 
-func (f fields) addEntry(info *types.Info, m, key, value ast.Expr) {
-	if name := info.Types[key].Value; name != nil && info.TypeOf(m).String() == "map[string]any" {
-		f.add(constant.StringVal(name), info.TypeOf(value), nil)
+// addCheckData adds what the release checks hand to the report.
+func (f fields) addCheckData(info *types.Info, decl ast.Decl) {
+	for _, s := range stores(decl) {
+		if name, ok := s.key.(*ast.Ident); ok && info.Uses[name] != nil && is(info.Uses[name], "release", "Data") {
+			f.addUnnamed(info.TypeOf(s.value))
+		}
+	}
+}
+
+// addUnnamed adds a value whose key only a run could tell, under the name of its type.
+func (f fields) addUnnamed(t types.Type) {
+	if !types.IsInterface(t) {
+		f.add("("+strings.Trim(types.TypeString(t, (*types.Package).Name), "*")+")", t, nil)
 	}
 }
 
 // addEncoded adds what is passed to encoding/json, or to a function with JSON in
-// its name that takes any value. Its paths begin with the name of its type.
+// its name that takes any value.
 func (f fields) addEncoded(info *types.Info, decl ast.Decl) {
 	for n := range ast.Preorder(decl) {
 		call, ok := n.(*ast.CallExpr)
@@ -97,8 +151,8 @@ func (f fields) addEncoded(info *types.Info, decl ast.Decl) {
 			continue
 		}
 		for i, arg := range call.Args[:min(len(call.Args), callee.Signature().Params().Len())] {
-			if t := info.TypeOf(arg); callee.Signature().Params().At(i).Type().String() == "any" && !types.IsInterface(t) {
-				f.add("("+strings.Trim(types.TypeString(t, (*types.Package).Name), "*")+")", t, nil)
+			if callee.Signature().Params().At(i).Type().String() == "any" {
+				f.addUnnamed(info.TypeOf(arg))
 			}
 		}
 	}
