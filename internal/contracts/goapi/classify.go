@@ -197,7 +197,7 @@ func (c *comparison) changed(old, now fact) verdict {
 		verdicts = append(verdicts, c.changedValue(old, now))
 	}
 	if old.star != now.star {
-		verdicts = append(verdicts, changedPointer(now))
+		verdicts = append(verdicts, changedPointer(old, now))
 	}
 	if old.form != now.form {
 		verdicts = append(verdicts, changedForm(old, now))
@@ -205,10 +205,10 @@ func (c *comparison) changed(old, now fact) verdict {
 	return verdicts[max(0, slices.IndexFunc(verdicts, func(v verdict) bool { return v.class == change.Breaking }))]
 }
 
-func changedPointer(now fact) verdict {
+func changedPointer(old, now fact) verdict {
 	switch {
 	case now.kind == isEmbeds:
-		return breaking(change.FromTo("embedded type", strings.TrimPrefix("*", now.star)+now.name, now.star+now.name))
+		return breaking(change.FromTo("embedded type", old.star+old.name, now.star+now.name))
 	case now.kind == isImplements && now.star == "":
 		return compatible("now implements " + now.name + " as a value too")
 	case now.kind == isImplements:
