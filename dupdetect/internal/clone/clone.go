@@ -85,10 +85,6 @@ type note struct {
 // A span is a run of sibling units, both ends included.
 type span struct{ file, first, last int32 }
 
-func (a span) compare(b span) int {
-	return cmp.Or(cmp.Compare(a.file, b.file), cmp.Compare(a.first, b.first))
-}
-
 func (s *search) copyOf(r span) Copy {
 	units := s.files[r.file].Units
 	c := Copy{File: int(r.file), Pos: units[r.first].Pos, End: units[r.last].End, Offset: int(units[r.first].Offset)}
