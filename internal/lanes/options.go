@@ -1,5 +1,180 @@
-// Package lanes runs a project's declared checks in a sandbox.
+// Package lanes declares a project's checks: the lanes section of the config.
+//
+// The work is in its sub-packages. plan turns a selection into steps, runner runs
+// them in a sandbox, record keeps what happened, launch starts a run in the
+// foreground or the background, remote moves it to another machine, and render
+// shows it.
 package lanes
 
+import (
+	"errors"
+	"fmt"
+	"maps"
+	"path/filepath"
+	"regexp"
+	"slices"
+	"strings"
+	"time"
+
+	"go.yaml.in/yaml/v3"
+
+	"github.com/qualitygate/qualitygate/internal/sandbox"
+	"github.com/qualitygate/qualitygate/internal/spelling"
+)
+
+// AutoContext asks for the context that the selected steps need.
+const AutoContext = "auto"
+
 // Options are the lanes section of the config, by name.
-type Options map[string]struct{}
+type Options map[string]Lane
+
+// A Lane is a list of steps that run in one sandbox.
+type Lane struct {
+	// When tells people when to run the lane.
+	When string `yaml:"when"`
+	// Includes are lanes that must pass first, each in a sandbox of its own.
+	Includes  []string `yaml:"includes"`
+	Needs     Needs    `yaml:"needs"`
+	OptIn     bool     `yaml:"opt-in"`
+	Exclusive bool     `yaml:"exclusive"`
+	Advisory  bool     `yaml:"advisory"`
+	KeepGoing bool     `yaml:"keep-going"`
+	LocalOnly bool     `yaml:"local-only"`
+	// RemoteExclude are paths that are neither sent to a remote nor deleted there.
+	RemoteExclude []string `yaml:"remote-exclude"`
+
+	// Dirs are variables that each get an empty directory in the sandbox.
+	Dirs     []string           `yaml:"dirs"`
+	Env      Env                `yaml:"env"`
+	Keep     []string           `yaml:"keep"`
+	Contexts map[string]Context `yaml:"contexts"`
+	// Context is the one to use when the command line names none.
+	Context string `yaml:"context"`
+
+	StepTimeout Limit     `yaml:"step-timeout"`
+	Steps       []Step    `yaml:"steps"`
+	Cleanup     []Command `yaml:"cleanup"`
+}
+
+// Needs must all be met before a lane does anything.
+type Needs struct {
+	Programs  []string  `yaml:"programs"`
+	Variables []string  `yaml:"variables"`
+	Probes    []Command `yaml:"probes"`
+}
+
+// A Context seeds a sandbox. It maps a place in the sandbox, ~/PATH or
+// $NAME/PATH with a name from the lane's Dirs, to what is copied there.
+type Context map[string]string
+
+// A Limit is a time limit. The zero value stands for the default.
+type Limit time.Duration
+
+// UnmarshalYAML reads a time such as 90s.
+func (l *Limit) UnmarshalYAML(n *yaml.Node) error {
+	d, err := time.ParseDuration(n.Value)
+	if err != nil || d <= 0 {
+		return fmt.Errorf("want a time above zero, such as 90s or 2m, not %q", n.Value)
+	}
+	*l = Limit(d)
+	return nil
+}
+
+var (
+	plainName = regexp.MustCompile(`^[\pL\pN][\pL\pN_.-]{0,63}$`)
+	variable  = regexp.MustCompile(`^[A-Za-z_][A-Za-z0-9_]*$`)
+)
+
+// Names lists the lanes in order.
+func (o Options) Names() []string { return slices.Sorted(maps.Keys(o)) }
+
+// Validate checks what lanes say of each other.
+func (o Options) Validate() error {
+	for _, name := range o.Names() {
+		lane := o[name]
+		switch {
+		case !plainName.MatchString(name):
+			return fmt.Errorf("%q cannot name a lane: use up to 64 letters, digits, dots, dashes and underscores", name)
+		case len(lane.Steps)+len(lane.Includes) == 0:
+			return fmt.Errorf("lane %s has no steps", name)
+		}
+		for _, other := range lane.Includes {
+			if included, ok := o[other]; !ok {
+				return fmt.Errorf("%s includes the unknown lane %q%s", name, other, spelling.Hint(other, o.Names()))
+			} else if included.OptIn && !lane.OptIn {
+				return fmt.Errorf("%s includes %s, which is opt-in: make %[1]s opt-in too", name, other)
+			}
+		}
+	}
+	return o.acyclic()
+}
+
+// Validate checks what the parts of a lane say of each other.
+func (l Lane) Validate() error {
+	errs := []error{variables(l.Dirs), variables(l.Needs.Variables), l.knows(l.Context)}
+	for _, entry := range l.Keep {
+		errs = append(errs, sandbox.CheckKeep(entry))
+	}
+	for _, path := range l.RemoteExclude {
+		if !filepath.IsLocal(path) {
+			errs = append(errs, fmt.Errorf("remote-exclude: %q is not a path inside the project", path))
+		}
+	}
+	for _, name := range slices.Sorted(maps.Keys(l.Contexts)) {
+		errs = append(errs, l.checkContext(name))
+	}
+	var dialogs []string
+	for _, step := range l.Steps {
+		errs = append(errs, l.knows(step.Context))
+		switch {
+		case step.Dialog != nil && slices.Contains(dialogs, step.Name):
+			errs = append(errs, fmt.Errorf("two dialogs are named %s", step.Name))
+		case step.Dialog != nil:
+			dialogs = append(dialogs, step.Name)
+		case step.Transcript != "" && !slices.Contains(dialogs, step.Transcript):
+			errs = append(errs, fmt.Errorf("transcript: no earlier dialog is named %q%s", step.Transcript, spelling.Hint(step.Transcript, dialogs)))
+		}
+	}
+	return errors.Join(errs...)
+}
+
+// HasContext says why name is none of the lane's contexts.
+func (l Lane) HasContext(name string) error {
+	if _, ok := l.Contexts[name]; ok {
+		return nil
+	}
+	return fmt.Errorf("unknown context %q%s", name, spelling.Hint(name, slices.Sorted(maps.Keys(l.Contexts))))
+}
+
+func (l Lane) knows(context string) error {
+	if context == "" {
+		return nil
+	}
+	return l.HasContext(context)
+}
+
+func (l Lane) checkContext(name string) error {
+	if name == AutoContext {
+		return fmt.Errorf("a context cannot be named %s: --context %[1]s picks one", name)
+	}
+	for _, place := range slices.Sorted(maps.Keys(l.Contexts[name])) {
+		top, rest, _ := strings.Cut(place, "/")
+		dir, named := strings.CutPrefix(top, "$")
+		if inside := top == "~" || named && slices.Contains(l.Dirs, dir); !inside || !filepath.IsLocal("./"+rest) {
+			return fmt.Errorf("context %s: %q is not in the sandbox: write ~/PATH, or $NAME/PATH with a name from dirs", name, place)
+		}
+		if l.Contexts[name][place] == "" {
+			return fmt.Errorf("context %s: nothing is named to copy to %s", name, place)
+		}
+	}
+	return nil
+}
+
+func variables(names []string) error {
+	for _, name := range names {
+		if !variable.MatchString(name) {
+			return fmt.Errorf("%q is not the name of a variable", name)
+		}
+	}
+	return nil
+}

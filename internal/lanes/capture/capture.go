@@ -1,0 +1,125 @@
+// Package capture takes in what a command prints, in bounded memory, and judges it.
+package capture
+
+import (
+	"bytes"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"strings"
+	"sync"
+)
+
+const (
+	// tailSize is how much of a failed command's output is in its record.
+	tailSize = 16 << 10
+	// maxData is the size of the largest output that is read as data.
+	maxData = 16 << 20
+)
+
+// An Output is all that one command prints.
+type Output struct {
+	// Stdout and Stderr are the command's. They are one writer unless kept apart.
+	Stdout, Stderr io.Writer
+	// Tests is what the output says of runs of go test.
+	Tests Tests
+
+	mu          sync.Mutex
+	log         io.Writer
+	size, limit int64
+	tail        []byte
+	files       []*os.File // stdout and stderr, if they are kept
+}
+
+// New makes an output that goes to log, and fails beyond limitMiB. With a
+// directory, it also keeps stdout and stderr there until Close, for Check and Data.
+func New(log io.Writer, limitMiB int, dir string) (*Output, error) {
+	o := &Output{log: log, limit: int64(min(limitMiB, 1<<30)) << 20}
+	o.Stdout = &stream{output: o}
+	o.Stderr = o.Stdout
+	if dir == "" {
+		return o, nil
+	}
+	for _, w := range []*io.Writer{&o.Stdout, &o.Stderr} {
+		f, err := os.CreateTemp(dir, "output-")
+		if err != nil {
+			o.Close()
+			return nil, fmt.Errorf("cannot keep the output: %w", err)
+		}
+		o.files, *w = append(o.files, f), &stream{output: o, file: f}
+	}
+	return o, nil
+}
+
+type stream struct {
+	output *Output
+	file   *os.File
+	lines  lineBuffer
+}
+
+func (s *stream) Write(p []byte) (int, error) {
+	o := s.output
+	o.mu.Lock()
+	defer o.mu.Unlock()
+	if o.size+int64(len(p)) > o.limit {
+		return 0, fmt.Errorf("it printed more than %d MiB, the limit that max-output-mib sets", o.limit>>20)
+	}
+	o.size += int64(len(p))
+	o.tail = append(o.tail, p[max(0, len(p)-tailSize):]...)
+	o.tail = append(o.tail[:0], o.tail[max(0, len(o.tail)-tailSize):]...)
+	s.lines.feed(p, o.Tests.read)
+	if s.file != nil {
+		if n, err := s.file.Write(p); err != nil {
+			return n, err
+		}
+	}
+	return o.log.Write(p)
+}
+
+// Tail gives the last lines of the output, and the number of bytes before them.
+func (o *Output) Tail() (text string, omitted int64) {
+	text = string(o.tail)
+	if _, whole, _ := strings.Cut(text, "\n"); o.size > tailSize && whole != "" {
+		text = whole
+	}
+	return text, o.size - int64(len(text))
+}
+
+// Data gives all of stdout.
+func (o *Output) Data() ([]byte, error) {
+	data, err := ReadData(o.read(0))
+	if err != nil {
+		return nil, fmt.Errorf("stdout: %w", err)
+	}
+	return data, nil
+}
+
+// ReadData reads text that is to be parsed, less its byte order mark.
+func ReadData(r io.Reader) ([]byte, error) {
+	data, err := io.ReadAll(io.LimitReader(r, maxData+1))
+	if len(data) > maxData {
+		return nil, errors.New("more than 16 MiB, the most that is read as data")
+	}
+	return bytes.TrimPrefix(data, []byte("\uFEFF")), err
+}
+
+// ReadFile is ReadData for a file. Its errors leave the naming to the caller.
+func ReadFile(path string) ([]byte, error) {
+	f, err := os.Open(path)
+	if err != nil {
+		return nil, errors.Unwrap(err)
+	}
+	defer f.Close()
+	return ReadData(f)
+}
+
+func (o *Output) read(file int) io.Reader { return io.NewSectionReader(o.files[file], 0, o.limit) }
+
+// Close removes the files.
+func (o *Output) Close() {
+	for _, f := range o.files {
+		f.Close()
+		os.Remove(f.Name())
+	}
+}

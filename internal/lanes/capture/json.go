@@ -1,0 +1,94 @@
+package capture
+
+import (
+	"encoding/json"
+	"fmt"
+	"maps"
+	"math/big"
+	"slices"
+	"strconv"
+
+	"github.com/tidwall/gjson"
+
+	"github.com/qualitygate/qualitygate/internal/lanes"
+)
+
+// ParseJSON reads one JSON value. encoding/json judges it, because that says what
+// is wrong and has a limit to nesting.
+func ParseJSON(data []byte) (gjson.Result, error) {
+	if !json.Valid(data) {
+		return gjson.Result{}, fmt.Errorf("not JSON: %w", json.Unmarshal(data, new(any)))
+	}
+	return gjson.ParseBytes(data), nil
+}
+
+// JSON gives stdout as one JSON value.
+func (o *Output) JSON() (gjson.Result, error) {
+	data, err := o.Data()
+	if err != nil {
+		return gjson.Result{}, err
+	}
+	doc, err := ParseJSON(data)
+	if err != nil {
+		return doc, fmt.Errorf("stdout is %w", err)
+	}
+	return doc, nil
+}
+
+func (o *Output) checkJSON(a *lanes.Assert) (reasons []string) {
+	if len(a.JSONEquals)+len(a.JSONGte) == 0 {
+		return nil
+	}
+	doc, err := o.JSON()
+	if err != nil {
+		return []string{err.Error()}
+	}
+	for _, path := range slices.Sorted(maps.Keys(a.JSONEquals)) {
+		want, _ := json.Marshal(a.JSONEquals[path]) // the config is validated
+		if got := doc.Get(path); !got.Exists() || !equal(got, gjson.ParseBytes(want)) {
+			reasons = append(reasons, fmt.Sprintf("%s is %s, want %s", path, shown(got), want))
+		}
+	}
+	for _, path := range slices.Sorted(maps.Keys(a.JSONGte)) {
+		least := strconv.FormatFloat(*a.JSONGte[path], 'f', -1, 64)
+		if got := doc.Get(path); got.Type != gjson.Number || compare(got, gjson.Parse(least)) < 0 {
+			reasons = append(reasons, fmt.Sprintf("%s is %s, want a number of at least %s", path, shown(got), least))
+		}
+	}
+	return reasons
+}
+
+func shown(value gjson.Result) string {
+	const most = 200
+	switch text := value.Get("@ugly").Raw; {
+	case !value.Exists():
+		return "missing"
+	case len(text) > most:
+		return fmt.Sprintf("%.*s... (%d bytes)", most, text, len(text))
+	default:
+		return text
+	}
+}
+
+func equal(got, want gjson.Result) bool {
+	switch {
+	case want.IsArray():
+		return got.IsArray() && slices.EqualFunc(got.Array(), want.Array(), equal)
+	case want.IsObject():
+		return got.IsObject() && maps.EqualFunc(got.Map(), want.Map(), equal)
+	case want.Type == gjson.Number:
+		return got.Type == gjson.Number && compare(got, want) == 0
+	}
+	return got.Type == want.Type && got.Str == want.Str
+}
+
+// compare orders numbers by more digits than a float64 has, as ids need.
+func compare(a, b gjson.Result) int {
+	exact := func(n gjson.Result) *big.Float {
+		if f, _, err := big.ParseFloat(n.Raw, 10, 256, big.ToNearestEven); err == nil {
+			return f
+		}
+		return big.NewFloat(n.Num) // an exponent beyond all bounds
+	}
+	return exact(a).Cmp(exact(b))
+}

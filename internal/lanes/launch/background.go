@@ -1,0 +1,104 @@
+package launch
+
+import (
+	"bytes"
+	"cmp"
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"os/exec"
+	"sync"
+
+	"github.com/qualitygate/qualitygate/internal/finding"
+	"github.com/qualitygate/qualitygate/internal/lanes/plan"
+	"github.com/qualitygate/qualitygate/internal/lanes/record"
+	"github.com/qualitygate/qualitygate/internal/lanes/scratch"
+)
+
+// A receipt is a worker's one word to the process that started it.
+type receipt struct {
+	Run      *record.Run
+	Refusals []finding.Problem
+}
+
+// Background is Execute in a process that outlives this one, `qualitygate runs
+// work`. It returns once that has started or was refused. If a run of the same
+// request is going, it gives that one, and started is false.
+func Background(ctx context.Context, store *record.Store, run *record.Run) (_ *record.Run, started bool, err error) {
+	done, err := store.Turn()
+	if err != nil {
+		return nil, false, err
+	}
+	defer done()
+	runs, _ := store.List() // one that cannot be read is not ours to join
+	for _, other := range runs {
+		if other.State == record.Running && same(other.Request, run.Request) {
+			return other, false, nil
+		}
+	}
+	r, err := startWorker(ctx, run)
+	for _, refusal := range r.Refusals {
+		err = errors.Join(err, refusal)
+	}
+	return r.Run, true, err
+}
+
+// same compares requests as they are stored, wherever in the project they were made.
+func same(a, b record.Request) bool {
+	a.Dir, b.Dir = "", ""
+	first, _ := json.Marshal(a)
+	second, _ := json.Marshal(b)
+	return bytes.Equal(first, second)
+}
+
+func startWorker(ctx context.Context, run *record.Run) (r receipt, err error) {
+	self, _ := os.Executable() // without it, Start fails
+	order, _ := json.Marshal(run)
+	worker := exec.Command(self, "runs", "work")
+	worker.Stdin = bytes.NewReader(order)
+	scratch.Detach(worker)
+	out, err := worker.StdoutPipe()
+	if err == nil {
+		err = worker.Start()
+	}
+	if err == nil {
+		defer context.AfterFunc(ctx, func() { _ = worker.Process.Kill() })()
+		err = json.NewDecoder(out).Decode(&r)
+	}
+	if err != nil {
+		return r, fmt.Errorf("cannot start a run in the background: %w", cmp.Or(ctx.Err(), err))
+	}
+	if r.Run == nil {
+		_ = worker.Wait() // so that nothing of a refused run is left
+	}
+	return r, nil
+}
+
+// Work is the process that Background starts.
+func Work(ctx context.Context, in io.Reader, out io.Writer) error {
+	run := &record.Run{}
+	if err := json.NewDecoder(in).Decode(run); err != nil {
+		return fmt.Errorf("this command is for `qualitygate run --background` to call: %w", err)
+	}
+	project, err := plan.Locate(run.Request)
+	if err == nil {
+		started := sync.OnceFunc(func() { _ = json.NewEncoder(out).Encode(receipt{Run: run}) })
+		err = Execute(ctx, project.Store, run, Watcher{Output: io.Discard, Changed: func(*record.Run) { started() }})
+	}
+	if err != nil {
+		return json.NewEncoder(out).Encode(receipt{Refusals: finding.Problems(err)})
+	}
+	return nil
+}
+
+// Await gives a run once it has ended.
+func Await(ctx context.Context, store *record.Store, id string) (run *record.Run, err error) {
+	interrupted := wait(ctx, func() bool {
+		run, err = store.Load(id)
+		return err != nil || run.State != record.Running
+	})
+	return run, cmp.Or(err, interrupted)
+}

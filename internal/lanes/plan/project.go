@@ -1,0 +1,70 @@
+// Package plan turns a request into the lanes and steps to run. All that can be
+// known to be wrong with it is found here, before anything runs.
+package plan
+
+import (
+	"cmp"
+	"os"
+	"path/filepath"
+
+	"golang.org/x/mod/modfile"
+
+	"github.com/qualitygate/qualitygate/internal/catalog"
+	"github.com/qualitygate/qualitygate/internal/config"
+	"github.com/qualitygate/qualitygate/internal/lanes"
+	"github.com/qualitygate/qualitygate/internal/lanes/record"
+	"github.com/qualitygate/qualitygate/internal/source"
+)
+
+// A Project is a table of lanes, and where they run.
+type Project struct {
+	// Root is the directory of the config, or else of the module or workspace.
+	Root string
+	// Name is the same for all checkouts if Root is a module, and otherwise Root.
+	Name  string
+	Lanes lanes.Options
+	Store *record.Store
+}
+
+// Locate finds the project of a request, and its runs. It leaves Lanes empty, so
+// that a run can be watched and stopped while the config is being edited.
+func Locate(req record.Request) (*Project, error) {
+	p, _, err := locate(req)
+	return p, err
+}
+
+func locate(req record.Request) (*Project, *source.Set, error) {
+	set, err := source.Locate(source.Request{Dir: req.Dir, Config: req.Config})
+	if err != nil {
+		return nil, nil, err
+	}
+	p := &Project{Root: set.Base()}
+	mod, _ := os.ReadFile(filepath.Join(p.Root, "go.mod"))
+	p.Name = cmp.Or(modfile.ModulePath(mod), p.Root)
+	p.Store, err = record.Open(p.Root)
+	return p, set, err
+}
+
+// Open is Locate, and reads the lanes.
+func Open(req record.Request) (*Project, error) {
+	p, set, err := locate(req)
+	if err != nil {
+		return nil, err
+	}
+	cfg, err := config.Load(set.Config, catalog.Selectors())
+	if err != nil {
+		return nil, err
+	}
+	if p.Lanes = cfg.Lanes; len(p.Lanes) == 0 {
+		p.Lanes = lanes.Options{"check": checkLane(p.Root, req.Config, cfg)}
+	}
+	return p, nil
+}
+
+// Path resolves a path that the config gives.
+func (p *Project) Path(path string) string {
+	if filepath.IsAbs(path) {
+		return path
+	}
+	return filepath.Join(p.Root, path)
+}

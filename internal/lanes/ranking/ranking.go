@@ -1,0 +1,156 @@
+// Package ranking reads golden queries, and scores a search's results by nDCG@5.
+package ranking
+
+import (
+	"bytes"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"math"
+	"slices"
+	"strings"
+
+	"github.com/tidwall/gjson"
+
+	"github.com/qualitygate/qualitygate/internal/finding"
+	"github.com/qualitygate/qualitygate/internal/lanes/capture"
+	"github.com/qualitygate/qualitygate/internal/spelling"
+)
+
+// depth is the number of results that count.
+const depth = 5
+
+// A Query is a search, and what it should find.
+type Query struct {
+	Text     string
+	Mode     string
+	Expected []string
+	// Min is the least score that passes, or nil for that of the step.
+	Min *float64
+}
+
+// Score gives the nDCG@5 of results, from 0 to 1. Each expected id has a gain
+// of 1, the first time that it comes.
+func (q Query) Score(results []string) float64 {
+	var gain, ideal float64
+	for i := range depth {
+		worth := 1 / math.Log2(float64(i+2))
+		if i < len(q.Expected) {
+			ideal += worth
+		}
+		if i < len(results) && slices.Contains(q.Expected, results[i]) && !slices.Contains(results[:i], results[i]) {
+			gain += worth
+		}
+	}
+	return gain / ideal
+}
+
+// Results gives the first ids that a search printed: those at a JSON path, or
+// without one its lines.
+func Results(out *capture.Output, path string) (ids []string, err error) {
+	if path == "" {
+		data, err := out.Data()
+		for line := range bytes.Lines(data) {
+			if id := bytes.TrimSpace(line); len(id) > 0 && len(ids) < depth {
+				ids = append(ids, string(id))
+			}
+		}
+		return ids, err
+	}
+	doc, err := out.JSON()
+	if err != nil {
+		return nil, err
+	}
+	ids, ok := idList(doc.Get(path))
+	if !ok {
+		return nil, fmt.Errorf("stdout has no list of ids at %s", path)
+	}
+	return ids[:min(depth, len(ids))], nil
+}
+
+func idList(list gjson.Result) (ids []string, ok bool) {
+	for _, id := range list.Array() {
+		if id.Type != gjson.String && id.Type != gjson.Number {
+			return nil, false
+		}
+		ids = append(ids, id.String())
+	}
+	return ids, list.IsArray()
+}
+
+// Load reads a file of queries: a JSON array of objects, or one object after another.
+func Load(path string) ([]Query, error) {
+	data, err := capture.ReadFile(path)
+	if err != nil {
+		return nil, finding.Problemf(path, 0, "%v", err)
+	}
+	fault := func(offset int, err error) error {
+		return finding.Problemf(path, 1+bytes.Count(data[:offset], []byte("\n")), "%v", err)
+	}
+	var queries []Query
+	for decoder := json.NewDecoder(bytes.NewReader(data)); ; {
+		var raw json.RawMessage
+		if err := decoder.Decode(&raw); errors.Is(err, io.EOF) {
+			break
+		} else if err != nil {
+			return nil, fault(errorOffset(data, int(decoder.InputOffset())), fmt.Errorf("not JSON: %w", err))
+		}
+		for offset, object := range objects(gjson.ParseBytes(raw)) {
+			q, err := parse(object)
+			if err != nil {
+				return nil, fault(int(decoder.InputOffset())-len(raw)+offset, err)
+			}
+			queries = append(queries, q)
+		}
+	}
+	if len(queries) == 0 {
+		return nil, finding.Problemf(path, 0, "there are no queries")
+	}
+	return queries, nil
+}
+
+// errorOffset finds the fault in the value that begins at start.
+func errorOffset(data []byte, start int) int {
+	syntax, _ := errors.AsType[*json.SyntaxError](json.Unmarshal(data[start:], new(any)))
+	return start + max(0, int(syntax.Offset)-1)
+}
+
+// objects yields the elements of an array with their offsets, or any other value itself.
+func objects(value gjson.Result) func(func(int, gjson.Result) bool) {
+	return func(yield func(int, gjson.Result) bool) {
+		if !value.IsArray() {
+			yield(0, value)
+			return
+		}
+		value.ForEach(func(_, element gjson.Result) bool { return yield(element.Index, element) })
+	}
+}
+
+func parse(object gjson.Result) (Query, error) {
+	const minKey = "min_ndcg_at_5"
+	mode, least := object.Get("mode"), object.Get(minKey)
+	ids, listed := idList(object.Get("expected_top_ids"))
+	q := Query{Text: object.Get("query").Str, Mode: mode.Str, Expected: ids}
+	switch {
+	case q.Text == "":
+		return q, errors.New("want an object whose query is a text")
+	case !listed || len(ids) == 0:
+		return q, errors.New("expected_top_ids must list at least one id")
+	case len(slices.Compact(slices.Sorted(slices.Values(ids)))) < len(ids):
+		return q, errors.New("expected_top_ids has an id twice")
+	case mode.Type != gjson.Null && mode.Type != gjson.String:
+		return q, errors.New("mode must be a text")
+	case least.Type == gjson.Number && least.Num >= 0 && least.Num <= 1:
+		q.Min = &least.Num
+	case least.Type != gjson.Null:
+		return q, errors.New(minKey + " must be a number from 0 to 1")
+	}
+	// Other keys are the author's notes, but a mistyped minimum would go unseen.
+	for _, key := range object.Get("@keys").Array() {
+		if key.Str != minKey && strings.Contains(strings.ToLower(key.Str), "dcg") {
+			return q, fmt.Errorf("unknown key %q%s", key.Str, spelling.Hint(key.Str, []string{minKey}))
+		}
+	}
+	return q, nil
+}

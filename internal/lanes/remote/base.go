@@ -1,0 +1,68 @@
+package remote
+
+import (
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+
+	"github.com/qualitygate/qualitygate/internal/cachedir"
+	"github.com/qualitygate/qualitygate/internal/lanes/scratch"
+	"github.com/qualitygate/qualitygate/internal/sandbox"
+)
+
+// markSuffix names the file beside a directory that says that we made it. Inside
+// it, the mark would be part of the user's tree.
+const markSuffix = ".made-by-qualitygate"
+
+// own makes a directory in which we may delete, or finds one that we made.
+func own(dir string) error {
+	info, err := os.Lstat(dir)
+	if errors.Is(err, fs.ErrNotExist) {
+		return errors.Join(os.MkdirAll(filepath.Dir(dir), 0o700), os.WriteFile(dir+markSuffix, nil, 0o600), os.Mkdir(dir, 0o777))
+	}
+	if _, unmarked := os.Lstat(dir + markSuffix); err != nil || unmarked != nil || !info.IsDir() {
+		return fmt.Errorf("refusing to delete in %s, which qualitygate did not create: move it away", dir)
+	}
+	return nil
+}
+
+// fresh is own for a directory that starts empty, and is then to be removed.
+func fresh(dir string) (remove func(), err error) {
+	if err := own(dir); err != nil {
+		return nil, err
+	}
+	doomed := &sandbox.Sandbox{Dir: dir} // which also removes what was made read-only
+	if err := errors.Join(doomed.Remove(), os.Mkdir(dir, 0o777)); err != nil {
+		return nil, err
+	}
+	dismiss := scratch.Watch(dir)
+	return func() {
+		if doomed.Remove() == nil {
+			_ = os.Remove(dir + markSuffix)
+		}
+		dismiss()
+	}, nil
+}
+
+// confine moves all that this process and the go command write under base. The
+// user's Go settings are still read.
+func confine(base string) error {
+	var errs []error
+	if config, err := os.UserConfigDir(); err == nil && os.Getenv("GOENV") == "" {
+		errs = append(errs, os.Setenv("GOENV", filepath.Join(config, "go", "env")))
+	}
+	for name, dir := range map[string]string{
+		"TMPDIR": "tmp", "XDG_CONFIG_HOME": "config", cachedir.Variable: "cache",
+		"GOPATH": "go", "GOMODCACHE": "go/pkg/mod", "GOCACHE": "go-build",
+	} {
+		dir = filepath.Join(base, dir)
+		errs = append(errs, os.MkdirAll(dir, 0o700), os.Setenv(name, dir))
+	}
+	// A repository above the base, as for dotfiles, is not the project's.
+	errs = append(errs, os.Setenv("GIT_CEILING_DIRECTORIES", base))
+	// With telemetry, the go command starts a process that outlives it.
+	telemetry := filepath.Join(base, "config", "go", "telemetry")
+	return errors.Join(append(errs, os.MkdirAll(telemetry, 0o700), os.WriteFile(filepath.Join(telemetry, "mode"), []byte("off"), 0o600))...)
+}

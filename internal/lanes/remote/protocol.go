@@ -1,0 +1,54 @@
+// Package remote runs lanes on another machine, through the user's ssh and rsync.
+//
+// One connection lasts for the whole run. At its far end is `qualitygate runs
+// serve`, which holds the lock, so that the lock ends when the connection does.
+// Each side writes one JSON value a line:
+//
+//	here                     there
+//	order{Run, ...}    ->    locks, makes the directories
+//	                   <-    news{Tree, Results}
+//	rsync the tree
+//	order{Go}          ->    runs the lanes
+//	                   <-    news{Output}, news{Progress}, ..., news{Done}
+//	rsync the results
+//	hang up            ->    removes what was temporary, unlocks
+//
+// order{Stop} is Ctrl-C. An empty order is a heartbeat: a connection can die
+// without either end being told.
+package remote
+
+import (
+	"time"
+
+	"github.com/qualitygate/qualitygate/internal/lanes/record"
+)
+
+const (
+	// protocol must be the same at both ends.
+	protocol  = 1
+	heartbeat = 2 * time.Second
+	// silence is the time without a heartbeat after which the connection is lost.
+	silence = 30 * time.Second
+)
+
+type order struct {
+	Protocol int `json:",omitempty"`
+	// Run has a request whose paths are relative to the tree.
+	Run *record.Run `json:",omitempty"`
+	// Holder is the process that asks, for those whom it locks out.
+	Holder  *record.Holder `json:",omitempty"`
+	Base    string         `json:",omitempty"`
+	Project string         `json:",omitempty"`
+
+	Go   bool `json:",omitempty"`
+	Stop bool `json:",omitempty"`
+}
+
+type news struct {
+	Tree     string           `json:",omitempty"`
+	Results  string           `json:",omitempty"`
+	Output   []byte           `json:",omitempty"`
+	Progress *record.Progress `json:",omitempty"`
+	Done     bool             `json:",omitempty"`
+	Error    string           `json:",omitempty"`
+}

@@ -1,0 +1,123 @@
+package remote
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"path/filepath"
+	"time"
+
+	"github.com/qualitygate/qualitygate/internal/lanes/plan"
+	"github.com/qualitygate/qualitygate/internal/lanes/record"
+	"github.com/qualitygate/qualitygate/internal/lanes/runner"
+)
+
+// A server is the far end of a connection.
+type server struct {
+	// link ends with the connection.
+	link context.Context
+	out  chan []byte
+	sent chan struct{}
+}
+
+// Serve runs the one run that is ordered on in. Whatever ends the connection, it
+// stops the run, cleans up and unlocks before it returns.
+func Serve(parent context.Context, in io.Reader, out io.Writer) error {
+	orders := json.NewDecoder(in)
+	var first order
+	if err := orders.Decode(&first); err != nil || first.Protocol != protocol {
+		return fmt.Errorf("this command is for `qualitygate run --remote` to call, with protocol %d: use the same version at both ends", protocol)
+	}
+	link, lose := context.WithCancel(parent)
+	defer lose()
+	s := &server{link, make(chan []byte), make(chan struct{})}
+	go func() {
+		for line := range s.out {
+			_, _ = out.Write(line) // a broken connection also ends the orders
+			s.sent <- struct{}{}
+		}
+	}()
+	ctx, stop := context.WithCancel(link)
+	defer stop()
+	arrived := make(chan struct{}, 1)
+	go func() {
+		defer lose()
+		quiet := time.AfterFunc(silence, lose)
+		for o := (order{}); orders.Decode(&o) == nil; o = (order{}) {
+			quiet.Reset(silence)
+			if o.Go {
+				arrived <- struct{}{}
+			} else if o.Stop {
+				stop()
+			}
+		}
+	}()
+	if err := s.serve(ctx, first, arrived); err != nil {
+		s.tell(news{Error: err.Error()})
+	}
+	return nil
+}
+
+// tell never waits for a lost connection, which would hold up the cleanup.
+func (s *server) tell(n news) {
+	line, _ := json.Marshal(n)
+	select {
+	case s.out <- append(line, '\n'):
+	case <-s.link.Done():
+	}
+	select {
+	case <-s.sent:
+	case <-s.link.Done():
+	}
+}
+
+func (s *server) Write(p []byte) (int, error) {
+	s.tell(news{Output: p})
+	return len(p), nil
+}
+
+func (s *server) serve(ctx context.Context, o order, arrived <-chan struct{}) error {
+	name, run := record.Slug(o.Project), o.Run
+	unlock, err := record.Lock(filepath.Join(o.Base, "locks", name), "the project", *o.Holder)
+	if err != nil {
+		return err
+	}
+	defer unlock()
+	tree, results := filepath.Join(o.Base, "trees", name), filepath.Join(o.Base, "results", name)
+	temporary := []string{results}
+	if run.Request.Ref != "" {
+		tree = filepath.Join(o.Base, "clones", name)
+		temporary = append(temporary, tree)
+	}
+	for _, dir := range temporary {
+		remove, err := fresh(dir)
+		if err != nil {
+			return err
+		}
+		defer remove()
+	}
+	if err := errors.Join(own(tree), confine(o.Base)); err != nil {
+		return err
+	}
+	s.tell(news{Tree: tree, Results: results})
+	select {
+	case <-arrived:
+	case <-s.link.Done():
+		return nil
+	}
+	run.Request = rooted(run.Request, tree)
+	run.Request.Remote = ""
+	p, err := plan.Make(run.Request)
+	if err != nil {
+		return err
+	}
+	run.Lanes = p.Outline(run.Lanes)
+	changed := func() { s.tell(news{Progress: &run.Progress}) }
+	changed()
+	runner.Run(ctx, p, runner.Job{Run: run, Results: results, Log: s, Changed: changed})
+	s.tell(news{Done: true})
+	<-s.link.Done() // while the results are fetched
+	return nil
+}

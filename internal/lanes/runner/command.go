@@ -1,0 +1,121 @@
+package runner
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"strings"
+	"time"
+
+	"github.com/qualitygate/qualitygate/internal/lanes"
+	"github.com/qualitygate/qualitygate/internal/lanes/capture"
+	"github.com/qualitygate/qualitygate/internal/lanes/record"
+	"github.com/qualitygate/qualitygate/internal/report"
+	"github.com/qualitygate/qualitygate/internal/shell"
+)
+
+const (
+	defaultTimeout   = lanes.Limit(30 * time.Minute)
+	defaultOutputMiB = 1024
+)
+
+// A call is a command with the data that it is given.
+type call struct {
+	lanes.Command
+	args, env []string
+	// read, if set, is given the output once the assertions hold. Its error fails the call.
+	read func(*capture.Output) error
+}
+
+// execute runs a call within its limits, and records in s what is wrong with it.
+func (r *laneRun) execute(ctx context.Context, c call, s *record.Step) {
+	r.announce(c, s)
+	spool := ""
+	if c.read != nil || capture.Reads(c.Assert) {
+		spool = r.dir
+	}
+	out, err := capture.New(r.Log, cmp.Or(c.MaxOutputMiB, defaultOutputMiB), spool)
+	if err != nil {
+		s.Fail(err.Error())
+		return
+	}
+	defer out.Close()
+	status, err := r.start(ctx, c, out)
+	if err == nil {
+		s.Exit = &status
+		s.Fail(out.Check(ctx, c.Assert, status)...)
+		r.judgeTests(&out.Tests, s)
+	}
+	if err == nil && c.read != nil && s.State != record.Failed {
+		err = c.read(out)
+	}
+	if err != nil {
+		s.Fail(err.Error())
+	}
+	tail, omitted := out.Tail()
+	if s.State == record.Failed {
+		s.Output, s.Omitted = tail, omitted
+	}
+	if tail != "" && !strings.HasSuffix(tail, "\n") {
+		fmt.Fprintln(r.Log)
+	}
+	for _, reason := range s.Reasons {
+		fmt.Fprintf(r.Log, "<== %s\n", report.Inline(reason))
+	}
+}
+
+// announce tells the log, and those who watch the run, what begins.
+func (r *laneRun) announce(c call, s *record.Step) {
+	now := &record.Current{Lane: r.lane.Name, Index: r.index, Step: s.Name, Command: strings.TrimSpace(c.Run), Started: time.Now()}
+	label := s.Kind
+	if r.index > 0 {
+		label = fmt.Sprint("step ", r.index)
+	}
+	for _, arg := range c.args {
+		now.Command += " " + shell.Quote(arg)
+	}
+	r.Run.Current = now
+	r.Changed()
+	fmt.Fprintf(r.Log, "==> %s, %s: %s\n", now.Lane, label, report.Inline(cmp.Or(now.Command, now.Step)))
+}
+
+func (r *laneRun) start(ctx context.Context, c call, out *capture.Output) (status int, err error) {
+	env, err := c.Env.Over(append(r.env[:len(r.env):len(r.env)], c.env...))
+	if err != nil {
+		return 0, err
+	}
+	limit := time.Duration(cmp.Or(c.Timeout, r.lane.StepTimeout, defaultTimeout))
+	ctx, cancel := context.WithTimeoutCause(ctx, limit, fmt.Errorf("timed out after %v", limit))
+	defer cancel()
+	command := shell.Command{Line: c.Run, Args: c.args, Dir: r.plan.Path(c.Dir), Env: env, Stdout: out.Stdout, Stderr: out.Stderr}
+	if c.Builtin != nil {
+		return c.Builtin(ctx, command)
+	}
+	return command.Run(ctx)
+}
+
+func (r *laneRun) judgeTests(tests *capture.Tests, s *record.Step) {
+	if tests.None() {
+		object(s, r.plan.Request.FailOnEmpty, "go test ran no test")
+	}
+	if tests.Skipped > 0 {
+		object(s, r.plan.Request.FailOnSkipped, fmt.Sprintf("go test skipped %s, first %s", report.Count(tests.Skipped, "test"), tests.FirstSkipped))
+	}
+}
+
+// object records something that fails a step only under a flag.
+func object(s *record.Step, strict bool, text string) {
+	if strict {
+		s.Fail(text)
+	} else {
+		s.Notes = append(s.Notes, text)
+	}
+}
+
+func (r *laneRun) skip(s *record.Step, reason string) {
+	if r.plan.Request.FailOnSkipped {
+		s.Fail("skipped, which --fail-on-skipped forbids: " + reason)
+	} else {
+		s.State, s.Reasons = record.Skipped, []string{reason}
+	}
+}

@@ -1,0 +1,117 @@
+package runner
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"io"
+	"os"
+	"path/filepath"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/qualitygate/qualitygate/internal/lanes/capture"
+	"github.com/qualitygate/qualitygate/internal/lanes/dialog"
+	"github.com/qualitygate/qualitygate/internal/lanes/plan"
+	"github.com/qualitygate/qualitygate/internal/lanes/ranking"
+	"github.com/qualitygate/qualitygate/internal/lanes/record"
+	"github.com/qualitygate/qualitygate/internal/report"
+	"github.com/qualitygate/qualitygate/internal/shell"
+)
+
+// defaultScore is the least nDCG@5 where neither query nor step names one.
+const defaultScore = 0.8
+
+func (r *laneRun) step(ctx context.Context, step *plan.Step, s *record.Step) {
+	c := call{Command: step.Command, args: step.Args}
+	switch {
+	case step.Skip != "":
+		r.skip(s, step.Skip)
+	case step.Dialog != nil:
+		talk := dialog.New(step.Dialog)
+		c.Builtin = func(ctx context.Context, c shell.Command) (int, error) {
+			return talk.Run(ctx, c, filepath.Join(r.results, step.Name))
+		}
+		if r.execute(ctx, c, s); s.Exit != nil {
+			s.Fail(talk.Unasked()...)
+		}
+	case step.Commands != "":
+		r.printed(ctx, step, s)
+	case step.Transcript != "":
+		c.Builtin = func(_ context.Context, c shell.Command) (int, error) { return 0, r.replay(step, c.Stdout) }
+		r.execute(ctx, c, s)
+	case step.Conformance != nil:
+		r.conformance(ctx, step, s)
+	case step.Ranking != nil:
+		r.ranking(ctx, step, s)
+	default:
+		r.execute(ctx, c, s)
+	}
+}
+
+func (r *laneRun) transcript(step *plan.Step) string {
+	return filepath.Join(r.results, step.Transcript+".txt")
+}
+
+func (r *laneRun) replay(step *plan.Step, w io.Writer) error {
+	f, err := os.Open(r.transcript(step))
+	if err != nil {
+		return err
+	}
+	defer f.Close()
+	_, err = io.Copy(w, f)
+	return err
+}
+
+// printed runs the commands that a dialog printed, as its reader would: in
+// order, until one fails.
+func (r *laneRun) printed(ctx context.Context, step *plan.Step, s *record.Step) {
+	text, err := capture.ReadFile(r.transcript(step))
+	if err != nil {
+		s.Fail(fmt.Sprintf("the transcript of %s: %v", step.Transcript, err))
+		return
+	}
+	for _, match := range regexp.MustCompile("(?m)"+step.Commands).FindAllSubmatch(text, -1) {
+		c := step.Command
+		c.Name, c.Run, c.Advisory = "", string(match[1]), nil
+		if s.Cases = append(s.Cases, r.aside(ctx, "printed", c)); s.Cases[len(s.Cases)-1].State != record.Passed {
+			break
+		}
+	}
+	if s.Cases == nil {
+		s.Fail(fmt.Sprintf("the transcript of %s has no command that matches `%s`", step.Transcript, step.Commands))
+	}
+	sumUp(s)
+}
+
+// sumUp fails a step for its cases.
+func sumUp(s *record.Step) {
+	if failed := slices.DeleteFunc(slices.Clone(s.Cases), func(c *record.Step) bool { return !c.Fails() }); len(failed) > 0 {
+		s.Fail(fmt.Sprintf("%d of %s failed", len(failed), report.Count(len(s.Cases), "case")))
+	}
+}
+
+func (r *laneRun) ranking(ctx context.Context, step *plan.Step, s *record.Step) {
+	var total float64
+	for i := 0; i < len(step.Queries) && ctx.Err() == nil; i++ {
+		q := step.Queries[i]
+		searched := &record.Step{Name: q.Text, Kind: "query", Command: step.Run, Score: new(0.0)}
+		if q.Mode != "" {
+			searched.Name += " (" + q.Mode + ")"
+		}
+		c := call{Command: step.Command, args: []string{q.Text}, env: []string{"QUALITYGATE_MODE=" + q.Mode}}
+		c.read = func(out *capture.Output) error {
+			ids, err := ranking.Results(out, step.Ranking.IDs)
+			*searched.Score = q.Score(ids)
+			if least := *cmp.Or(q.Min, step.Ranking.Min, new(defaultScore)); err == nil && *searched.Score < least {
+				err = fmt.Errorf("nDCG@5 is %.4f, below %v: got [%s], want [%s]", *searched.Score, least, strings.Join(ids, ", "), strings.Join(q.Expected, ", "))
+			}
+			return err
+		}
+		r.timed(ctx, searched, func() { r.execute(ctx, c, searched) })
+		s.Cases, total = append(s.Cases, searched), total+*searched.Score
+	}
+	s.Score = new(total / float64(len(step.Queries)))
+	sumUp(s)
+}
