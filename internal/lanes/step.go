@@ -32,8 +32,14 @@ type Command struct {
 	Builtin func(context.Context, shell.Command) (status int, err error) `yaml:"-" json:"-"`
 }
 
-// Title is the command's name, or else its text.
-func (c Command) Title() string { return cmp.Or(c.Name, strings.TrimSpace(c.Run)) }
+// Title is the command's name, or else its first line.
+func (c Command) Title() string {
+	line, _, more := strings.Cut(strings.TrimSpace(c.Run), "\n")
+	if more {
+		line += " ..."
+	}
+	return cmp.Or(c.Name, line)
+}
 
 // Validate checks the shell text.
 func (c Command) Validate() error { return shell.Check(c.Run) }

@@ -33,6 +33,7 @@ func checkLane(root, file string, cfg *config.Config) lanes.Lane {
 	if snapshots, _ := os.ReadDir(filepath.Join(root, cfg.Contracts.Dir)); len(snapshots)+len(cfg.Contracts.Commands) > 0 {
 		commands = append(commands, lanes.Command{Name: "contracts", Run: "qualitygate contracts --check" + flag})
 	}
+	commands = append(commands, lanes.Command{Name: "docs and credentials", Run: "qualitygate release --only docs,credentials" + flag})
 	lane := lanes.Lane{
 		When: "before every push", KeepGoing: true,
 		Needs: lanes.Needs{Programs: []string{"go"}},

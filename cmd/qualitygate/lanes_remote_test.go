@@ -1,0 +1,204 @@
+//go:build unix
+
+package main
+
+import (
+	"io/fs"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"syscall"
+	"testing"
+
+	"github.com/gofrs/flock"
+)
+
+// A remoteProject is a project, and its base directory on a server.
+type remoteProject struct {
+	*laneProject
+	server *sshServer
+	base   string
+}
+
+func (p remoteProject) run(args ...string) *laneProcess {
+	p.Helper()
+	return p.start(append([]string{"run", "--remote", "box", "--remote-dir", "~/the team's $base"}, args...)...)
+}
+
+func (p remoteProject) git(args ...string) { p.startProgram("git", args...).ends(0) }
+
+// there gives the paths under the base that match a pattern.
+func (p remoteProject) there(pattern string) []string {
+	paths, _ := fs.Glob(os.DirFS(p.base), pattern)
+	for i := range paths {
+		paths[i] = filepath.Join(p.base, paths[i])
+	}
+	return paths
+}
+
+// tidy waits until the server has unlocked, and all that was temporary is gone.
+func (p remoteProject) tidy() {
+	p.Helper()
+	for _, path := range p.there("locks/*.lock") {
+		lock := flock.New(path)
+		p.until(path+" is free", func() bool {
+			got, _ := lock.TryLock()
+			return got
+		})
+		p.check(lock.Unlock())
+	}
+	p.emptied(p.tmp, filepath.Join(p.base, "tmp"), filepath.Join(p.base, "results"), filepath.Join(p.base, "clones"))
+}
+
+func TestRemote(t *testing.T) {
+	t.Parallel()
+	server := startSSHServer(t)
+	for _, c := range []struct {
+		name, config string
+		test         func(remoteProject)
+	}{
+		{"the working tree", syncedLanes, remoteWorkingTree},
+		{"a ref", syncedLanes, remoteRef},
+		{"faults", hangingLane, remoteFaults},
+		{"background", hangingLane, remoteBackground},
+		{"foreign directories", hangingLane, remoteForeignDirectories},
+		{"unreachable", hangingLane, remoteUnreachable}, // last, since it closes the port
+	} {
+		t.Run(c.name, func(t *testing.T) {
+			p := remoteProject{server.project(t, c.config), server, filepath.Join(server.home, "the team's $base")}
+			c.test(p)
+			p.tidy()
+			if written, _ := fs.Glob(os.DirFS(server.home), "*"); slices.ContainsFunc(written, func(name string) bool { return name != filepath.Base(p.base) }) {
+				t.Errorf("the remote home has %q, want only the base", written)
+			}
+		})
+	}
+}
+
+const syncedLanes = `
+lanes:
+  look:
+    remote-exclude: [data]
+    steps:
+      - run: |
+          mkdir -p data; echo visit >> data/visits; echo > litter
+          echo "files:" $(LC_ALL=C ls -A) "visits:" $(cat data/visits) "note:" $(cat note)
+          printf '<%s>' "$@"
+          echo 42 > "$QUALITYGATE_RESULTS/answer"
+      - run: qualitygate version && go list -m
+      - run: test ! -e fail
+`
+
+func (p remoteProject) commit() {
+	p.write("go.mod", "module example.com/shop\n")
+	p.write("note", "one")
+	p.write(".gitignore", "*.env\n!kept.env\n")
+	p.git("init", "--quiet")
+	p.git("add", ".")
+	p.git("commit", "--quiet", "--message", "one")
+}
+
+func remoteWorkingTree(p remoteProject) {
+	p.commit()
+	p.write("note", "two")
+	for _, name := range []string{"untracked", "secret.env", "odd[1].env", "kept.env", "data/visits"} {
+		p.write(name, "local\n")
+	}
+	p.run("look", "--progress", "--results", "out", "--", "a b", "$(exit 1); '").ends(0,
+		"files: .gitignore .qualitygate.yaml data go.mod kept.env litter note untracked visits: visit note: two", "<a b><$(exit 1); '>")
+	if answer, _ := os.ReadFile(filepath.Join(p.dir, "out", "look", "answer")); string(answer) != "42\n" {
+		p.Errorf("the result that came back is %q, want 42", answer)
+	}
+
+	// An edit that keeps the size and the time still arrives. So does a deletion.
+	before, err := os.Stat(filepath.Join(p.dir, "note"))
+	p.check(err)
+	p.write("note", "six")
+	p.check(os.Chtimes(filepath.Join(p.dir, "note"), before.ModTime(), before.ModTime()))
+	p.check(os.Rename(filepath.Join(p.dir, "untracked"), filepath.Join(p.dir, "fail")))
+	p.run("look", "--progress", "--format", "junit").ends(1, "note out visits: visit visit note: six", `failures="1"`)
+}
+
+func remoteRef(p remoteProject) {
+	p.commit()
+	p.git("tag", "v1")
+	p.write("note", "two")
+	p.write("fail", "")
+	p.write(".qualitygate.yaml", "lanes: {other: {steps: [{run: exit 1}]}}")
+	p.git("commit", "--quiet", "--all", "--message", "two")
+	p.run("look", "--progress", "--ref", "v1").ends(0, "files: .git .gitignore .qualitygate.yaml data go.mod litter note visits: visit note: one")
+	p.run("look", "--ref", "v2").ends(2, `unknown git ref "v2"`)
+	p.run("look", "--ref", "HEAD").ends(2, `unknown lane "look"`)
+}
+
+func remoteFaults(p remoteProject) {
+	run := p.run("e2e")
+	gone := p.hanging()
+	p.run("e2e").ends(2, "box: the project is held by run ", " since ")
+	run.signal(syscall.SIGINT)
+	run.ends(2, "stop  2. serve", "ok    cleanup")
+	gone()
+	p.wantTrace("first cleanup")
+
+	run = p.run("e2e")
+	gone = p.hanging()
+	p.server.cut()
+	run.ends(2, "no connection to box", "stop  2. serve")
+	gone()
+	p.tidy()
+	p.wantTrace("first cleanup first cleanup")
+
+	run = p.start("runs", "resume")
+	gone = p.hanging()
+	run.signal(syscall.SIGKILL)
+	run.ends(-1)
+	gone()
+	p.tidy()
+	p.wantTrace("first cleanup first cleanup cleanup")
+}
+
+func remoteBackground(p remoteProject) {
+	p.Cleanup(p.stopLatest)
+	id := strings.TrimSpace(p.run("e2e", "--background").ends(0))
+	gone := p.hanging()
+	p.until("the status has the step", func() bool {
+		return strings.Contains(p.start("runs", "list").ends(0, id, "e2e on box"), "step 2: serve")
+	})
+	p.start("runs", "stop").ends(0, "stopped")
+	gone()
+	p.wantTrace("first cleanup")
+	p.start("runs", "logs").ends(0, "\nearly\n")
+}
+
+func remoteForeignDirectories(p remoteProject) {
+	precious := filepath.Join(p.spot, "base", "precious")
+	p.write(precious, "")
+	p.start("run", "e2e", "--remote", "box", "--remote-dir", filepath.Dir(precious)).ends(2, "which qualitygate did not create")
+	if left, _ := os.ReadDir(filepath.Dir(precious)); len(left) != 1 {
+		p.Errorf("the foreign base now has %v", left)
+	}
+
+	// Also within its own base.
+	p.calm()
+	before := p.there("trees/*.made-by-qualitygate")
+	p.run("e2e").ends(0)
+	mark := slices.DeleteFunc(p.there("trees/*.made-by-qualitygate"), func(path string) bool { return slices.Contains(before, path) })[0]
+	p.check(os.Remove(mark))
+	precious = filepath.Join(strings.TrimSuffix(mark, filepath.Ext(mark)), "precious")
+	p.write(precious, "")
+	p.run("e2e").ends(2, "refusing to delete in ")
+	_, err := os.Stat(precious)
+	p.check(err)
+
+	p.run("e2e", "--remote-binary", "missing").ends(2, "cannot read the binary for box")
+	p.write(filepath.Join(p.spot, "outside.yaml"), "")
+	p.run("e2e", "--config", filepath.Join(p.spot, "outside.yaml")).ends(2, "would not reach the remote")
+}
+
+func remoteUnreachable(p remoteProject) {
+	p.check(p.server.listener.Close())
+	p.run("e2e").ends(2, "no connection to box", "Connection refused")
+	p.run("e2e", "--background").ends(2, "no connection to box")
+	p.wantTrace("")
+}
