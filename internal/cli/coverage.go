@@ -92,6 +92,7 @@ func (j *job) coverage(ctx context.Context) (*verdict.Result, error) {
 	if err != nil {
 		return nil, err
 	}
+	s.NoCache = j.cmd.Bool("no-cache")
 	data, err := j.coverageData(ctx, s, req)
 	if data == nil {
 		return nil, err

@@ -14,10 +14,10 @@ type flow struct {
 	closed map[ast.Node]bool
 }
 
-// Ends reports whether control cannot pass from the statement to the one after
-// it, whatever its conditions are.
-func (f Facts) Ends(s ast.Stmt) bool { return flow{Facts: f}.ends(s) }
+// alwaysEnds is ends, whatever the statement's conditions are.
+func (f flow) alwaysEnds(s ast.Stmt) bool { return flow{Facts: f.Facts}.ends(s) }
 
+// ends reports whether control cannot pass from the statement to the one after it.
 func (f flow) ends(stmt ast.Stmt) bool {
 	switch s := Unlabel(stmt).(type) {
 	case *ast.ReturnStmt, *ast.BranchStmt:

@@ -63,6 +63,8 @@ type Item struct {
 	Labelled bool
 	// ElseIf is set for an if statement that follows "else".
 	ElseIf bool
+	// Exits is set for an if statement that has no else, and whose body cannot fall out.
+	Exits bool
 }
 
 // Facts are what only a type checker knows of a package. The zero value knows

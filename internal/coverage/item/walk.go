@@ -121,7 +121,7 @@ func (w *walker) list(list []ast.Stmt, at place) int {
 		closed := len(w.closed)
 		onward := w.statement(s, at.within(i))
 		// Code after a plain return is a mistake, and stays missed.
-		at = at.behind(decision{yes: onward, never: len(w.closed) > closed && w.ends(s) && !w.Ends(s)})
+		at = at.behind(decision{yes: onward, never: len(w.closed) > closed && w.ends(s) && !w.alwaysEnds(s)})
 	}
 	return first
 }
@@ -178,6 +178,7 @@ func (w *walker) ifStatement(s *ast.IfStmt, at place) []int {
 		w.items[i].ElseIf = true
 		return w.ifStatement(e, otherwise.within(i))
 	}
+	w.items[at.parent].Exits = w.alwaysEnds(s.Body)
 	return d.no
 }
 

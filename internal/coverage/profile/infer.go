@@ -131,7 +131,7 @@ func (p proof) cases(clauses []ast.Stmt) {
 func (p proof) arrival(next item.Item) {
 	switch s := p.before(next).(type) {
 	case *ast.IfStmt:
-		if s.Else == nil && p.Facts.Ends(s.Body) {
+		if p.Items[next.Previous].Exits {
 			p.prove(s.Cond, false)
 		}
 	case *ast.ForStmt:

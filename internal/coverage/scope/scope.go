@@ -26,6 +26,8 @@ type Scope struct {
 	Files []*File
 	// Generated and Excluded are the other files that are not tests.
 	Generated, Excluded []*source.File
+	// NoCache makes Build reuse nothing.
+	NoCache bool
 }
 
 // A File is a source file that counts.

@@ -2,14 +2,16 @@ package scope
 
 import (
 	"cmp"
+	"fmt"
 	"go/ast"
 	"go/constant"
-	"go/importer"
+	"go/token"
 	"go/types"
-	"io"
 	"os"
 	"slices"
 	"sync"
+
+	"golang.org/x/tools/go/gcexportdata"
 
 	"github.com/qualitygate/qualitygate/internal/coverage/item"
 	"github.com/qualitygate/qualitygate/internal/parallel"
@@ -18,19 +20,12 @@ import (
 
 // typeFacts type-checks the packages against the compiler's export data. It is
 // all that coverage asks of go/types.
-func typeFacts(packages []*source.Package, listings map[string]*listing, goarch string) map[*source.Package]item.Facts {
-	var mu sync.Mutex
-	exports := importer.ForCompiler(packages[0].Module.Project.Set.Fset, "gc", func(path string) (io.ReadCloser, error) {
-		return os.Open(cmp.Or(listings[path], &listing{}).Export)
-	})
+func typeFacts(packages []*source.Package, listings map[string]*listing, goarch string) (map[*source.Package]item.Facts, error) {
+	exports := &exports{fset: packages[0].Module.Project.Set.Fset, listings: listings, packages: map[string]*types.Package{"unsafe": types.Unsafe}}
 	found := parallel.Map(packages, func(pkg *source.Package) item.Facts {
 		l := listings[pkg.ImportPath]
 		config := types.Config{
-			Importer: importerFunc(func(path string) (*types.Package, error) {
-				mu.Lock()
-				defer mu.Unlock()
-				return exports.Import(cmp.Or(l.ImportMap[path], path))
-			}),
+			Importer:    importerFunc(func(path string) (*types.Package, error) { return exports.load(cmp.Or(l.ImportMap[path], path)) }),
 			Sizes:       types.SizesFor("gc", goarch),
 			FakeImportC: true,
 			// The compiler has judged what it builds. Other files clash with that, and
@@ -38,14 +33,47 @@ func typeFacts(packages []*source.Package, listings map[string]*listing, goarch 
 			Error: func(error) {},
 		}
 		info := &types.Info{Types: map[ast.Expr]types.TypeAndValue{}}
-		_, _ = config.Check(pkg.ImportPath, pkg.Module.Project.Set.Fset, builtFirst(pkg, l), info)
+		_, _ = config.Check(pkg.ImportPath, exports.fset, builtFirst(pkg, l), info)
 		return factsOf(info)
 	})
 	facts := map[*source.Package]item.Facts{}
 	for i, pkg := range packages {
 		facts[pkg] = found[i]
 	}
-	return facts
+	return facts, exports.err
+}
+
+// exports reads the types of compiled packages.
+type exports struct {
+	fset     *token.FileSet
+	listings map[string]*listing
+
+	mu       sync.Mutex
+	packages map[string]*types.Package
+	// err is set if the compiler's data is beyond us, which would hide constants.
+	err error
+}
+
+func (e *exports) load(path string) (*types.Package, error) {
+	e.mu.Lock()
+	defer e.mu.Unlock()
+	pkg := e.packages[path]
+	if pkg != nil && pkg.Complete() {
+		return pkg, nil
+	}
+	f, err := os.Open(cmp.Or(e.listings[path], &listing{}).Export)
+	if err != nil {
+		return nil, err // only a file for another platform imports it
+	}
+	defer f.Close()
+	data, err := gcexportdata.NewReader(f)
+	if err == nil {
+		pkg, err = gcexportdata.Read(data, e.fset, e.packages, path)
+	}
+	if err != nil {
+		e.err = fmt.Errorf("cannot read the types of %s: rebuild qualitygate with the Go that runs the tests: %w", path, err)
+	}
+	return pkg, err
 }
 
 type importerFunc func(path string) (*types.Package, error)
