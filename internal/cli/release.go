@@ -5,15 +5,18 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"sync"
 
 	"github.com/urfave/cli/v3"
 
 	"github.com/qualitygate/qualitygate/internal/catalog"
+	"github.com/qualitygate/qualitygate/internal/contracts"
 	"github.com/qualitygate/qualitygate/internal/finding"
 	"github.com/qualitygate/qualitygate/internal/glob"
 	"github.com/qualitygate/qualitygate/internal/release"
 	"github.com/qualitygate/qualitygate/internal/release/sanitize"
 	"github.com/qualitygate/qualitygate/internal/release/tree"
+	"github.com/qualitygate/qualitygate/internal/report"
 	"github.com/qualitygate/qualitygate/internal/source"
 )
 
@@ -54,16 +57,18 @@ type releaseRun struct {
 	only, skip []string
 	tree       *tree.Tree
 	scanner    *sanitize.Scanner
+	project    func() (contracts.Request, error)
 	// excluded has the files that a glob kept from some check.
 	excluded map[string]bool
 }
 
 func checkRelease(ctx context.Context, j *job) error {
 	r := &releaseRun{job: j, only: list(j.cmd, "only"), skip: list(j.cmd, "skip"), excluded: map[string]bool{}}
+	r.project = sync.OnceValues(r.openProject)
 	if err := r.prepare(ctx); err != nil {
 		return err
 	}
-	j.report.Fields = map[string]any{}
+	j.report.Fields, j.report.Formats = map[string]any{}, map[string]report.Format{"text": releaseText}
 	var rows []releaseRow
 	for _, c := range releaseChecks {
 		row := releaseRow{Name: c.name, Status: checkSkipped, Detail: r.whySkipped(c)}
@@ -92,6 +97,9 @@ func (r *releaseRun) prepare(ctx context.Context) (err error) {
 		return err
 	}
 	r.opts = r.config.Release
+	if r.cmd.Bool("discover-only") {
+		r.only = []string{"downstream"}
+	}
 	if !slices.ContainsFunc(releaseChecks, func(c releaseCheck) bool { return r.whySkipped(c) == "" }) {
 		return errors.New("--only, --skip and the config's release.skip leave no check to run")
 	}

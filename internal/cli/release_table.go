@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"bytes"
 	"cmp"
 	"encoding/json"
 	"fmt"
@@ -61,6 +62,9 @@ func (r *releaseRun) record(name string, result release.Result, err error) relea
 	r.report.Summary.Suppressed += result.Allowed
 
 	row := releaseRow{Name: name, Status: checkPassed, Findings: len(findings), Detail: mask(result.Detail)}
+	if result.Skipped {
+		row.Status = checkSkipped
+	}
 	if len(findings) > 0 {
 		row.Status, row.Detail = checkFailed, strings.TrimSuffix(report.Count(len(findings), "finding")+"; "+row.Detail, "; ")
 	}
@@ -101,6 +105,16 @@ func (r *releaseRun) maskData(data any) any {
 	encoded, _ := json.Marshal(data) // it is structs of strings and numbers
 	_ = json.Unmarshal(encoded, &plain)
 	return walk(plain)
+}
+
+// releaseText begins the message of a contract's change with its class.
+func releaseText(out *bytes.Buffer, r *report.Report, style report.Style) error {
+	classed := *r
+	classed.Findings = slices.Clone(r.Findings)
+	for i, f := range r.Findings {
+		classed.Findings[i].Message = strings.TrimPrefix(f.Change+": "+f.Message, ": ")
+	}
+	return report.Text(out, &classed, style)
 }
 
 // conclude ends the report with the table.

@@ -13,6 +13,8 @@ type Result struct {
 	Notes, Warnings []string
 	// Allowed counts the findings that the config accepts.
 	Allowed int
+	// Skipped says that the user had the check stop short of a verdict.
+	Skipped bool
 	// Data goes into the JSON report, under the check's name.
 	Data any
 }

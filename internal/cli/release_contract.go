@@ -1,0 +1,137 @@
+package cli
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"golang.org/x/mod/semver"
+
+	"github.com/qualitygate/qualitygate/internal/contracts"
+	"github.com/qualitygate/qualitygate/internal/contracts/change"
+	"github.com/qualitygate/qualitygate/internal/finding"
+	"github.com/qualitygate/qualitygate/internal/release"
+	"github.com/qualitygate/qualitygate/internal/release/tags"
+	"github.com/qualitygate/qualitygate/internal/report"
+	"github.com/qualitygate/qualitygate/internal/source"
+)
+
+// openProject reads all of the project. It does so in a job of its own, so that
+// its problems are those of the checks that need it, and only theirs.
+func (r *releaseRun) openProject() (contracts.Request, error) {
+	j := &job{cmd: r.cmd, progress: r.progress, report: &report.Report{Dir: r.report.Dir}}
+	req, err := j.contractsRequest()
+	var errs []error
+	for _, p := range j.report.Problems {
+		errs = append(errs, p)
+	}
+	if errs != nil {
+		err = errors.Join(errs...)
+	}
+	r.report.Summary.UncheckedModules = j.report.Summary.UncheckedModules
+	return req, err
+}
+
+// modules gives those that are being released. A tag versions one module, so that
+// is the one around the working directory, unless there is none or all are asked for.
+func (r *releaseRun) modules() ([]*source.Module, error) {
+	req, err := r.project()
+	if err != nil {
+		return nil, err
+	}
+	all := req.Set.Modules()
+	if len(all) == 0 {
+		return nil, fmt.Errorf("there is no Go module with a package in %s", r.set.Root)
+	}
+	slices.SortFunc(all, func(a, b *source.Module) int { return strings.Compare(a.Dir, b.Dir) })
+	var around *source.Module
+	for _, m := range all {
+		if source.Within(m.Dir, r.report.Dir) {
+			around = m
+		}
+	}
+	if around == nil || r.cmd.Bool("all-modules") {
+		return all, nil
+	}
+	unchecked := &r.report.Summary.UncheckedModules
+	for _, m := range all {
+		if rel := source.Rel(r.set.Root, m.Dir); m != around && !slices.Contains(*unchecked, rel) {
+			*unchecked = append(*unchecked, rel)
+		}
+	}
+	return []*source.Module{around}, nil
+}
+
+// contract is `contracts --check --since` the last tag.
+func (r *releaseRun) contract(ctx context.Context) (release.Result, error) {
+	req, err := r.project()
+	if err == nil {
+		req.Since, err = r.lastTag(ctx, req.Set)
+	}
+	if err != nil {
+		return release.Result{}, err
+	}
+	checked, err := contracts.Check(ctx, req)
+	result := release.Result{Warnings: checked.Warnings}
+	for _, f := range checked.Changes {
+		f.Remedy = "if this is intended, run `"+r.acceptCommand()+"` and commit the snapshot"
+		result.Findings = append(result.Findings, f)
+	}
+	switch {
+	case checked.Since != nil:
+		r.judgeBump(&result, checked.Since, req.Options)
+	case err == nil:
+		result.Detail = report.Count(len(checked.Contracts), "contract") + "; no earlier tag, so any version will do"
+	}
+	return result, err
+}
+
+// lastTag gives "" before the first release.
+func (r *releaseRun) lastTag(ctx context.Context, set *source.Set) (string, error) {
+	if since := r.cmd.String("since"); since != "" {
+		return since, nil
+	}
+	var modulePath string
+	for _, m := range set.Modules() {
+		if m.Dir == set.Root {
+			modulePath = m.Path
+		}
+	}
+	history, err := tags.Read(ctx, set.Root, modulePath)
+	if err != nil {
+		return "", err
+	}
+	return history.Last(r.cmd.String("version"))
+}
+
+// judgeBump holds --version and the changelog to what has changed.
+func (r *releaseRun) judgeBump(result *release.Result, since *contracts.Since, opts contracts.Options) {
+	data := *since
+	data.Changes = relativeChanges(r.set.Root, since.Changes)
+	result.Data, result.Detail = data, fmt.Sprintf("%s since %s", countChanges(since.Changes), since.Ref)
+	result.Notes = append(result.Notes, bumpAdvice(since))
+	if since.ChangelogStale {
+		result.Add(finding.Place{File: filepath.Join(r.set.Root, opts.Changelog)}, "changelog",
+			"contracts have changed since "+since.Ref+", and the changelog has not", "describe the changes")
+	}
+	version := r.cmd.String("version")
+	// A prerelease may come before the version that is needed.
+	if version == "" || semver.Compare(strings.TrimSuffix(version, semver.Prerelease(version)), since.Next) >= 0 {
+		return
+	}
+	f := finding.Finding{Place: finding.Place{File: filepath.Join(r.set.Root, "go.mod")}, Metric: "bump", Remedy: "tag " + since.Next + ", or take the changes back",
+		Message: fmt.Sprintf("%s is too small a step from %s: with %s, the least is %s", version, since.Version, countChanges(since.Changes), since.Next)}
+	decisive := change.Compatible
+	if slices.ContainsFunc(since.Changes, func(c finding.Finding) bool { return c.Change == change.Breaking }) {
+		decisive = change.Breaking
+	}
+	for _, c := range since.Changes {
+		if c.Change == decisive {
+			f.Related = append(f.Related, finding.Related{Place: c.Place, Message: c.Change + ": " + c.Message})
+		}
+	}
+	result.Findings = append(result.Findings, f)
+}

@@ -1,0 +1,179 @@
+// Package downstream builds and tests the modules that depend on this one
+// against its work tree.
+package downstream
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/qualitygate/qualitygate/internal/finding"
+	"github.com/qualitygate/qualitygate/internal/progress"
+	"github.com/qualitygate/qualitygate/internal/release"
+	"github.com/qualitygate/qualitygate/internal/release/command"
+	"github.com/qualitygate/qualitygate/internal/report"
+	"github.com/qualitygate/qualitygate/internal/shell"
+	"github.com/qualitygate/qualitygate/internal/source"
+)
+
+// A Request says what is to be released, and whose tests judge it.
+type Request struct {
+	release.Downstream
+	// Released are the modules whose work trees stand in for their versions.
+	Released []*source.Module
+	// Base is where directories in Modules lead from, and where Discover runs.
+	Base string
+	// Version is the one to be tagged, or "".
+	Version  string
+	KeepTemp bool
+	Progress *progress.Line
+}
+
+// The outcomes for a dependent.
+const (
+	passed         = "passed"
+	broken         = "broken"
+	alreadyFailing = "already failing"
+	notRun         = "could not run"
+)
+
+// An outcome is one dependent's entry in the JSON report.
+type outcome struct {
+	Module string `json:"module"`
+	Status string `json:"status"`
+	// Dir is its temporary project, if that was kept.
+	Dir string `json:"dir,omitempty"`
+}
+
+// Dependents gives those that are listed and then those that are discovered, up
+// to the limit, and how many that leaves out.
+func Dependents(ctx context.Context, req Request) (chosen []release.Dependent, left int, err error) {
+	all := slices.Clone(req.Modules)
+	if req.Discover != "" {
+		env := append(os.Environ(), "QUALITYGATE_MODULE="+req.Released[0].Path)
+		out, err := command.Output(ctx, shell.Command{Line: req.Discover, Dir: req.Base, Env: env})
+		if err != nil {
+			return nil, 0, fmt.Errorf("discovery failed: %w", err)
+		}
+		for line := range strings.Lines(strings.TrimPrefix(string(out), "\uFEFF")) {
+			if line = strings.TrimSpace(line); line != "" && line[0] != '#' {
+				all = append(all, release.Dependent(line))
+			}
+		}
+	}
+	seen := map[release.Dependent]bool{}
+	for _, d := range all {
+		if !seen[d] {
+			chosen, seen[d], err = append(chosen, d), true, errors.Join(err, d.Validate())
+		}
+	}
+	switch {
+	case chosen == nil:
+		err = errors.New("there is no dependent to test: name one with --package or in release.downstream.modules, or set release.downstream.discover")
+	case req.Limit > 0 && len(chosen) > req.Limit:
+		chosen, left = chosen[:req.Limit], len(chosen)-req.Limit
+	}
+	return chosen, left, err
+}
+
+// Check tests each dependent, one at a time.
+func Check(ctx context.Context, req Request) (release.Result, error) {
+	var result release.Result
+	dependents, left, err := Dependents(ctx, req)
+	if err != nil {
+		return result, err
+	}
+	var outcomes []outcome
+	var errs []error
+	for i, d := range dependents {
+		req.Progress.Set("downstream: %s (%d of %d)", d, i+1, len(dependents))
+		t := &trial{Request: req, dependent: d, outcome: outcome{Module: string(d), Status: notRun}, result: &result}
+		if err := t.run(ctx); err != nil {
+			errs = append(errs, fmt.Errorf("%s: %s", d, err.Error()))
+		}
+		outcomes = append(outcomes, t.outcome)
+		result.Notes = append(result.Notes, strings.TrimSuffix(fmt.Sprintf("%s: %s, kept in %s", t.Module, t.Status, t.Dir), ", kept in "))
+	}
+	result.Data, result.Detail = outcomes, report.Count(len(dependents), "dependent")
+	if left > 0 {
+		result.Detail += fmt.Sprintf(", and %d over the limit", left)
+	}
+	return result, errors.Join(errs...)
+}
+
+// A trial is the test of one dependent.
+type trial struct {
+	Request
+	outcome
+	dependent release.Dependent
+	result    *release.Result
+	temp      string
+}
+
+func (t *trial) run(ctx context.Context) (err error) {
+	if t.temp, err = os.MkdirTemp("", "qualitygate-downstream-"); err != nil {
+		return err
+	}
+	if t.KeepTemp {
+		t.Dir = t.temp
+	} else {
+		defer os.RemoveAll(t.temp)
+	}
+	origin, err := t.fetch(ctx)
+	if err != nil {
+		return err
+	}
+	workTrees := map[string]string{}
+	for _, m := range t.Released {
+		workTrees[m.Path] = m.Dir
+	}
+	now, err := t.test(ctx, origin, "now", workTrees)
+	if err != nil {
+		return err
+	}
+	if len(now) == 0 {
+		t.Status = passed
+		return nil
+	}
+	return t.blame(ctx, origin, now)
+}
+
+// blame reports the failures that the last release does not have.
+func (t *trial) blame(ctx context.Context, origin origin, now []failure) error {
+	baseline, dirs, err := t.lastRelease(ctx)
+	if err != nil {
+		return err
+	}
+	before, err := t.test(ctx, origin, "before", dirs)
+	switch {
+	case err != nil && len(dirs) > 0:
+		return fmt.Errorf("it fails, and could not be tried with %s: %w", baseline, err)
+	case err != nil:
+		baseline = "there is no release to compare with"
+	default:
+		baseline = "not with " + baseline
+	}
+	fresh := slices.DeleteFunc(slices.Clone(now), func(f failure) bool { return slices.ContainsFunc(before, f.explainedBy) })
+	if len(fresh) == 0 {
+		t.Status = alreadyFailing
+		t.result.Warnings = append(t.result.Warnings, fmt.Sprintf("%s fails with %s too, so it says little about this release: %s",
+			t.Module, strings.TrimPrefix(baseline, "not with "), now[0].headline()))
+		return nil
+	}
+	t.Status = broken
+	m := t.Released[0]
+	at := finding.Place{File: filepath.Join(m.Dir, "go.mod"), Line: m.File.Module.Syntax.Start.Line}
+	message := fmt.Sprintf("%s fails with the work tree, and %s: %s", t.Module, baseline, fresh[0].headline())
+	if len(fresh) > 1 {
+		message += fmt.Sprintf(" (and %d more)", len(fresh)-1)
+	}
+	t.result.Add(at, broken, message, "restore what it relies on, or make this a major release; --keep-temp leaves its project to look into")
+	for _, f := range fresh {
+		t.result.Notes = append(t.result.Notes, f.subject()+"\n"+f.output)
+	}
+	return nil
+}

@@ -1,0 +1,158 @@
+package pack
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+
+	"golang.org/x/mod/modfile"
+
+	"github.com/qualitygate/qualitygate/internal/finding"
+	"github.com/qualitygate/qualitygate/internal/release/command"
+	"github.com/qualitygate/qualitygate/internal/source"
+)
+
+// checkInstall asks whether others can use the module: they get its zip, and
+// none of its replace and exclude directives.
+func (d *dryRun) checkInstall(ctx context.Context, a archive) error {
+	blocked := d.checkDirectives()
+	switch {
+	case a.refused:
+		return nil
+	case !a.has("go.mod"):
+		d.Add(d.file("go.mod"), "build", "go.mod is not in the zip", "commit it, as a regular file")
+		return nil
+	}
+	temp, err := os.MkdirTemp("", "qualitygate-pack-")
+	if err != nil {
+		return err
+	}
+	defer os.RemoveAll(temp)
+	dir, err := a.unpack(temp)
+	if err == nil {
+		err = d.download(ctx, dir)
+	}
+	if err != nil {
+		return d.blameReplacements(err, blocked)
+	}
+	_, err = command.Go(ctx, dir, os.Environ(), "build", "-mod=mod", "-buildvcs=false", "-o", os.DevNull, "./...")
+	failure, failed := errors.AsType[*command.Failure](err)
+	if err != nil && !failed {
+		return err
+	}
+	left, err := d.leftBehind(ctx, a)
+	if failed {
+		d.reportBuild(strings.ReplaceAll(failure.Stderr, dir+string(filepath.Separator), ""), left)
+		return nil
+	}
+	for _, file := range left {
+		d.Add(file.Place, "build", "the file is built into its package here, and is not in the zip", leftRemedy)
+	}
+	return err
+}
+
+// checkDirectives reports whether go.mod keeps `go install` from working. That
+// refuses any replace or exclude, so a module with no command may have them.
+func (d *dryRun) checkDirectives() (blocked bool) {
+	file := d.module.File
+	if len(file.Replace)+len(file.Exclude) == 0 {
+		return false
+	}
+	i := slices.IndexFunc(d.module.Packages, func(p *source.Package) bool {
+		return p.Name() == "main" && !slices.Contains(strings.Split(p.ImportPath, "/"), "internal") &&
+			slices.ContainsFunc(p.Files, func(f *source.File) bool { return !f.Test && !f.Standalone() })
+	})
+	if i < 0 {
+		d.Warnings = append(d.Warnings, d.module.Path+" has replace or exclude directives, which do not apply for those who import it")
+		return false
+	}
+	breaks := " breaks `go install " + d.module.Packages[i].ImportPath + "@latest`"
+	for _, r := range file.Replace {
+		d.Add(d.directive(r.Syntax), "replace", "the replace of "+r.Old.Path+breaks, "require a published version, and keep the replacement in go.work")
+	}
+	for _, e := range file.Exclude {
+		d.Add(d.directive(e.Syntax), "replace", "the exclude of "+e.Mod.Path+breaks, "require a later version instead")
+	}
+	return true
+}
+
+// download gives the copy in dir the go.mod that holds for others, and fetches
+// what it requires, so that a missing network is not taken for a broken build.
+func (d *dryRun) download(ctx context.Context, dir string) error {
+	edit := []string{"mod", "edit", "-fmt"}
+	for _, r := range d.module.File.Replace {
+		edit = append(edit, "-dropreplace="+r.Old.String())
+	}
+	for _, e := range d.module.File.Exclude {
+		edit = append(edit, "-dropexclude="+e.Mod.String())
+	}
+	for _, name := range []string{"go.mod", "go.sum"} {
+		_ = os.Chmod(filepath.Join(dir, name), 0o600) // unpacked files are read-only, and there may be no go.sum
+	}
+	_, err := command.Go(ctx, dir, os.Environ(), edit...)
+	if err == nil {
+		_, err = command.Go(ctx, dir, os.Environ(), "mod", "download")
+	}
+	return err
+}
+
+// blameReplacements turns the failure to fetch a replaced module into a finding.
+func (d *dryRun) blameReplacements(err error, reported bool) error {
+	i := slices.IndexFunc(d.module.File.Replace, func(r *modfile.Replace) bool { return strings.Contains(err.Error(), r.Old.Path+"@") })
+	if i < 0 {
+		return err
+	}
+	if r := d.module.File.Replace[i]; !reported {
+		d.Add(d.directive(r.Syntax), "replace", r.Old.Path+" cannot be fetched without this replace, which does not apply for others", "require a published version")
+	}
+	return nil
+}
+
+const leftRemedy = "a module zip has only the regular files that git tracks: commit what is ignored, and copy what is linked"
+
+// leftBehind lists the files that a build here uses and the zip lacks.
+func (d *dryRun) leftBehind(ctx context.Context, a archive) ([]finding.Related, error) {
+	out, err := command.Go(ctx, d.module.Dir, os.Environ(), "list", "-e", "-find", "-json=ImportPath,GoFiles,CgoFiles,EmbedFiles", "./...")
+	packages, undecoded := command.Decode[struct {
+		ImportPath                    string
+		GoFiles, CgoFiles, EmbedFiles []string
+	}](out)
+	var left []finding.Related
+	for _, p := range packages {
+		dir := strings.TrimPrefix(p.ImportPath+"/", d.module.Path+"/")
+		// A package of which nothing ships is not the module's, like one in node_modules.
+		if !slices.ContainsFunc(slices.Concat(p.GoFiles, p.CgoFiles), func(name string) bool { return a.has(dir + name) }) {
+			continue
+		}
+		for _, name := range slices.Concat(p.GoFiles, p.CgoFiles, p.EmbedFiles) {
+			if !a.has(dir + name) {
+				left = append(left, finding.Related{Place: d.file(dir + name), Message: "is not in the zip"})
+			}
+		}
+	}
+	return left, errors.Join(err, undecoded)
+}
+
+var buildError = regexp.MustCompile(`(?m)^(\S[^:\n]*\.go):(\d+):(\d+): (.*)`)
+
+// reportBuild places the go command's errors in the work tree.
+func (d *dryRun) reportBuild(output string, left []finding.Related) {
+	first := len(d.Findings)
+	for _, m := range buildError.FindAllStringSubmatch(output, -1) {
+		if at := d.file(m[1]); filepath.IsLocal(m[1]) {
+			at.Line, _ = strconv.Atoi(m[2])
+			at.Column, _ = strconv.Atoi(m[3])
+			d.Add(at, "build", "the module does not build from its zip: "+strings.TrimSpace(m[4]), leftRemedy)
+		}
+	}
+	if len(d.Findings) == first {
+		d.Add(d.file("go.mod"), "build", fmt.Sprintf("the module does not build from its zip: %s", strings.Join(strings.Fields(output), " ")), leftRemedy)
+	}
+	d.Findings[first].Related = left
+}

@@ -1,0 +1,122 @@
+// Package pack is a dry run of publishing a module: it makes the zip that a
+// proxy would, and builds from that alone.
+package pack
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+	"strings"
+
+	"golang.org/x/mod/modfile"
+	"golang.org/x/mod/module"
+	"golang.org/x/mod/semver"
+
+	"github.com/qualitygate/qualitygate/internal/finding"
+	"github.com/qualitygate/qualitygate/internal/release"
+	"github.com/qualitygate/qualitygate/internal/release/command"
+	"github.com/qualitygate/qualitygate/internal/release/tags"
+	"github.com/qualitygate/qualitygate/internal/release/tree"
+	"github.com/qualitygate/qualitygate/internal/report"
+	"github.com/qualitygate/qualitygate/internal/source"
+)
+
+// A dryRun is the check of one module.
+type dryRun struct {
+	*release.Result
+	tree   *tree.Tree
+	module *source.Module
+}
+
+// Check packs each module. The version is the one to be tagged, or "".
+func Check(ctx context.Context, t *tree.Tree, modules []*source.Module, version string) (release.Result, error) {
+	var result release.Result
+	var errs []error
+	var archives []archive
+	var files int
+	var size int64
+	for _, m := range modules {
+		d := &dryRun{&result, t, m}
+		a := d.collect(ctx)
+		errs = append(errs, a.unread, d.checkCommit(ctx, version), d.checkTidy(ctx), d.checkInstall(ctx, a))
+		result.Notes = append(result.Notes, a.listing())
+		archives, files, size = append(archives, a), files+len(a.Files), size+a.Size
+	}
+	result.Detail, result.Data = fmt.Sprintf("%s, %s", report.Count(files, "file"), spellSize(size)), archives
+	return result, errors.Join(errs...)
+}
+
+func (d *dryRun) file(rel string) finding.Place {
+	return finding.Place{File: filepath.Join(d.module.Dir, rel)}
+}
+
+// directive gives the place of a line of go.mod.
+func (d *dryRun) directive(line *modfile.Line) finding.Place {
+	return finding.Place{File: d.file("go.mod").File, Line: line.Start.Line}
+}
+
+// checkCommit holds the work tree to the commit that would get the tag.
+func (d *dryRun) checkCommit(ctx context.Context, version string) error {
+	history, err := tags.Read(ctx, d.module.Dir, d.module.Path)
+	if err != nil {
+		d.checkPath(version, nil)
+		return err
+	}
+	d.checkPath(version, history.Versions)
+	if history.Head == "" {
+		d.Add(d.file("go.mod"), "dirty", "the repository has no commit to tag", "commit the module")
+		return nil
+	}
+	if tagged, _ := history.Repo.Commit(ctx, "refs/tags/"+history.Prefix+version); tagged != "" && tagged != history.Head {
+		d.Add(d.directive(d.module.File.Module.Syntax), "version", history.Prefix+version+" is already the tag of another commit",
+			"choose a later version: a proxy keeps the first that it saw")
+	}
+	changes, err := history.Repo.List(ctx, "status", "--porcelain", "-z", "--no-renames", "--untracked-files=normal", "--", ".")
+	for _, change := range changes {
+		message := "the file has changes that are not committed"
+		if change[0] == '?' {
+			message = "git neither tracks nor ignores it"
+		}
+		d.Add(finding.Place{File: d.tree.Abs(change[3:])}, "dirty", message, "commit, ignore or remove it: a tag has only what is committed")
+	}
+	return err
+}
+
+// checkPath holds the module's path to the version, or else to the latest tag.
+func (d *dryRun) checkPath(version string, tagged []string) {
+	at, path := d.directive(d.module.File.Module.Syntax), d.module.Path
+	if err := module.CheckPath(path); err != nil {
+		d.Add(at, "path", err.Error(), "name the module by where others can fetch it")
+		return
+	}
+	prefix, suffix, _ := module.SplitPathVersion(path)
+	if version == "" && len(tagged) > 0 && semver.Compare(semver.Major(tagged[len(tagged)-1]), module.PathMajorPrefix(suffix)) > 0 {
+		version = tagged[len(tagged)-1]
+	}
+	if version == "" || module.CheckPathMajor(version, suffix) == nil {
+		return
+	}
+	switch major := semver.Major(version); {
+	case strings.HasPrefix(suffix, "."):
+		prefix += "." + major
+	case major != "v0" && major != "v1":
+		prefix += "/" + major
+	}
+	d.Add(at, "version", fmt.Sprintf("%s needs the module path %s, and go.mod has %s", version, prefix, path), "change the path and its imports, or the version")
+}
+
+func (d *dryRun) checkTidy(ctx context.Context) error {
+	diff, err := command.Go(ctx, d.module.Dir, os.Environ(), "mod", "tidy", "-diff")
+	if len(diff) == 0 {
+		return err
+	}
+	for line := range strings.Lines(string(diff)) {
+		if name, ok := strings.CutPrefix(strings.TrimSpace(line), "+++ tidy/"); ok {
+			d.Add(d.file(name), "tidy", name+" is not tidy", "run `go mod tidy`")
+			err = nil
+		}
+	}
+	return err
+}

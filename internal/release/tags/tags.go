@@ -1,0 +1,71 @@
+// Package tags finds the releases that a module has had.
+package tags
+
+import (
+	"context"
+	"errors"
+	"path"
+	"slices"
+	"strings"
+
+	"golang.org/x/mod/module"
+	"golang.org/x/mod/semver"
+
+	"github.com/qualitygate/qualitygate/internal/git"
+)
+
+// A History is the versions of one module.
+type History struct {
+	// Repo is seen from the module's directory.
+	Repo *git.Repo
+	// Head is the commit that would be tagged, or "" before the first.
+	Head string
+	// Prefix comes before a version in its tag: "" or "a/b/".
+	Prefix string
+	// Versions are those tagged at or before Head, the latest last.
+	Versions []string
+}
+
+// Read lists the versions of the module in dir.
+func Read(ctx context.Context, dir, modulePath string) (*History, error) {
+	repo, err := git.Open(ctx, dir)
+	if err != nil {
+		return nil, err
+	}
+	h := &History{Repo: repo, Prefix: repo.Prefix}
+	// A directory that is named for the major version is no part of the tag.
+	if _, major, _ := module.SplitPathVersion(modulePath); major == "/"+path.Base(repo.Prefix) {
+		h.Prefix = strings.TrimSuffix(repo.Prefix, major[1:]+"/")
+	}
+	if h.Head, _ = repo.Commit(ctx, "HEAD"); h.Head == "" {
+		return h, nil
+	}
+	out, err := repo.Output(ctx, "tag", "--no-column", "--merged", h.Head)
+	for tag := range strings.FieldsSeq(string(out)) {
+		if version, ok := strings.CutPrefix(tag, h.Prefix); ok && Valid(version) {
+			h.Versions = append(h.Versions, version)
+		}
+	}
+	semver.Sort(h.Versions)
+	return h, err
+}
+
+// Valid reports whether the go command takes a tag of this name as a version.
+func Valid(version string) bool { return version != "" && semver.Canonical(version) == version }
+
+// Last gives the tag that a release of next follows, or "" for the first release.
+// That is never next itself, which CI may see already tagged. A prerelease
+// promises nothing, so it counts only where there is no other.
+func (h *History) Last(next string) (string, error) {
+	earlier := slices.DeleteFunc(slices.Clone(h.Versions), func(v string) bool { return v == next })
+	if final := slices.DeleteFunc(slices.Clone(earlier), func(v string) bool { return semver.Prerelease(v) != "" }); len(final) > 0 {
+		earlier = final
+	}
+	switch {
+	case len(earlier) > 0:
+		return h.Prefix + earlier[len(earlier)-1], nil
+	case h.Repo.Shallow:
+		return "", errors.New("this shallow clone cannot tell what the last release was: run `git fetch --unshallow --tags`, or check out with `fetch-depth: 0`")
+	}
+	return "", nil
+}
