@@ -9,6 +9,7 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"time"
 
 	"github.com/qualitygate/qualitygate/internal/cache"
 	"github.com/qualitygate/qualitygate/internal/coverage/item"
@@ -73,10 +74,12 @@ func (ld loader) describeOnce(ctx context.Context) (*description, error) {
 	results, _ := cache.Open() // a nil cache holds nothing
 	stored, _ := results.Get(hash.Sum())
 	d := &description{}
-	if json.Unmarshal(stored, d) == nil && d.Digest == digest(d.Inputs) {
+	began := time.Now()
+	if json.Unmarshal(stored, d) == nil && d.Digest == digest(d.Inputs, began) {
 		return d, nil
 	}
 	if d, err = ld.describe(ctx); err == nil {
+		d.Digest = digest(d.Inputs, began)
 		stored, _ = json.Marshal(d) // text, numbers and booleans always encode
 		results.Put(hash.Sum(), stored)
 	}
@@ -89,7 +92,6 @@ func (ld loader) describe(ctx context.Context) (*description, error) {
 		return nil, err
 	}
 	d := &description{Inputs: ld.inputs(listings)}
-	d.Digest = digest(d.Inputs)
 	facts, err := typeFacts(ld.selected, listings, ld.env["GOARCH"])
 	for _, pkg := range ld.selected {
 		d.Listed = append(d.Listed, !listings[pkg.ImportPath].ruledOut())
@@ -129,25 +131,31 @@ func (ld loader) inputs(listings map[string]*listing) []string {
 
 // digest hashes files, and the Go files of directories. Of a test, only the name
 // counts, and the constraint that may come before its package clause.
-func digest(paths []string) cache.Key {
+// A file that has changed since the given time gets a hash that it will not have
+// again, as the go command may have read either version.
+func digest(paths []string, since time.Time) cache.Key {
 	all := cache.NewHash()
-	for _, key := range parallel.Map(paths, digestOne) {
+	for _, key := range parallel.Map(paths, func(path string) cache.Key { return digestOne(path, since) }) {
 		all.Key(key)
 	}
 	return all.Sum()
 }
 
-func digestOne(path string) cache.Key {
-	text, _ := os.ReadFile(path) // what cannot be read is as good as empty
-	hash := cache.NewHash(path).Bytes(text)
+func digestOne(path string, since time.Time) cache.Key {
+	hash := cache.NewHash()
+	add := func(path string) {
+		text, _ := os.ReadFile(path) // what cannot be read is as good as empty
+		if strings.HasSuffix(path, "_test.go") {
+			text, _, _ = bytes.Cut(text, []byte("\npackage "))
+		}
+		info, err := os.Stat(path)
+		hash.Strings(path, fmt.Sprint(err == nil && !info.IsDir() && info.ModTime().After(since))).Bytes(text)
+	}
+	add(path)
 	entries, _ := os.ReadDir(path)
 	for _, e := range entries {
 		if strings.HasSuffix(e.Name(), ".go") {
-			text, _ := os.ReadFile(filepath.Join(path, e.Name()))
-			if strings.HasSuffix(e.Name(), "_test.go") {
-				text, _, _ = bytes.Cut(text, []byte("\npackage "))
-			}
-			hash.Strings(e.Name()).Bytes(text)
+			add(filepath.Join(path, e.Name()))
 		}
 	}
 	return hash.Sum()
