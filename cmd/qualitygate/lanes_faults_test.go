@@ -14,6 +14,8 @@ import (
 	"time"
 
 	"github.com/tidwall/gjson"
+
+	"github.com/qualitygate/qualitygate/internal/testenv"
 )
 
 const hangingLane = `
@@ -81,6 +83,38 @@ func TestTimeLimitKillsTheWholeTree(t *testing.T) {
 	run := p.start("run", "a")
 	p.hanging()()
 	run.ends(1, "timed out after 2s")
+}
+
+func TestDaemonEndsWithItsLane(t *testing.T) {
+	t.Parallel()
+	testenv.Need(t, t.Name(), "setsid")
+	for _, s := range []syscall.Signal{syscall.SIGINT, syscall.SIGKILL} {
+		p := newLaneProject(t, `
+lanes:
+  a:
+    steps:
+      - run: sh -c 'setsid sh -c "echo up; echo up >> $0; exec sleep 600" &' SPOT/trace > SPOT/pipe 2>/dev/null; while test ! -s SPOT/trace; do sleep 0.01; done
+      - run: echo next >> SPOT/trace; sleep 600
+`)
+		run := p.start("run", "a")
+		gone := p.hanging()
+		p.until("the next step runs", func() bool { return p.trace() == "up next" })
+		run.signal(s)
+		_ = run.Wait()
+		gone()
+		p.emptied(p.tmp)
+	}
+}
+
+func TestKilledDialogLeavesNothing(t *testing.T) {
+	t.Parallel()
+	p := newLaneProject(t, "lanes:\n  a:\n    steps:\n      - name: d\n        dialog: {}\n        run: HANG")
+	run := p.start("run", "a")
+	gone := p.hanging()
+	run.signal(syscall.SIGKILL)
+	run.ends(-1)
+	gone()
+	p.emptied(p.tmp)
 }
 
 func TestExclusiveLaneNamesItsHolder(t *testing.T) {

@@ -5,6 +5,7 @@ package main
 import (
 	"io/fs"
 	"os"
+	"os/exec"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -48,7 +49,7 @@ func (p remoteProject) tidy() {
 		})
 		p.check(lock.Unlock())
 	}
-	p.emptied(p.tmp, filepath.Join(p.base, "tmp"), filepath.Join(p.base, "results"), filepath.Join(p.base, "clones"))
+	p.emptied(p.tmp, filepath.Join(p.base, "tmp"))
 }
 
 func TestRemote(t *testing.T) {
@@ -182,13 +183,15 @@ func remoteForeignDirectories(p remoteProject) {
 	// Also within its own base.
 	p.calm()
 	before := p.there("trees/*.made-by-qualitygate")
-	p.run("e2e").ends(0)
+	binary, err := exec.LookPath("qualitygate")
+	p.check(err)
+	p.run("e2e", "--remote-binary", binary).ends(0)
 	mark := slices.DeleteFunc(p.there("trees/*.made-by-qualitygate"), func(path string) bool { return slices.Contains(before, path) })[0]
 	p.check(os.Remove(mark))
 	precious = filepath.Join(strings.TrimSuffix(mark, filepath.Ext(mark)), "precious")
 	p.write(precious, "")
 	p.run("e2e").ends(2, "refusing to delete in ")
-	_, err := os.Stat(precious)
+	_, err = os.Stat(precious)
 	p.check(err)
 
 	p.run("e2e", "--remote-binary", "missing").ends(2, "cannot read the binary for box")

@@ -74,17 +74,7 @@ func (t *Talk) Run(parent context.Context, c shell.Command, base string) (int, e
 
 // converse reads the terminal until it is closed, and types in the pauses.
 func (t *Talk) converse(keyboard io.ReadWriter, transcript io.Writer, fail func(error)) {
-	chunks := make(chan []byte)
-	go func() {
-		defer close(chunks)
-		for buffer := make([]byte, 32<<10); ; {
-			n, err := keyboard.Read(buffer)
-			if err != nil {
-				return
-			}
-			chunks <- slices.Clone(buffer[:n])
-		}
-	}()
+	chunks := listen(keyboard)
 	var settled, tired <-chan time.Time
 	for {
 		select {
@@ -110,4 +100,20 @@ func (t *Talk) converse(keyboard io.ReadWriter, transcript io.Writer, fail func(
 			}
 		}
 	}
+}
+
+// listen hands on what the terminal is sent, until it is closed.
+func listen(keyboard io.Reader) <-chan []byte {
+	chunks := make(chan []byte)
+	go func() {
+		defer close(chunks)
+		for buffer := make([]byte, 32<<10); ; {
+			n, err := keyboard.Read(buffer)
+			if err != nil {
+				return
+			}
+			chunks <- slices.Clone(buffer[:n])
+		}
+	}()
+	return chunks
 }

@@ -8,8 +8,6 @@ import (
 	"path/filepath"
 
 	"github.com/qualitygate/qualitygate/internal/cachedir"
-	"github.com/qualitygate/qualitygate/internal/lanes/scratch"
-	"github.com/qualitygate/qualitygate/internal/sandbox"
 )
 
 // markSuffix names the file beside a directory that says that we made it. Inside
@@ -26,24 +24,6 @@ func own(dir string) error {
 		return fmt.Errorf("refusing to delete in %s, which qualitygate did not create: move it away", dir)
 	}
 	return nil
-}
-
-// fresh is own for a directory that starts empty, and is then to be removed.
-func fresh(dir string) (remove func(), err error) {
-	if err := own(dir); err != nil {
-		return nil, err
-	}
-	doomed := &sandbox.Sandbox{Dir: dir} // which also removes what was made read-only
-	if err := errors.Join(doomed.Remove(), os.Mkdir(dir, 0o777)); err != nil {
-		return nil, err
-	}
-	dismiss := scratch.Watch(dir)
-	return func() {
-		if doomed.Remove() == nil {
-			_ = os.Remove(dir + markSuffix)
-		}
-		dismiss()
-	}, nil
 }
 
 // confine moves all that this process and the go command write under base. The

@@ -12,6 +12,7 @@ import (
 	"github.com/qualitygate/qualitygate/internal/lanes/plan"
 	"github.com/qualitygate/qualitygate/internal/lanes/record"
 	"github.com/qualitygate/qualitygate/internal/lanes/runner"
+	"github.com/qualitygate/qualitygate/internal/lanes/scratch"
 )
 
 // A server is the far end of a connection.
@@ -85,20 +86,19 @@ func (s *server) serve(ctx context.Context, o order, arrived <-chan struct{}) er
 		return err
 	}
 	defer unlock()
-	tree, results := filepath.Join(o.Base, "trees", name), filepath.Join(o.Base, "results", name)
-	temporary := []string{results}
+	if err := confine(o.Base); err != nil {
+		return err
+	}
+	temporary, remove, err := scratch.Dir()
+	defer remove()
+	if err != nil {
+		return err
+	}
+	tree, results := filepath.Join(o.Base, "trees", name), filepath.Join(temporary, "results")
 	if run.Request.Ref != "" {
-		tree = filepath.Join(o.Base, "clones", name)
-		temporary = append(temporary, tree)
+		tree = filepath.Join(temporary, name)
 	}
-	for _, dir := range temporary {
-		remove, err := fresh(dir)
-		if err != nil {
-			return err
-		}
-		defer remove()
-	}
-	if err := errors.Join(own(tree), confine(o.Base)); err != nil {
+	if err := errors.Join(own(tree), own(results)); err != nil {
 		return err
 	}
 	s.tell(news{Tree: tree, Results: results})

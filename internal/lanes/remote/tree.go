@@ -69,13 +69,8 @@ func (t *tree) clone(ctx context.Context, ref string) error {
 	if err != nil {
 		return err
 	}
-	if t.dir, err = os.MkdirTemp("", "qg-"); err != nil {
+	if t.dir, t.remove, err = scratch.Dir(); err != nil {
 		return err
-	}
-	dismiss := scratch.Watch(t.dir)
-	t.remove = func() {
-		_ = os.RemoveAll(t.dir)
-		dismiss()
 	}
 	if _, err = repo.Output(ctx, "clone", "--quiet", "--no-checkout", ".", t.dir); err == nil {
 		_, err = (&git.Repo{Dir: t.dir}).Output(ctx, "checkout", "--quiet", "--detach", commit)

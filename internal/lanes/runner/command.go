@@ -17,6 +17,8 @@ import (
 const (
 	defaultTimeout   = lanes.Limit(30 * time.Minute)
 	defaultOutputMiB = 1024
+	// strict keeps a later command, or the end of a pipe, from hiding a failure.
+	strict = "set -e -o pipefail; "
 )
 
 // A call is a command with the data that it is given.
@@ -87,9 +89,12 @@ func (r *laneRun) start(ctx context.Context, c call, out *capture.Output) (statu
 	limit := time.Duration(cmp.Or(c.Timeout, r.lane.StepTimeout, defaultTimeout))
 	ctx, cancel := context.WithTimeoutCause(ctx, limit, fmt.Errorf("timed out after %v", limit))
 	defer cancel()
-	command := shell.Command{Line: c.Run, Args: c.args, Dir: r.plan.Path(c.Dir), Env: env, Stdout: out.Stdout, Stderr: out.Stderr}
+	command := shell.Command{Line: strict + c.Run, Args: c.args, Dir: r.plan.Path(c.Dir), Env: env, Stdout: out.Stdout, Stderr: out.Stderr}
 	if c.Builtin != nil {
 		return c.Builtin(ctx, command)
+	}
+	if err := shell.Check(c.Run); err != nil { // what a dialog printed is not from the config
+		return 0, err
 	}
 	return command.Run(ctx)
 }
@@ -104,8 +109,8 @@ func (r *laneRun) judgeTests(tests *capture.Tests, s *record.Step) {
 }
 
 // object records something that fails a step only under a flag.
-func object(s *record.Step, strict bool, text string) {
-	if strict {
+func object(s *record.Step, fails bool, text string) {
+	if fails {
 		s.Fail(text)
 	} else {
 		s.Notes = append(s.Notes, text)

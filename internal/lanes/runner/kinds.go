@@ -101,15 +101,19 @@ func (r *laneRun) ranking(ctx context.Context, step *plan.Step, s *record.Step) 
 			searched.Name += " (" + q.Mode + ")"
 		}
 		c := call{Command: step.Command, args: []string{q.Text}, env: []string{"QUALITYGATE_MODE=" + q.Mode}}
+		scored := false
 		c.read = func(out *capture.Output) error {
 			ids, err := ranking.Results(out, step.Ranking.IDs)
-			*searched.Score = q.Score(ids)
-			if least := *cmp.Or(q.Min, step.Ranking.Min, new(defaultScore)); err == nil && *searched.Score < least {
+			*searched.Score, scored = q.Score(ids), err == nil
+			if least := *cmp.Or(q.Min, step.Ranking.Min, new(defaultScore)); scored && *searched.Score < least {
 				err = fmt.Errorf("nDCG@5 is %.4f, below %v: got [%s], want [%s]", *searched.Score, least, strings.Join(ids, ", "), strings.Join(q.Expected, ", "))
 			}
 			return err
 		}
 		r.timed(ctx, searched, func() { r.execute(ctx, c, searched) })
+		if scored {
+			searched.Output, searched.Omitted = "", 0 // the reason has the ids
+		}
 		s.Cases, total = append(s.Cases, searched), total+*searched.Score
 	}
 	s.Score = new(total / float64(len(step.Queries)))

@@ -8,6 +8,7 @@ import (
 	"maps"
 	"os"
 	"path/filepath"
+	"runtime"
 	"slices"
 	"strings"
 
@@ -19,6 +20,9 @@ import (
 	"github.com/qualitygate/qualitygate/internal/sandbox"
 	"github.com/qualitygate/qualitygate/internal/shell"
 )
+
+// sandboxVariable also tells the processes of a lane from all others.
+const sandboxVariable = "QUALITYGATE_SANDBOX"
 
 // inSandbox does the lane's work in a sandbox of its own.
 func (r *laneRun) inSandbox(ctx context.Context, work func(context.Context) record.State) (state record.State) {
@@ -43,6 +47,7 @@ func (r *laneRun) inSandbox(ctx context.Context, work func(context.Context) reco
 		defer scratch.Watch(box.Dir)()
 		defer func() { blocked(box.Remove()) }()
 	}
+	defer scratch.Reap(sandboxVariable + "=" + box.Dir)()
 	r.dir, r.results = box.Dir, filepath.Join(r.Results, r.lane.Name)
 	defer os.Remove(r.results) // if it is empty
 	if err := r.furnish(ctx, box); err != nil {
@@ -56,13 +61,13 @@ func (r *laneRun) furnish(ctx context.Context, box *sandbox.Sandbox) error {
 	self, err := os.Executable()
 	bin := filepath.Join(box.Dir, "bin")
 	err = errors.Join(err, os.Mkdir(bin, 0o700), os.MkdirAll(r.results, 0o777))
-	if os.Symlink(self, filepath.Join(bin, "qualitygate"+filepath.Ext(self))) != nil {
-		bin = filepath.Dir(self) // Windows lets few make a link
+	if os.Symlink(self, filepath.Join(bin, "qualitygate")) != nil || runtime.GOOS == "windows" {
+		bin = filepath.Dir(self) // Windows lets few make a link, and runs only an .exe
 	}
 	env := append(box.Env,
 		"PATH="+bin+string(os.PathListSeparator)+os.Getenv("PATH"), r.plan.Inside(r.lane),
 		"QUALITYGATE_RUN_ID="+r.Run.ID, "QUALITYGATE_LANE="+r.lane.Name, "QUALITYGATE_CONTEXT="+r.lane.Seed,
-		"QUALITYGATE_SANDBOX="+box.Dir, "QUALITYGATE_RESULTS="+r.results)
+		sandboxVariable+"="+box.Dir, "QUALITYGATE_RESULTS="+r.results)
 	for _, name := range r.lane.Dirs {
 		dir := filepath.Join(box.Dir, "dirs", name)
 		env, err = append(env, name+"="+dir), errors.Join(err, os.MkdirAll(dir, 0o700))
