@@ -193,10 +193,10 @@ lanes:
         assert: {json-equals: {ok: true}}
         advisory: true
 `)
-	peakMiB := func(args ...string) int64 {
+	peakMiB := func(args ...string) int {
 		run := p.start(append([]string{"run"}, args...)...)
 		run.ends(0)
-		return int64(run.ProcessState.SysUsage().(*syscall.Rusage).Maxrss) >> map[bool]int{false: 10, true: 20}[runtime.GOOS == "darwin"]
+		return int(run.ProcessState.SysUsage().(*syscall.Rusage).Maxrss) >> map[bool]int{false: 10, true: 20}[runtime.GOOS == "darwin"]
 	}
 	if quiet, flood := peakMiB("quiet"), peakMiB("flood", "--only-index", "1"); flood > quiet+40 {
 		t.Errorf("143 MiB of output took the peak from %d MiB to %d MiB", quiet, flood)

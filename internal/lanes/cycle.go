@@ -42,7 +42,7 @@ func (l Lane) runs() []string {
 		words := strings.Fields(step.Run)
 		if len(words) > 2 && words[0] == "qualitygate" && words[1] == "run" && step.Dir == "" &&
 			!strings.Contains(strings.TrimSpace(step.Run), "\n") &&
-			!slices.ContainsFunc(words, func(word string) bool { return !plainName.MatchString(word) }) {
+			!slices.ContainsFunc(words, func(word string) bool { return !plainName(word) }) {
 			names = append(names, words[2:]...)
 		}
 	}

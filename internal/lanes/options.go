@@ -11,12 +11,14 @@ import (
 	"fmt"
 	"maps"
 	"path/filepath"
-	"regexp"
 	"slices"
 	"strings"
 	"time"
+	"unicode"
+	"unicode/utf8"
 
 	"go.yaml.in/yaml/v3"
+	"mvdan.cc/sh/v3/syntax"
 
 	"github.com/qualitygate/qualitygate/internal/sandbox"
 	"github.com/qualitygate/qualitygate/internal/spelling"
@@ -80,10 +82,13 @@ func (l *Limit) UnmarshalYAML(n *yaml.Node) error {
 	return nil
 }
 
-var (
-	plainName = regexp.MustCompile(`^[\pL\pN][\pL\pN_.-]{0,63}$`)
-	variable  = regexp.MustCompile(`^[A-Za-z_][A-Za-z0-9_]*$`)
-)
+// plainName reports whether a name suits a file, and cannot be taken for a flag.
+func plainName(name string) bool {
+	odd := func(r rune) bool {
+		return !unicode.IsLetter(r) && !unicode.IsNumber(r) && !strings.ContainsRune("_.-", r)
+	}
+	return name != "" && name[0] != '.' && name[0] != '-' && utf8.RuneCountInString(name) <= 64 && !strings.ContainsFunc(name, odd)
+}
 
 // Names lists the lanes in order.
 func (o Options) Names() []string { return slices.Sorted(maps.Keys(o)) }
@@ -93,7 +98,7 @@ func (o Options) Validate() error {
 	for _, name := range o.Names() {
 		lane := o[name]
 		switch {
-		case !plainName.MatchString(name):
+		case !plainName(name):
 			return fmt.Errorf("%q cannot name a lane: use up to 64 letters, digits, dots, dashes and underscores", name)
 		case len(lane.Steps)+len(lane.Includes) == 0:
 			return fmt.Errorf("lane %s has no steps", name)
@@ -172,7 +177,7 @@ func (l Lane) checkContext(name string) error {
 
 func variables(names []string) error {
 	for _, name := range names {
-		if !variable.MatchString(name) {
+		if !syntax.ValidName(name) {
 			return fmt.Errorf("%q is not the name of a variable", name)
 		}
 	}

@@ -86,7 +86,7 @@ func (s Step) Validate() error {
 		return s.checkTranscript()
 	case s.Commands != "":
 		return errors.New("commands needs transcript, the name of a dialog")
-	case s.Dialog != nil && !plainName.MatchString(s.Name):
+	case s.Dialog != nil && !plainName(s.Name):
 		return errors.New("a dialog needs a name of letters, digits, dots, dashes and underscores: it names the transcript's files")
 	case s.Dialog != nil && s.Assert != nil && len(s.Assert.StderrContains)+len(s.Assert.StderrMatches) > 0:
 		return errors.New("a terminal has one output: assert on stdout")

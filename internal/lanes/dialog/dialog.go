@@ -43,12 +43,13 @@ func (t *Talk) Unasked() []string { return t.script.unasked() }
 // file base.txt, and the raw one to base.raw. An unexpected question is an error.
 func (t *Talk) Run(parent context.Context, c shell.Command, base string) (int, error) {
 	plain, err1 := os.Create(base + ".txt")
-	defer plain.Close()
 	raw, err2 := os.Create(base + ".raw")
-	defer raw.Close()
 	keyboard, terminal, err3 := openTerminal()
-	defer keyboard.Close()
-	defer terminal.Close()
+	defer func() {
+		for _, f := range []*os.File{plain, raw, keyboard, terminal} {
+			f.Close() // which does nothing to nil
+		}
+	}()
 	if err := cmp.Or(err1, err2, err3); err != nil {
 		return 0, fmt.Errorf("cannot start the dialog: %w", err)
 	}

@@ -76,8 +76,11 @@ func Execute(ctx context.Context, store *record.Store, run *record.Run, w Watche
 	defer release()
 	defer site.Close()
 	log, err := os.OpenFile(store.LogPath(run.ID), os.O_WRONLY|os.O_CREATE|os.O_APPEND, 0o600)
+	if err != nil {
+		return err
+	}
 	defer log.Close()
-	if err := errors.Join(err, store.Save(run)); err != nil {
+	if err := store.Save(run); err != nil {
 		return err
 	}
 	w.Changed(run)
@@ -91,7 +94,9 @@ func Execute(ctx context.Context, store *record.Store, run *record.Run, w Watche
 	}()
 	results := cmp.Or(run.Request.Results, store.ResultsPath(run.ID))
 	err = site.Run(ctx, runner.Job{Run: run, Results: results, Log: io.MultiWriter(log, lenient{w.Output}), Changed: func() {
-		_ = store.Save(run) // the last one counts
+		if run.Current != nil { // or else the next command, or the end, is about to save it
+			_ = store.Save(run) // the last one counts
+		}
 		w.Changed(run)
 	}})
 	if files, _ := os.ReadDir(results); len(files) > 0 {

@@ -55,7 +55,9 @@ func (s *Store) Turn() (done func(), err error) { return await(filepath.Join(s.d
 
 // NewID makes the id of a run. It suits a file, a container or a database.
 func NewID() string {
-	return time.Now().UTC().Format("20060102-150405-") + strings.ToLower(rand.Text()[:6])
+	now := time.Now().UTC()
+	// Ids sort by time, also within a second.
+	return fmt.Sprintf("%s-%03d%s", now.Format("20060102-150405"), now.Nanosecond()/1e6, strings.ToLower(rand.Text()[:5]))
 }
 
 func (s *Store) path(id, name string) string { return filepath.Join(s.dir, "runs", id, name) }
@@ -156,13 +158,11 @@ func (s *Store) Find(id string) (*Run, error) {
 
 // Trim forgets the oldest runs that have ended.
 func (s *Store) Trim() {
-	if len(s.ids()) <= kept {
-		return
-	}
-	runs, _ := s.List() // what cannot be read may be a later version's
-	for _, r := range runs[min(kept, len(runs)):] {
-		if r.State != Running {
-			_ = os.RemoveAll(s.path(r.ID, ""))
+	ids := s.ids() // which begin with their time
+	for _, id := range ids[:max(0, len(ids)-kept)] {
+		// What cannot be read may be a later version's.
+		if r, err := s.Load(id); err == nil && r.State != Running {
+			_ = os.RemoveAll(s.path(id, ""))
 		}
 	}
 }

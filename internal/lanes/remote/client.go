@@ -77,7 +77,7 @@ func (s *Site) connect(program string) error {
 		defer close(ended)
 		err := s.host.run(context.Background(), c)
 		stdin.Close()
-		said.CloseWithError(cmp.Or(err, fmt.Errorf("%s hung up", s.host.name)))
+		said.CloseWithError(cmp.Or(err, fmt.Errorf("%s hung up, as it does after a signal or %v of silence", s.host.name, silence)))
 	}()
 	go func() {
 		for {

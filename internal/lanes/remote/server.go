@@ -63,6 +63,9 @@ func Serve(parent context.Context, in io.Reader, out io.Writer) error {
 
 // tell never waits for a lost connection, which would hold up the cleanup.
 func (s *server) tell(n news) {
+	if s.link.Err() != nil {
+		return // a peer that was only asleep must not hear half of the story
+	}
 	line, _ := json.Marshal(n)
 	select {
 	case s.out <- append(line, '\n'):

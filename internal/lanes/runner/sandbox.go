@@ -64,7 +64,7 @@ func (r *laneRun) furnish(ctx context.Context, box *sandbox.Sandbox) error {
 	if os.Symlink(self, filepath.Join(bin, "qualitygate")) != nil || runtime.GOOS == "windows" {
 		bin = filepath.Dir(self) // Windows lets few make a link, and runs only an .exe
 	}
-	env := append(box.Env,
+	env := append(slices.Clip(box.Env),
 		"PATH="+bin+string(os.PathListSeparator)+os.Getenv("PATH"), r.plan.Inside(r.lane),
 		"QUALITYGATE_RUN_ID="+r.Run.ID, "QUALITYGATE_LANE="+r.lane.Name, "QUALITYGATE_CONTEXT="+r.lane.Seed,
 		sandboxVariable+"="+box.Dir, "QUALITYGATE_RESULTS="+r.results)
@@ -141,11 +141,14 @@ func copyInto(root *os.Root, to, from string) error {
 }
 
 func copyFile(root *os.Root, to, from string, mode os.FileMode) error {
-	in, err := os.Open(from)
-	defer in.Close()
-	if err := errors.Join(err, root.MkdirAll(filepath.Dir(to), 0o700)); err != nil {
+	if err := root.MkdirAll(filepath.Dir(to), 0o700); err != nil {
 		return err
 	}
+	in, err := os.Open(from)
+	if err != nil {
+		return err
+	}
+	defer in.Close()
 	out, err := root.OpenFile(to, os.O_WRONLY|os.O_CREATE|os.O_TRUNC, mode)
 	if err != nil {
 		return err
