@@ -18,9 +18,13 @@ import (
 	"github.com/qualitygate/qualitygate/internal/coverage/render"
 	"github.com/qualitygate/qualitygate/internal/coverage/scope"
 	"github.com/qualitygate/qualitygate/internal/coverage/verdict"
+	"github.com/qualitygate/qualitygate/internal/heap"
 	"github.com/qualitygate/qualitygate/internal/report"
 	"github.com/qualitygate/qualitygate/internal/source"
 )
+
+// mergeMemory lets a merge run in the smallest job that a CI service has.
+const mergeMemory = 120 << 20
 
 func coverageCommand() *cli.Command {
 	g := gate{name: "coverage", formats: render.Names, check: checkCoverage}
@@ -87,6 +91,9 @@ func (j *job) coverage(ctx context.Context) (*verdict.Result, error) {
 	packages, req, err := coverageRequest(j.cmd)
 	if err != nil {
 		return nil, err
+	}
+	if j.cmd.IsSet("from") {
+		heap.Confine(mergeMemory)
 	}
 	s, options, err := j.coverageScope(packages)
 	if err != nil {

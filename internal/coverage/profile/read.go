@@ -28,13 +28,24 @@ type tally struct {
 	count uint64
 }
 
+// An entry is one way in which the profile spells a block.
+type entry struct {
+	// key is the text of its lines before the count.
+	key string
+	*tally
+	// next followed it last time. Each test binary lists the blocks in one order, so
+	// this spares most lookups.
+	next *entry
+}
+
 // A reader folds the lines that repeat a block, so that its memory grows with the
 // source and not with the profile.
 type reader struct {
 	sources *Sources
-	// tallies are keyed by a line's text before its count.
-	tallies map[string]*tally
-	mode    string
+	entries map[string]*entry
+	// last is that of the line before.
+	last *entry
+	mode string
 	// touched has the files with a count since the last mode line.
 	touched []*file
 }
@@ -42,7 +53,7 @@ type reader struct {
 // Read takes in a profile, or several one after the other. Errors are placed in
 // the file at path.
 func (s *Sources) Read(path string, in io.Reader) error {
-	r := &reader{sources: s, tallies: map[string]*tally{}}
+	r := &reader{sources: s, entries: map[string]*entry{}, last: &entry{}}
 	lines := bufio.NewScanner(in)
 	lines.Buffer(make([]byte, maxLine), maxLine)
 	n := 1
@@ -57,7 +68,7 @@ func (s *Sources) Read(path string, in io.Reader) error {
 		return finding.Problemf(path, n, "not a coverage profile: the line is longer than %d KiB", maxLine>>10)
 	case err != nil:
 		return finding.Problemf(path, n, "%v", err)
-	case len(r.tallies) == 0:
+	case len(r.entries) == 0:
 		return finding.Problemf(path, max(n-1, 1), "the profile is empty: it has no block")
 	}
 	return nil
@@ -65,8 +76,12 @@ func (s *Sources) Read(path string, in io.Reader) error {
 
 func (r *reader) line(line []byte) error {
 	key, count, counted := cutCount(line)
-	if t := r.tallies[string(key)]; t != nil && counted {
-		r.count(t, count)
+	e := r.last.next
+	if e == nil || e.key != string(key) {
+		e = r.entries[string(key)]
+	}
+	if e != nil && counted {
+		r.count(e, count)
 		return nil
 	}
 	// Joined files may each bring a byte order mark.
@@ -88,8 +103,9 @@ func (r *reader) line(line []byte) error {
 	}
 	t, err := r.sources.place(parsed[0].FileName, parsed[0].Blocks[0])
 	if err == nil {
-		r.tallies[string(key)] = t
-		r.count(t, count)
+		e = &entry{key: string(key), tally: t}
+		r.entries[e.key] = e
+		r.count(e, count)
 	}
 	return err
 }
@@ -111,7 +127,9 @@ func cutCount(line []byte) (key []byte, count uint64, ok bool) {
 	return line[:space], count, true
 }
 
-func (r *reader) count(t *tally, count uint64) {
+func (r *reader) count(e *entry, count uint64) {
+	r.last.next, r.last = e, e
+	t := e.tally
 	if count == 0 || t.file == nil {
 		return
 	}
