@@ -75,7 +75,7 @@ func colour(text []byte, looks []look) {
 	var tokens scanner.Scanner
 	tokens.Init(token.NewFileSet().AddFile("", 1, len(text)), text, nil, scanner.ScanComments)
 	for pos, tok, lit := tokens.Scan(); tok != token.EOF; pos, tok, lit = tokens.Scan() {
-		class := ""
+		var class string
 		switch {
 		case tok == token.COMMENT:
 			class = "c"

@@ -1,12 +1,14 @@
 package scope
 
 import (
+	"bytes"
 	"cmp"
 	"fmt"
 	"go/ast"
 	"go/constant"
 	"go/token"
 	"go/types"
+	"io"
 	"os"
 	"slices"
 	"sync"
@@ -61,12 +63,15 @@ func (e *exports) load(path string) (*types.Package, error) {
 	if pkg != nil && pkg.Complete() {
 		return pkg, nil
 	}
-	f, err := os.Open(cmp.Or(e.listings[path], &listing{}).Export)
+	text, err := os.ReadFile(cmp.Or(e.listings[path], &listing{}).Export)
 	if err != nil {
 		return nil, err // only a file for another platform imports it
 	}
-	defer f.Close()
-	data, err := gcexportdata.NewReader(f)
+	var data io.Reader = bytes.NewReader(text)
+	if bytes.HasPrefix(text, []byte("!<arch>")) {
+		//lint:ignore SA1019 before Go 1.28, go list gives archives
+		data, err = gcexportdata.NewReader(data) //nolint:staticcheck // as above
+	}
 	if err == nil {
 		pkg, err = gcexportdata.Read(data, e.fset, e.packages, path)
 	}
