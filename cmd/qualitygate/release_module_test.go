@@ -72,6 +72,7 @@ func TestDocLinksLeadIntoADownloadedModule(t *testing.T) {
 func TestFilesPastALimitAreRefused(t *testing.T) {
 	t.Parallel()
 	files := map[string]string{"LICENSE": "Do as you like.\n", "go.mod": libraryMod, "lib.go": "package lib\n", "data.bin": "", "big.md": "", "README.md": "[a](big.md#top-part)"}
+	files["deep.md"] = "\n" + strings.Repeat(">", 201)
 	for i := range 50 {
 		files[fmt.Sprintf("docs/%d.txt", i)] = ""
 	}
@@ -85,5 +86,5 @@ func TestFilesPastALimitAreRefused(t *testing.T) {
 	}
 	stdout, stderr := p.release(2, "--only", "docs,pack")
 	p.says(stdout, "data.bin: the module has 505.0 MiB, limit 500.0 MiB", "cannot read big.md")
-	p.says(stderr, "big.md: docs: the file is larger than 4 MiB", "docs/ (50)")
+	p.says(stderr, "big.md: docs: the file is larger than 4 MiB", "deep.md:2: docs: the line nests deeper than 200", "docs/ (50)")
 }

@@ -88,17 +88,18 @@ func TestSanitizePassesLookAlikes(t *testing.T) {
 	lines := []string{
 		"AKIA<U9>EXAMPLE", "ghp_" + strings.Repeat("x", 36), "task-<a48>", plantedJWT(`{"name":"John Doe"}`),
 		"postgres://user:password@db.shop.io", "https://ci:${TOKEN}@git.shop.io", "amqp://guest:rabbit@localhost", "http://host:8080/a@b",
-		`password = "correct-horse-battery"`, `token = "${GITHUB_TOKEN}"`, `secret: "YOUR_KEY_<a12>"`, "token = base64EncodedValue", `testToken = "<a30>"`,
+		`password = "correct-horse-battery"`, `token = "${GITHUB_TOKEN}"`, `secret: "YOUR_KEY_<a12>"`, "token = base64EncodedValue", "IOC_TOKEN = 0x8a7c69b4", `testToken = "<a30>"`,
 		`tokenURL = "https://a1.b2.c3/d4e5"`, "Bearer authentication-is-required",
 		keyHeader + "\n...\n-----END", keyHeader + "\n<a50>...", `const header = "` + keyHeader + `"`, "-----BEGIN CERTIFICATE-----\n<a64>",
 		"192.0.2.7 198.51.100.7 203.0.113.7 2001:db8::1 127.0.0.1 172.32.0.9 100.20.3.4", "10.0.0.0/8 192.168.1.1 fd00::1 fd12:3456:789a::1",
-		"v10.|2.3.4 1.10.|2.3.4 10.|2.3.4.5 10.|2.3.400 10.|2.3.4rc", `version = "10.|2.3.4"`, "e.g. 10.|2.3.4", "aa:fd12|:aa::1",
+		"v10.|2.3.4 1.10.|2.3.4 10.|2.3.4.5 10.|2.3.400 10.|2.3.4rc", `version = "10.|2.3.4"`, "e.g. 10.|2.3.4", "Section 10.|2.3.4", "aa:fd12|:aa::1",
 		"/home/user/go /home/runner/work /Users/you/ /home/$USER /home/<name> https://shop.io/home|/mlopez/ ./home|/mlopez /home/main.html",
 	}
 	p := newReleaseProject(t, map[string]string{
 		"notes.txt":      plant(strings.Join(lines, "\n")),
 		"a_test.go":      plant("10.|20.3.4"),
 		"testdata/hosts": plant("10.|20.3.4"),
+		"vector_test.go": plant(`sharedSecret := "<x64>"`),
 		"logo.svg":       plant("M 10.|2.3.4"),
 		"mock_test.go":   plant(`token = "<a30>"`),
 	})
@@ -198,4 +199,15 @@ func TestNoFormatShowsASecret(t *testing.T) {
 			}
 		}
 	}
+}
+
+func TestAKeyInACommandsOutputIsMasked(t *testing.T) {
+	t.Parallel()
+	key := plant(keyHeader + "\n<a64>\n<a64>\n-----END RSA PRIVATE KEY-----\n")
+	p := newReleaseProject(t, map[string]string{
+		"go.mod": libraryMod, "lib.go": "package lib\n", "key.pem": key,
+		".qualitygate.yaml": `release: {downstream: {discover: 'echo "$(<key.pem)" >&2; exit 1'}}`,
+	})
+	_, stderr := p.release(2, "--only", "downstream")
+	p.says(stderr, "PRIVATE KEY-----\n\t****-----END")
 }

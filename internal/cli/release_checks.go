@@ -76,6 +76,7 @@ func (r *releaseRun) pack(ctx context.Context) (release.Result, error) {
 	if err != nil {
 		return release.Result{}, err
 	}
+	r.warnUnmatched("release.pack.exclude", r.opts.Pack.Exclude)
 	result, err := pack.Check(ctx, r.tree, modules, r.cmd.String("version"))
 	result.Findings = r.without(r.opts.Pack.Exclude, result.Findings)
 	return result, err

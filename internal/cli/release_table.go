@@ -120,7 +120,7 @@ func releaseText(out *bytes.Buffer, r *report.Report, style report.Style) error 
 // conclude ends the report with the table.
 func (r *releaseRun) conclude(rows []releaseRow) {
 	r.warnUnmatched("release.exclude", r.opts.Exclude)
-	if r.tree.Untracked {
+	if r.tree.Untracked && slices.ContainsFunc(rows[:2], func(row releaseRow) bool { return row.Status != checkSkipped }) { // sanitize and docs
 		r.report.Notes = append(r.report.Notes, "git tracks no file here, so the files on disk were read")
 	}
 	r.report.Fields["checks"] = rows

@@ -3,6 +3,7 @@
 package doclinks
 
 import (
+	"bytes"
 	"cmp"
 	"context"
 	"errors"
@@ -26,8 +27,13 @@ import (
 	"github.com/qualitygate/qualitygate/internal/source"
 )
 
-// maxPage is the size in bytes above which a Markdown file is refused.
-const maxPage = 4 << 20
+// A Markdown file is refused above maxPage bytes, and for a line with more than
+// maxNesting quotes and lists, or maxLinks links: parsing those takes quadratic time.
+const (
+	maxPage    = 4 << 20
+	maxNesting = 200
+	maxLinks   = 2000
+)
 
 // A site is a repository as GitHub shows it.
 type site struct {
@@ -89,7 +95,10 @@ func newSite(ctx context.Context, t *tree.Tree) *site {
 		if ext := strings.ToLower(path.Ext(f.Path)); (ext == ".md" || ext == ".markdown") && f.Kind != tree.Symlink && f.Kind != tree.Submodule {
 			s.pages[f.Path] = sync.OnceValues(func() (*page, error) {
 				text, err := read(ctx, t, f, maxPage)
-				return parsePage(text), err
+				if err = cmp.Or(err, checkLines(f.Abs, text)); err != nil {
+					return nil, err
+				}
+				return parsePage(text), nil
 			})
 		}
 	}
@@ -118,6 +127,22 @@ func read(ctx context.Context, t *tree.Tree, f tree.File, limit int) ([]byte, er
 		return nil, finding.Problemf(f.Abs, 0, "the file is larger than %d MiB: split it, or list it in release.docs.exclude", limit>>20)
 	}
 	return text, nil
+}
+
+func checkLines(file string, text []byte) error {
+	number := 0
+	for line := range bytes.Lines(text) {
+		number++
+		markers := line[:len(line)-len(bytes.TrimLeft(line, "> \t-*+.0123456789"))]
+		depth := 0
+		for _, marker := range []string{">", "- ", "* ", "+ ", ". "} {
+			depth += bytes.Count(markers, []byte(marker))
+		}
+		if depth > maxNesting || bytes.Count(line, []byte("](")) > maxLinks {
+			return finding.Problemf(file, number, "the line nests deeper than %d or has more than %d links", maxNesting, maxLinks)
+		}
+	}
+	return nil
 }
 
 func (s *site) check(f tree.File, keys []string, result *release.Result) error {

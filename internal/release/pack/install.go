@@ -3,7 +3,6 @@ package pack
 import (
 	"context"
 	"errors"
-	"fmt"
 	"os"
 	"path/filepath"
 	"regexp"
@@ -152,7 +151,7 @@ func (d *dryRun) reportBuild(output string, left []finding.Related) {
 		}
 	}
 	if len(d.Findings) == first {
-		d.Add(d.file("go.mod"), "build", fmt.Sprintf("the module does not build from its zip: %s", strings.Join(strings.Fields(output), " ")), leftRemedy)
+		d.Add(d.file("go.mod"), "build", "the module does not build from its zip: "+strings.Join(strings.Fields(output), " "), leftRemedy)
 	}
 	d.Findings[first].Related = left
 }

@@ -6,6 +6,7 @@ import (
 	"net/netip"
 	"path"
 	"slices"
+	"strconv"
 	"strings"
 	"unicode"
 )
@@ -87,7 +88,12 @@ func realAssigned(before []byte, value string, _ []byte) bool {
 		return false
 	}
 	return !template(value) && !placeholder(value) && !containsAny(strings.ToLower(value), described) &&
-		!strings.Contains(value, "://") && random(value)
+		!strings.Contains(value, "://") && !numeric(value) && random(value)
+}
+
+func numeric(value string) bool {
+	_, err := strconv.ParseUint(value, 0, 64)
+	return err == nil
 }
 
 // random tells generated text from words: it has letters and digits, and keeps
@@ -120,9 +126,11 @@ func realIPv4(before []byte, value string, after []byte) bool {
 	return last != 0 && last != 255 && !slices.Contains([]string{"10.0.0.1", "172.16.0.1", "172.17.0.1", "192.168.0.1", "192.168.1.1"}, value)
 }
 
-// partOfNumber recognises versions, object identifiers and drawings.
+// partOfNumber recognises versions, sections, object identifiers and drawings.
 func partOfNumber(before, after []byte) bool {
-	return inWord(before) || bytes.HasSuffix(before, []byte(".")) || strings.HasSuffix(strings.TrimRight(lead(before), ` ="':`), "version") ||
+	words := strings.TrimRight(lead(before), ` ="':`)
+	numbered := strings.HasSuffix(words, "version") || strings.HasSuffix(words, "section") || strings.HasSuffix(words, "§")
+	return inWord(before) || bytes.HasSuffix(before, []byte(".")) || numbered ||
 		len(after) > 0 && wordByte(after[0]) ||
 		len(after) > 1 && after[0] == '.' && unicode.IsDigit(rune(after[1]))
 }
@@ -137,7 +145,7 @@ func realIPv6(before []byte, value string, after []byte) bool {
 // nobody lists home directories that are no person's: stand-ins, the accounts of
 // images and CI systems, and pages of a site.
 var nobody = strings.Fields(`user username user_name user-name users name me you myself someone somebody myuser myname
-	foo bar baz alice bob john jane joe johndoe janedoe jdoe john.doe jane.doe gopher test tester testuser demo dev developer
+	foo bar baz foobar alice bob john jane joe johndoe janedoe jdoe john.doe jane.doe gopher test tester testuser demo dev developer
 	runner runneradmin ubuntu debian ec2-user vagrant node nonroot app appuser admin administrator root git go build builder
 	circleci travis jenkins gitpod vscode codespace linuxbrew docker core www web public shared default all guest
 	index about dashboard page settings profile login`)

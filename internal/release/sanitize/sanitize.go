@@ -3,6 +3,7 @@
 package sanitize
 
 import (
+	"bytes"
 	"cmp"
 	"context"
 	"errors"
@@ -63,7 +64,7 @@ func (s *Scanner) Check(ctx context.Context, t *tree.Tree, files []tree.File, pa
 		case f.Kind == tree.Submodule:
 			result.Notes = append(result.Notes, "the submodule "+f.Path+" is not searched: its files are not published with this repository")
 		case f.Abs != s.termsFile:
-			scans = append(scans, &scan{Scanner: s, file: f, rel: f.Path[len(t.Prefix):], search: search, terms: terms, networks: map[netip.Prefix]int{}})
+			scans = append(scans, &scan{Scanner: s, file: f, rel: f.Path[len(t.Prefix):], search: search, terms: terms, facts: map[string]int{}})
 		case !t.Untracked:
 			result.Add(finding.Place{File: f.Abs}, forbidden, "git tracks the file of secret patterns", "run `git rm --cached` on it, and add it to .gitignore")
 		}
@@ -85,8 +86,8 @@ type scan struct {
 	search *searcher
 	terms  []*term
 	result release.Result
-	// networks gives the finding that each /16 has in this file.
-	networks map[netip.Prefix]int
+	// facts gives the finding that each network and home directory has in this file.
+	facts map[string]int
 }
 
 func (s *scan) run(ctx context.Context, t *tree.Tree) error {
@@ -109,7 +110,7 @@ func (s *scan) visit(w *window) {
 	slices.SortStableFunc(hits, func(a, b hit) int { return a.at - b.at })
 	line, column, done := w.line, w.column, 0
 	for _, h := range hits {
-		if h.at < w.lo || h.at >= w.hi || s.expected(h, w.binary) {
+		if h.at < w.lo || h.at >= w.hi || s.expected(h, w) {
 			continue
 		}
 		line, column = advance(w.text[done:h.at], line, column)
@@ -124,15 +125,17 @@ func (s *scan) visit(w *window) {
 }
 
 // expected reports whether a hit is at home in this kind of file.
-func (s *scan) expected(h hit, binary bool) bool {
+func (s *scan) expected(h hit, w *window) bool {
 	switch {
 	case h.term != nil:
 		return !h.term.secret && s.file.Abs == s.config // which has to spell them
 	case h.shape.kind == address:
-		return binary || forTests(s.rel) || path.Ext(s.rel) == ".svg" || tree.Under(s.rel, "vendor")
+		return w.binary || forTests(s.rel) || path.Ext(s.rel) == ".svg" || tree.Under(s.rel, "vendor")
 	}
-	mock := h.shape.kind == credential && forTests(s.rel) && containsAny(path.Base(s.rel), []string{"mock", "fake"})
-	return h.shape.guess && (binary || mock || tree.Under(s.rel, "vendor"))
+	// Hexadecimal in a test is a cipher's test vector.
+	vector := len(bytes.Trim(w.text[h.start:h.end], "0123456789abcdef")) == 0
+	staged := h.shape.kind == credential && forTests(s.rel) && (vector || containsAny(path.Base(s.rel), []string{"mock", "fake"}))
+	return h.shape.guess && (w.binary || staged || tree.Under(s.rel, "vendor"))
 }
 
 func forTests(rel string) bool {
@@ -166,14 +169,17 @@ func (s *scan) report(at finding.Place, kind, found, message string) {
 		s.result.Allowed++
 		return
 	}
-	// The hosts of one network are one fact.
-	if ip, err := netip.ParseAddr(found); err == nil && kind == address && ip.Is4() {
-		network, _ := ip.Prefix(16)
-		if i, ok := s.networks[network]; ok {
+	if kind == address || kind == homePath {
+		// The hosts of one network are one fact, and so are the paths into one home.
+		fact := found
+		if ip, err := netip.ParseAddr(found); err == nil {
+			fact = netip.PrefixFrom(ip, ip.BitLen()/2).Masked().String()
+		}
+		if i, ok := s.facts[fact]; ok {
 			s.result.Findings[i].Related = append(s.result.Findings[i].Related, finding.Related{Place: at, Message: "also " + found})
 			return
 		}
-		s.networks[network] = len(s.result.Findings)
+		s.facts[fact] = len(s.result.Findings)
 	}
 	s.result.Add(at, kind, message, remedies[kind])
 }

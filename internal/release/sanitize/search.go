@@ -120,6 +120,10 @@ func (s *Scanner) Mask(text string) string {
 		if h.start >= done {
 			masked.WriteString(text[done:h.start] + hidden)
 		}
+		if h.term == nil && h.shape.kind == privateKey {
+			body, _, _ := strings.Cut(text[h.end:], "-----END") // the value is only its first line
+			h.end += len(body)
+		}
 		done = max(done, h.end)
 	}
 	return masked.String() + text[done:]
