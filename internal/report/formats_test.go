@@ -320,3 +320,11 @@ func TestHTMLQuotesNoSourceForOtherGates(t *testing.T) {
 		t.Errorf("the page is:\n%s", out)
 	}
 }
+
+func TestHTMLSetsQuotedCodeInARemedy(t *testing.T) {
+	r := project(t, nil)
+	r.Findings = []finding.Finding{{Rule: "orphan", Remedy: "move `a < b` or ` away"}}
+	if out := render(t, r, "html"); !strings.Contains(out, "<p>move <code>a &lt; b</code> or ` away</p>") {
+		t.Errorf("the page is:\n%s", out)
+	}
+}
