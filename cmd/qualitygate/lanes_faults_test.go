@@ -79,10 +79,10 @@ func TestKilledRunLeavesNothingAndCanBeResumed(t *testing.T) {
 
 func TestTimeLimitKillsTheWholeTree(t *testing.T) {
 	t.Parallel()
-	p := newLaneProject(t, "lanes:\n  a:\n    step-timeout: 2s\n    steps:\n      - run: HANG")
+	p := newLaneProject(t, "lanes:\n  a:\n    step-timeout: 3s\n    steps:\n      - run: HANG")
 	run := p.start("run", "a")
 	p.hanging()()
-	run.ends(1, "timed out after 2s")
+	run.ends(1, "timed out after 3s")
 }
 
 func TestDaemonEndsWithItsLane(t *testing.T) {
@@ -115,6 +115,49 @@ func TestKilledDialogLeavesNothing(t *testing.T) {
 	run.ends(-1)
 	gone()
 	p.emptied(p.tmp)
+}
+
+func TestInterruptReachesIntoEveryPartOfALane(t *testing.T) {
+	t.Parallel()
+	for name, c := range map[string]struct{ lane, trace string }{
+		"a probe": {`
+    needs:
+      probes:
+        - run: HANG
+    steps: [{run: echo step >> SPOT/trace}]`, ""},
+		"a conformance case": {`
+    steps:
+      - run: |
+          echo '{"capabilities": ["a"]}'
+        conformance:
+          cases:
+            - capability: a
+              run: HANG
+              cleanup: [{run: echo case >> SPOT/trace}]
+            - {capability: a, run: echo next >> SPOT/trace}
+          cleanup: [{run: echo suite >> SPOT/trace}]`, "case suite lane"},
+		"a query": {`
+    steps:
+      - ranking: {queries: queries.json}
+        run: HANG; echo next "$1" >> SPOT/trace`, "lane"},
+		"a dialog": {`
+    steps:
+      - name: d
+        dialog: {}
+        run: HANG`, "lane"},
+	} {
+		t.Run(name, func(t *testing.T) {
+			p := newLaneProject(t, "lanes:\n  a:\n    cleanup: [{run: echo lane >> SPOT/trace}]"+c.lane)
+			p.write("queries.json", strings.Repeat(`{"query": "q", "expected_top_ids": [1]}`, 2))
+			run := p.start("run", "a")
+			gone := p.hanging()
+			run.signal(syscall.SIGINT)
+			run.ends(2, "the run was stopped")
+			gone()
+			p.wantTrace(c.trace)
+			p.emptied(p.tmp)
+		})
+	}
 }
 
 func TestExclusiveLaneNamesItsHolder(t *testing.T) {

@@ -35,11 +35,6 @@ func newLaneProject(t *testing.T, config string) *laneProject {
 	p := &laneProject{T: t, dir: filepath.Join(t.TempDir(), "my café's project"), spot: t.TempDir(), tmp: t.TempDir()}
 	p.env = append(goEnv(t), "PATH="+os.Getenv("PATH"), "HOME="+t.TempDir(), "TMPDIR="+p.tmp, "QUALITYGATE_CACHE="+t.TempDir(),
 		"GOCOVERDIR="+os.Getenv("GOCOVERDIR"))
-	for _, pair := range os.Environ() {
-		if strings.HasPrefix(pair, "QUALITYGATE_COVER") {
-			p.env = append(p.env, pair)
-		}
-	}
 	p.check(syscall.Mkfifo(filepath.Join(p.spot, "pipe"), 0o600))
 	const hang = `test -e SPOT/calm || sh -c '(sleep 600 & sleep 600) & echo up; wait' > SPOT/pipe`
 	p.write(".qualitygate.yaml", strings.ReplaceAll(strings.ReplaceAll(config, "HANG", hang), "SPOT", "'"+p.spot+"'"))

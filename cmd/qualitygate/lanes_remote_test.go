@@ -129,6 +129,10 @@ func remoteRef(p remoteProject) {
 	p.write(".qualitygate.yaml", "lanes: {other: {steps: [{run: exit 1}]}}")
 	p.git("commit", "--quiet", "--all", "--message", "two")
 	p.run("look", "--progress", "--ref", "v1").ends(0, "files: .git .gitignore .qualitygate.yaml data go.mod litter note visits: visit note: one")
+	p.write("ci/lanes.yaml", "lanes: {ignored: {steps: [{run: echo}], needs: {programs: [no-such-program]}}}")
+	p.run("ignored", "--config", "ci/lanes.yaml").ends(2, "it needs the program no-such-program")
+	p.write(".gitignore", "ci\n")
+	p.run("ignored", "--config", "ci/lanes.yaml").ends(2, "box: ", "lanes.yaml: no such file")
 	p.run("look", "--ref", "v2").ends(2, `unknown git ref "v2"`)
 	p.run("look", "--ref", "HEAD").ends(2, `unknown lane "look"`)
 }
@@ -195,6 +199,7 @@ func remoteForeignDirectories(p remoteProject) {
 	p.check(err)
 
 	p.run("e2e", "--remote-binary", "missing").ends(2, "cannot read the binary for box")
+	p.run("e2e", "--ref", "HEAD").ends(2, "not in a git repository")
 	p.write(filepath.Join(p.spot, "outside.yaml"), "")
 	p.run("e2e", "--config", filepath.Join(p.spot, "outside.yaml")).ends(2, "would not reach the remote")
 }
