@@ -1,5 +1,5 @@
 // Package directive reads //qualitygate:ignore comments and binds each to the
-// syntax that it is about.
+// syntax that it is about. It also reads golangci-lint's //nolint comments.
 package directive
 
 import (
@@ -28,25 +28,29 @@ type Directive struct {
 	Node ast.Node
 
 	start, end finding.Place
+	// nolint is set for a comment of golangci-lint's, which has no verb, rules or reason.
+	nolint *nolint
 }
 
 // Parse gives the directives of a file in order, malformed ones too.
 func Parse(f *source.File) []*Directive {
-	if !bytes.Contains(f.Text(), []byte(prefix)) {
+	if !bytes.Contains(f.Text(), []byte(prefix)) && !bytes.Contains(f.Text(), []byte("nolint")) {
 		return nil
 	}
 	var directives []*Directive
 	binder := newBinder(f)
 	for _, group := range f.Syntax().Comments {
 		for _, c := range group.List {
-			text, ok := strings.CutPrefix(c.Text, prefix)
-			if !ok {
-				continue
+			if text, ok := strings.CutPrefix(c.Text, prefix); ok {
+				d := binder.bind(c)
+				d.Verb, text = word(text)
+				d.Rules, d.Reason = ruleList(text)
+				directives = append(directives, d)
+			} else if linters := replacedLinters(c.Text); linters != nil {
+				d := binder.bind(c)
+				d.nolint = newNolint(f, group, linters)
+				directives = append(directives, d)
 			}
-			d := binder.bind(c)
-			d.Verb, text = word(text)
-			d.Rules, d.Reason = ruleList(text)
-			directives = append(directives, d)
 		}
 	}
 	return directives
@@ -82,8 +86,21 @@ func (d *Directive) Covers(p finding.Place) bool {
 	return d.Node != nil && d.start.Compare(p) <= 0 && p.Compare(d.end) <= 0
 }
 
+// Foreign reports whether the directive is a //nolint comment. Those are honoured
+// and never judged, since they may be there for golangci-lint too.
+func (d *Directive) Foreign() bool { return d.nolint != nil }
+
+// Takes reports whether the directive takes out a finding in its file.
+func (d *Directive) Takes(f finding.Finding) bool {
+	if !d.Foreign() {
+		return d.Names(f.Rule) && d.Covers(f.Place)
+	}
+	// A copy may begin further into a function for us than it did for dupl.
+	return d.nolint.names(f) && (d.nolint.spans(f.Line) || f.Rule == "dupdetect" && d.Covers(f.Place))
+}
+
 // Suppresses reports whether one of the directives takes out a finding of the
 // rule at the place.
 func Suppresses(directives []*Directive, rule string, p finding.Place) bool {
-	return slices.ContainsFunc(directives, func(d *Directive) bool { return d.Names(rule) && d.Covers(p) })
+	return slices.ContainsFunc(directives, func(d *Directive) bool { return d.Takes(finding.Finding{Rule: rule, Place: p}) })
 }

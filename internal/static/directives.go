@@ -50,7 +50,7 @@ func readDirectives(req Request, files []*source.File) *ledger {
 func (l *ledger) filter(findings []finding.Finding) []finding.Finding {
 	return slices.DeleteFunc(findings, func(f finding.Finding) (taken bool) {
 		for _, d := range l.byPath[f.File] {
-			if f.Rule != catalog.Suppression && d.Names(f.Rule) && d.Covers(f.Place) {
+			if f.Rule != catalog.Suppression && d.Takes(f) {
 				l.used[use{d, f.Rule}], taken = true, true
 			}
 		}
@@ -83,6 +83,7 @@ func (l *ledger) malformed() []finding.Finding {
 	for _, e := range l.judged() {
 		unknown := slices.IndexFunc(e.Rules, func(rule string) bool { return !slices.Contains(known, rule) })
 		switch {
+		case e.Foreign():
 		case e.Verb != "ignore":
 			faults = append(faults, e.fault("malformed", fmt.Sprintf("unknown directive %q%s", e.Verb, spelling.Hint(e.Verb, []string{"ignore"})), form))
 		case len(e.Rules) == 0:
