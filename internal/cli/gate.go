@@ -43,8 +43,12 @@ func (g gate) flags(own ...cli.Flag) []cli.Flag {
 			Usage: "write a report as `NAME[=FILE]`, to stdout without a file: " + strings.Join(report.Names(g.formats), ", ")},
 		&cli.BoolFlag{Name: "json", Local: true, Usage: "short for --format json"},
 		configFlag(),
-		&cli.BoolFlag{Name: "all-modules", Local: true, Usage: "also enter nested modules that are not in the workspace"},
+		allModulesFlag(),
 	)
+}
+
+func allModulesFlag() cli.Flag {
+	return &cli.BoolFlag{Name: "all-modules", Local: true, Usage: "also enter nested modules that are not in the workspace"}
 }
 
 func configFlag() cli.Flag {

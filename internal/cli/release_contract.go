@@ -77,7 +77,7 @@ func (r *releaseRun) contract(ctx context.Context) (release.Result, error) {
 	checked, err := contracts.Check(ctx, req)
 	result := release.Result{Warnings: checked.Warnings}
 	for _, f := range checked.Changes {
-		f.Remedy = "if this is intended, run `"+r.acceptCommand()+"` and commit the snapshot"
+		f.Remedy = "if this is intended, run `" + r.acceptCommand() + "` and commit the snapshot"
 		result.Findings = append(result.Findings, f)
 	}
 	switch {

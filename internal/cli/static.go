@@ -4,12 +4,15 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/urfave/cli/v3"
 
+	"github.com/qualitygate/qualitygate/internal/baseline"
 	"github.com/qualitygate/qualitygate/internal/catalog"
 	"github.com/qualitygate/qualitygate/internal/config"
+	"github.com/qualitygate/qualitygate/internal/source"
 	"github.com/qualitygate/qualitygate/internal/spelling"
 	"github.com/qualitygate/qualitygate/internal/static"
 )
@@ -29,9 +32,10 @@ Examples:
   qualitygate ./...                          everything
   qualitygate --only gate ./...              the five gate rules; needs no types, so it is fast
   qualitygate --skip doccover,SA1019 ./api   leave rules out
+  qualitygate --since origin/main            only what this branch has caused
   qualitygate --format json=gate.json        text on the screen, and JSON in a file
   go vet -vettool=$(which qualitygate) ./...   the same findings through go vet`,
-		Flags: append(g.flags(staticFlags()...), &cli.BoolFlag{Name: "version", Local: true, Usage: "print the version"}),
+		Flags: append(g.flags(slices.Concat(staticFlags(), pastFlags(), fixFlags())...), &cli.BoolFlag{Name: "version", Local: true, Usage: "print the version"}),
 		Action: func(ctx context.Context, cmd *cli.Command) error {
 			if cmd.Bool("version") {
 				return versionCommand().Action(ctx, cmd)
@@ -66,12 +70,42 @@ func staticFlags() []cli.Flag {
 }
 
 func checkStatic(ctx context.Context, j *job) error {
+	if j.cmd.Bool("fix") && j.cmd.Bool("diff") {
+		return errors.New("--fix applies the fixes and --diff only shows them: give one of the two")
+	}
+	err := j.judgeStatic(ctx)
+	switch {
+	case err != nil:
+		return err
+	case j.cmd.Bool("diff"):
+		return j.previewFixes()
+	case j.cmd.Bool("fix"):
+		return j.applyFixes(ctx)
+	}
+	return nil
+}
+
+// judgeStatic runs the rules, and leaves in the report what is new or worse.
+func (j *job) judgeStatic(ctx context.Context) error {
 	req, err := j.staticRequest()
 	if err != nil {
 		return err
 	}
-	static.Check(ctx, req, j.report)
-	return nil
+	past, err := j.openPast(ctx)
+	if err != nil {
+		return err
+	}
+	defer past.close()
+	ran := static.Check(ctx, req, j.report)
+	if len(past.entries) == 0 && past.change == nil {
+		return nil
+	}
+	tally := baseline.Take(j.set, j.report.Findings)
+	past.sift(tally, req.Scope(j.cmd.Args().Slice(), ran))
+	if past.change == nil || len(j.report.Findings) == 0 {
+		return nil
+	}
+	return past.siftOlder(ctx, tally, req)
 }
 
 // staticRequest reads the flags, the packages and the configs.
@@ -89,14 +123,7 @@ func (j *job) staticRequest() (static.Request, error) {
 	}
 	var err error
 	req.Set = j.set
-	req.Configs, err = static.Configs(j.set)
-	for _, cfg := range req.Configs {
-		for _, l := range limits {
-			if j.cmd.IsSet(l.flag) {
-				*l.field(cfg) = j.cmd.Int(l.flag)
-			}
-		}
-	}
+	req.Configs, err = j.staticConfigs(j.set)
 	if err == nil && req.Idle() {
 		err = errors.New("--only, --skip and the config's skip leave no rule to run")
 	}
@@ -113,6 +140,19 @@ func mistypedCommand(cmd *cli.Command, err error) error {
 		return fmt.Errorf("%w; did you mean the command %q?", err, name)
 	}
 	return err
+}
+
+// staticConfigs reads the configs of a set, and lets the flags override them.
+func (j *job) staticConfigs(set *source.Set) (map[string]*config.Config, error) {
+	configs, err := static.Configs(set)
+	for _, cfg := range configs {
+		for _, l := range limits {
+			if j.cmd.IsSet(l.flag) {
+				*l.field(cfg) = j.cmd.Int(l.flag)
+			}
+		}
+	}
+	return configs, err
 }
 
 func positive(n int) error {

@@ -11,6 +11,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/qualitygate/qualitygate/internal/baseline"
 	"github.com/qualitygate/qualitygate/internal/cache"
 	"github.com/qualitygate/qualitygate/internal/finding"
 	"github.com/qualitygate/qualitygate/internal/report"
@@ -38,7 +39,8 @@ func scanProject(dir string) (scan, cache.Key, error) {
 	}
 	configs, err := static.Configs(set)
 	executable, unknown := cache.Executable()
-	errs := []error{err, unknown}
+	baselines, unread := baseline.Load(set)
+	errs := []error{err, unknown, unread}
 	for _, m := range set.Modules() {
 		errs = append(errs, m.TooNew(), errors.Join(m.Unreadable...))
 	}
@@ -47,6 +49,7 @@ func scanProject(dir string) (scan, cache.Key, error) {
 	}
 	var r report.Report
 	static.Check(context.Background(), static.Request{Set: set, Configs: configs, Syntactic: true}, &r)
+	r.Findings = baselines.Sift(set, r.Findings)
 	r.Finish()
 
 	s := scan{}
@@ -84,7 +87,7 @@ func contentOf(pkg *source.Package) cache.Key {
 func hashSettings(h *cache.Hash, set *source.Set) {
 	var paths []string
 	for _, m := range set.Modules() {
-		paths = append(paths, m.Config)
+		paths = append(paths, m.Config, baseline.Path(m))
 	}
 	seen := map[string]bool{}
 	for _, pkg := range set.Selected {

@@ -12,6 +12,7 @@ import (
 	"golang.org/x/tools/go/analysis"
 	"golang.org/x/tools/go/analysis/unitchecker"
 
+	"github.com/qualitygate/qualitygate/internal/baseline"
 	"github.com/qualitygate/qualitygate/internal/bundle"
 	"github.com/qualitygate/qualitygate/internal/finding"
 	"github.com/qualitygate/qualitygate/internal/report"
@@ -85,7 +86,8 @@ func finishing(b *analysis.Analyzer, finish func(*analysis.Pass, bundle.Outcome)
 func (u *unit) analyzer(set *source.Set) (*analysis.Analyzer, error) {
 	findings, err := u.gateFindings()
 	configs, unread := static.Configs(set)
-	if err := errors.Join(err, unread); err != nil {
+	baselines, unparsed := baseline.Load(set)
+	if err := errors.Join(err, unread, unparsed); err != nil {
 		return nil, err
 	}
 	typed, err := static.NewUnit(static.Request{Set: set, Configs: configs})
@@ -96,7 +98,7 @@ func (u *unit) analyzer(set *source.Set) (*analysis.Analyzer, error) {
 		if u.uninvited && pass.ImportPackageFact(pass.Pkg, new(builtForTest)) {
 			return // the package's real unit reports
 		}
-		findings = append(findings, typed.Judge(u.builtNames(), outcome)...)
+		findings = append(findings, baselines.Sift(set, typed.Judge(u.builtNames(), outcome))...)
 		finding.Sort(findings)
 		emit(pass, findings)
 	}), nil

@@ -1,0 +1,82 @@
+package cli
+
+import (
+	"bytes"
+	"context"
+	"errors"
+	"fmt"
+
+	"github.com/urfave/cli/v3"
+
+	"github.com/qualitygate/qualitygate/internal/finding"
+	"github.com/qualitygate/qualitygate/internal/fix"
+	"github.com/qualitygate/qualitygate/internal/report"
+)
+
+func fixFlags() []cli.Flag {
+	return []cli.Flag{
+		&cli.BoolFlag{Name: "fix", Local: true, Usage: "apply the fixes that vet and staticcheck suggest, and report what is left"},
+		&cli.BoolFlag{Name: "diff", Local: true, Usage: "print those fixes as a patch, in place of the findings"},
+	}
+}
+
+func (j *job) planFixes() (*fix.Plan, error) {
+	finding.Sort(j.report.Findings) // of two fixes that overlap, always the same one wins
+	return fix.New(j.set, j.report.Findings)
+}
+
+func (j *job) previewFixes() error {
+	plan, err := j.planFixes()
+	if err != nil {
+		return err
+	}
+	j.report.Formats = map[string]report.Format{"text": func(out *bytes.Buffer, r *report.Report, _ report.Style) error {
+		_, err := out.WriteString(plan.Diff(r.Dir))
+		return err
+	}}
+	j.say("the patch fixes %d of %s", plan.Fixed, report.Count(len(j.report.Findings), "finding"))
+	return nil
+}
+
+// applyFixes checks again after each round, so that the verdict is on the code as
+// it is left. Fixes that overlap, or that only then appear, wait for the next.
+func (j *job) applyFixes(ctx context.Context) error {
+	const rounds = 5
+	if len(j.report.Problems) > 0 {
+		j.say("nothing was fixed, since not everything could be checked")
+		return nil
+	}
+	fixed, files := 0, map[string]bool{}
+	defer func() { j.say("fixed %s in %s", report.Count(fixed, "finding"), report.Count(len(files), "file")) }()
+	for range rounds {
+		plan, err := j.planFixes()
+		if err != nil || plan.Fixed == 0 {
+			return err
+		}
+		if err := j.tryFixes(ctx, plan); err != nil {
+			return err
+		}
+		fixed += plan.Fixed
+		for _, f := range plan.Files {
+			files[f.Path] = true
+		}
+	}
+	return nil
+}
+
+// tryFixes applies a plan, and takes it back if the code then does not build.
+func (j *job) tryFixes(ctx context.Context, plan *fix.Plan) error {
+	if err := plan.Apply(); err != nil {
+		return err
+	}
+	before := *j.report
+	*j.report = report.Report{Gate: before.Gate, Root: before.Root, Dir: before.Dir}
+	j.report.AddError(j.judgeStatic(ctx))
+	if len(j.report.Problems) == 0 {
+		return nil
+	}
+	first := j.report.RelativeProblems(before.Dir)[0]
+	*j.report = before
+	return errors.Join(plan.Reverse().Apply(),
+		fmt.Errorf("the suggested fixes would break the build, and were taken back: %w\nsee them with --diff, and leave a rule out with --skip", first))
+}

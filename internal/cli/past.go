@@ -1,0 +1,144 @@
+package cli
+
+import (
+	"context"
+	"fmt"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/urfave/cli/v3"
+
+	"github.com/qualitygate/qualitygate/internal/baseline"
+	"github.com/qualitygate/qualitygate/internal/report"
+	"github.com/qualitygate/qualitygate/internal/since"
+	"github.com/qualitygate/qualitygate/internal/source"
+)
+
+const allowGrowth = "allow-baseline-growth"
+
+func pastFlags() []cli.Flag {
+	return []cli.Flag{
+		&cli.StringFlag{Name: "since", Local: true, Usage: "judge only what has changed since the merge base with `REF`, committed or not"},
+		&cli.BoolFlag{Name: allowGrowth, Local: true, Usage: "with --since, let the change add to " + baseline.Name},
+		&cli.BoolFlag{Name: "no-baseline", Local: true, Usage: "also report what " + baseline.Name + " lets pass"},
+	}
+}
+
+// A past is what can excuse a job's findings: the baseline, and under --since
+// the code as it was.
+type past struct {
+	*job
+	// entries are those of the baseline that are in force.
+	entries []baseline.Entry
+	change  *since.Change
+}
+
+// openPast comes before the gate's work, so that a bad baseline or ref stops it at once.
+func (j *job) openPast(ctx context.Context) (p *past, err error) {
+	p = &past{job: j}
+	var files baseline.Files
+	if !j.cmd.Bool("no-baseline") {
+		if files, err = baseline.Load(j.set); err != nil {
+			return nil, err
+		}
+	}
+	if ref := j.cmd.String("since"); ref != "" {
+		j.progress.Set("comparing with %s", ref)
+		if p.change, err = since.Open(ctx, j.set, ref); err != nil {
+			return nil, err
+		}
+		for _, f := range files {
+			p.holdToRef(f)
+		}
+	}
+	p.entries = files.Entries()
+	return p, nil
+}
+
+func (p *past) close() {
+	if p.change != nil {
+		p.change.Close()
+	}
+}
+
+// holdToRef keeps a change from excusing itself by what it writes into a baseline.
+func (p *past) holdToRef(f *baseline.File) {
+	r, name := p.report, source.Rel(p.report.Dir, f.Path)
+	followed := p.change.Follow(f.Entries)
+	if !slices.Equal(followed, f.Entries) {
+		r.Warnings = append(r.Warnings, fmt.Sprintf("%s names code that was renamed or moved, and a run without --since will fail: run `qualitygate baseline`", name))
+	}
+	f.Entries = followed
+	if len(f.Entries) == 0 || p.cmd.Bool(allowGrowth) {
+		return
+	}
+	data, missing := os.ReadFile(p.change.Before(f.Path))
+	old, err := baseline.Parse(f.Path, data)
+	if missing != nil || err != nil {
+		// The change that brings in the first baseline passes, if it adds no finding.
+		f.Entries = nil
+		r.Notes = append(r.Notes, fmt.Sprintf("%s is new since %s, so it excuses nothing here without --%s", name, p.change.Ref, allowGrowth))
+		return
+	}
+	if grown := baseline.Beyond(f.Entries, p.change.Follow(old)); grown != nil {
+		r.Failures = append(r.Failures, fmt.Sprintf("%s has grown since %s, by %s:\n%s\nmend the code instead, or pass --%s",
+			name, p.change.Ref, countEntries(len(grown)), strings.Join(entryLines(filepath.Dir(f.Path), grown), "\n"), allowGrowth))
+	}
+}
+
+// sift takes out of the report what the baseline excuses.
+func (p *past) sift(tally *baseline.Tally, scope baseline.Scope) {
+	r := p.report
+	if len(p.entries) == 0 {
+		return
+	}
+	all := len(r.Findings)
+	r.Findings = tally.Sift(p.entries)
+	r.Summary.Baselined = all - len(r.Findings)
+	p.noteSlack(tally.Entries, scope)
+}
+
+// noteSlack says by how much the baseline could be tighter.
+func (p *past) noteSlack(now []baseline.Entry, scope baseline.Scope) {
+	r := p.report
+	if len(r.Problems) > 0 {
+		return // what was not checked is not fixed
+	}
+	slack := baseline.Tighten(now, p.entries, scope.Checked())
+	if r.Fields == nil {
+		r.Fields = map[string]any{}
+	}
+	r.Fields["baseline"] = map[string][]string{"fixed": entryLines(r.Root, slack.Fixed), "lowered": entryLines(r.Root, slack.Lowered)}
+	if len(slack.Fixed)+len(slack.Lowered) == 0 {
+		return
+	}
+	command := "qualitygate baseline --prune"
+	if r.Gate == "coverage" {
+		command += " --coverage"
+	}
+	r.Notes = append(r.Notes, fmt.Sprintf("baseline: %s fixed and %s to lower; run `%s`",
+		countEntries(len(slack.Fixed)), report.Count(len(slack.Lowered), "ceiling"), command))
+	if p.change == nil && looksMoved(baseline.Beyond(now, p.entries), slack.Fixed) {
+		r.Notes = append(r.Notes, "if code was only renamed or moved to another package, `qualitygate baseline` records its new name")
+	}
+}
+
+func looksMoved(fresh, fixed []baseline.Entry) bool {
+	return len(fresh) > 0 && !slices.ContainsFunc(fresh, func(e baseline.Entry) bool {
+		return !slices.ContainsFunc(fixed, func(f baseline.Entry) bool { return f.Rule == e.Rule && f.Metric == e.Metric && f.Score == e.Score })
+	})
+}
+
+func entryLines(root string, entries []baseline.Entry) []string {
+	lines := []string{}
+	for _, e := range entries {
+		lines = append(lines, e.Line(root))
+	}
+	return lines
+}
+
+func countEntries(n int) string {
+	return strings.Replace(report.Count(n, "entry"), "ys", "ies", 1)
+}

@@ -1,0 +1,93 @@
+package cli
+
+import (
+	"context"
+	"fmt"
+	"os"
+	"slices"
+
+	"github.com/qualitygate/qualitygate/internal/baseline"
+	"github.com/qualitygate/qualitygate/internal/catalog"
+	"github.com/qualitygate/qualitygate/internal/finding"
+	"github.com/qualitygate/qualitygate/internal/report"
+	"github.com/qualitygate/qualitygate/internal/source"
+	"github.com/qualitygate/qualitygate/internal/static"
+)
+
+// siftOlder takes out of the report what the merge base had too. That leaves
+// what the change caused, in whichever file it shows.
+func (p *past) siftOlder(ctx context.Context, tally *baseline.Tally, req static.Request) error {
+	r := p.report
+	if err := p.lendConfigs(); err != nil {
+		return err
+	}
+	if !slices.ContainsFunc(r.Findings, needsTypes) {
+		req.Skip = append(slices.Clip(req.Skip), catalog.Vet, catalog.Staticcheck)
+	}
+	older, problems := p.checkBefore(ctx, req, tally.Dirs(p.entries))
+	all := len(r.Findings)
+	r.Findings = tally.Sift(baseline.Union(p.change.Follow(older), p.entries))
+	if n := all - len(r.Findings); n > 0 {
+		r.Notes = append(r.Notes, fmt.Sprintf("not shown: %s that %s had too", report.Count(n, "finding"), p.change.Ref))
+	}
+	if len(problems) > 0 && len(r.Findings) > 0 {
+		first := problems[0]
+		if first.File != "" {
+			first.File = source.Rel(r.Dir, p.change.After(first.File))
+		}
+		r.Warnings = append(r.Warnings, fmt.Sprintf("%s could not be checked in full, so some findings may be older than the change:\n%v", p.change.Ref, first))
+	}
+	return nil
+}
+
+func needsTypes(f finding.Finding) bool {
+	rule, _ := catalog.Lookup(f.Rule)
+	return rule.Group != catalog.Gate
+}
+
+// lendConfigs has the merge base judged by today's config where it has no usable
+// one of its own, so that bringing in a config causes no finding.
+func (p *past) lendConfigs() error {
+	for _, m := range p.set.Modules() {
+		if m.Config == "" || p.cmd.IsSet("config") {
+			continue
+		}
+		before := p.change.Before(m.Config)
+		if _, err := p.configAt(before); err == nil {
+			continue
+		}
+		if err := p.change.Lend(m.Config); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// checkBefore runs the request on what some packages were at the merge base. The
+// entries' directories are those of the work tree.
+func (p *past) checkBefore(ctx context.Context, req static.Request, dirs map[string]bool) ([]baseline.Entry, []finding.Problem) {
+	open := p.request(slices.DeleteFunc(p.change.Origins(dirs), func(dir string) bool {
+		_, err := os.Stat(dir)
+		return err != nil
+	}))
+	if len(open.Patterns) == 0 {
+		return nil, nil
+	}
+	open.Dir = p.change.Before(p.set.Dir)
+	// A directory that was no package had no findings.
+	if req.Set, _ = source.Open(open); req.Set == nil {
+		return nil, nil
+	}
+	var err error
+	if req.Configs, err = p.staticConfigs(req.Set); err != nil {
+		return nil, finding.Problems(err)
+	}
+	var r report.Report
+	static.Check(ctx, req, &r)
+	r.Finish()
+	entries := baseline.Take(req.Set, r.Findings).Entries
+	for i := range entries {
+		entries[i].Dir = p.change.After(entries[i].Dir)
+	}
+	return entries, r.Problems
+}

@@ -1,0 +1,41 @@
+package source
+
+import "go/ast"
+
+// A Declared is one package-level name, or a method.
+type Declared struct {
+	// Symbol is Name, T.M or (*T).M.
+	Symbol string
+	Name   *ast.Ident
+	// Node is the function or the spec.
+	Node ast.Node
+}
+
+// Declarations lists what a file declares, in source order.
+func Declarations(file *ast.File) []Declared {
+	var all []Declared
+	for _, decl := range file.Decls {
+		switch d := decl.(type) {
+		case *ast.FuncDecl:
+			all = append(all, Declared{FuncSymbol(d), d.Name, d})
+		case *ast.GenDecl:
+			for _, spec := range d.Specs {
+				all = append(all, declaredBy(spec)...)
+			}
+		}
+	}
+	return all
+}
+
+func declaredBy(spec ast.Spec) []Declared {
+	var all []Declared
+	switch s := spec.(type) {
+	case *ast.TypeSpec:
+		all = append(all, Declared{s.Name.Name, s.Name, s})
+	case *ast.ValueSpec:
+		for _, name := range s.Names {
+			all = append(all, Declared{name.Name, name, s})
+		}
+	}
+	return all
+}
