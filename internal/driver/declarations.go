@@ -21,6 +21,9 @@ import (
 // so they can be had for any platform; what comes from "C" has the invalid type.
 type Declarations struct {
 	run *run
+	// whole has the packages that were provided or decoded, by import path. To
+	// ask for one waits for no check.
+	whole sync.Map
 	// mu is held to write while export data is decoded, which adds to packages
 	// that checks under way may be reading.
 	mu       sync.RWMutex
@@ -38,8 +41,8 @@ func LoadDeclarations(ctx context.Context, project *source.Project, paths []stri
 	return &Declarations{run: r, universe: map[string]*types.Package{}}, r.errors(ctx)
 }
 
-// Reaches gives the import paths of all that a loaded package imports, directly or not.
-func (d *Declarations) Reaches(path string) []string {
+// Reaches gives the import paths of all that loaded packages import, directly or not.
+func (d *Declarations) Reaches(from ...string) []string {
 	var paths []string
 	seen := map[*node]bool{nil: true}
 	var visit func(n *node)
@@ -52,17 +55,21 @@ func (d *Declarations) Reaches(path string) []string {
 			}
 		}
 	}
-	visit(d.run.graph.byID[path])
+	for _, path := range from {
+		visit(d.run.graph.byID[path])
+	}
 	return distinct(paths)
+}
+
+// SeesC reports whether a loaded package may have declarations that come from "C".
+func (d *Declarations) SeesC(path string) bool {
+	n := d.run.graph.byID[path]
+	return n != nil && n.seesC
 }
 
 // Provide has the caller's own package stand for its import path, also in the
 // declarations of the packages that are imported after it.
-func (d *Declarations) Provide(pkg *types.Package) {
-	d.mu.Lock()
-	defer d.mu.Unlock()
-	d.universe[pkg.Path()] = pkg
-}
+func (d *Declarations) Provide(pkg *types.Package) { d.whole.Store(pkg.Path(), pkg) }
 
 // Check type-checks files as config.Check does, and supplies the importer. It is
 // safe for concurrent use.
@@ -88,19 +95,22 @@ func (d *Declarations) resolve(from, spelled string) string {
 
 // Import gives a package that was loaded or provided, or nil.
 func (d *Declarations) Import(ctx context.Context, path string) *types.Package {
-	d.mu.RLock()
-	pkg := d.universe[path]
-	complete := pkg != nil && pkg.Complete()
-	d.mu.RUnlock()
+	if pkg, ok := d.whole.Load(path); ok {
+		return pkg.(*types.Package)
+	}
 	n := d.run.graph.byID[path]
-	if complete {
-		return pkg
-	} else if n == nil || !n.exported {
+	if n == nil || !n.exported {
 		return nil
 	}
 	d.mu.Lock()
 	defer d.mu.Unlock()
-	pkg, _ = d.run.decode(ctx, n, d.run.project.Set.Fset, d.universe) // its importer says that it is missing
+	for path, pkg := range d.whole.Range {
+		d.universe[path.(string)] = pkg.(*types.Package)
+	}
+	pkg, _ := d.run.decode(ctx, n, d.run.project.Set.Fset, d.universe) // its importer says that it is missing
+	if pkg != nil {
+		d.Provide(pkg)
+	}
 	return pkg
 }
 

@@ -32,6 +32,8 @@ type node struct {
 	root *source.Package
 	// own marks the project's code, as opposed to its dependencies.
 	own bool
+	// seesC says that it or an import uses cgo, outside of the standard library.
+	seesC bool
 	// imports is keyed by the path as the source spells it.
 	imports map[string]*node
 	// underTest, on an external test, is the package with its in-package tests.
@@ -139,6 +141,7 @@ func (l linker) link(id string) *node {
 		}
 	}
 	n.linking = false
+	n.seesC = !p.Standard && p.usesCgo() || slices.ContainsFunc(n.deps, func(dep *node) bool { return dep.seesC })
 	l.nodes = append(l.nodes, n)
 	return n
 }

@@ -50,10 +50,13 @@ func (r *run) parse(ctx context.Context, w *world) error {
 		file, err := w.parseFile(path, mode)
 		return parsed{file, err}
 	}) {
-		if p.file == nil || !r.forgives(w.node) {
-			errs = append(errs, p.err)
+		if p.file == nil {
+			return p.err
 		}
-		w.files = append(w.files, p.file)
+		w.files, errs = append(w.files, p.file), append(errs, p.err)
+	}
+	if r.forgives(w) {
+		return nil
 	}
 	return errors.Join(errs...)
 }
@@ -74,9 +77,12 @@ func (w *world) parseFile(path string, mode parser.Mode) (*ast.File, error) {
 }
 
 // forgives reports whether errors in a package are to be expected, and are no
-// reason to give up on its declarations: the standard library may be written in
-// a later Go than we know, and without cgo nothing is known of "C".
-func (r *run) forgives(n *node) bool { return r.lenient && (n.Standard || n.usesCgo()) }
+// reason to give up on its declarations: the standard library, or a file that
+// the toolchain chose, may be written in a later Go than we know, and without cgo
+// nothing is known of "C".
+func (r *run) forgives(w *world) bool {
+	return r.lenient && (w.Standard || w.seesC || slices.ContainsFunc(w.files, func(f *ast.File) bool { return source.NewerGo(f.GoVersion) }))
+}
 
 // cgoOutput has the go command run cgo, which compiles no Go, and gives the
 // files that it wrote.
@@ -113,7 +119,7 @@ func (r *run) typeCheck(ctx context.Context, w *world) error {
 		IgnoreFuncBodies: !w.own && w.step.Analyzer == nil,
 		Error: func(err error) {
 			// Pruning leaves imports unused, which is a soft error.
-			if e, _ := errors.AsType[types.Error](err); (w.own || !e.Soft) && !r.forgives(w.node) {
+			if e, _ := errors.AsType[types.Error](err); (w.own || !e.Soft) && !r.forgives(w) {
 				errs = appendTypeError(errs, w, e)
 			}
 		},
