@@ -32,6 +32,7 @@ Examples:
 			&cli.BoolFlag{Name: "check", Local: true, Usage: "compare, and write nothing; this is the default"},
 			&cli.BoolFlag{Name: "update", Local: true, Usage: "rewrite the snapshots"},
 			&cli.StringFlag{Name: "since", Local: true, Usage: "also compare with the snapshots at the git `REF`"},
+			noCacheFlag(),
 		),
 		Action: g.action,
 	}
@@ -49,7 +50,7 @@ func checkContracts(ctx context.Context, j *job) error {
 	if err != nil {
 		return err
 	}
-	req.Names, req.Since = j.cmd.Args().Slice(), since
+	req.Names, req.Since, req.NoCache = j.cmd.Args().Slice(), since, j.cmd.Bool("no-cache")
 	do := contracts.Check
 	if update {
 		do = contracts.Update

@@ -13,6 +13,7 @@ import (
 	"strings"
 	"sync"
 
+	"github.com/qualitygate/qualitygate/internal/cache"
 	"github.com/qualitygate/qualitygate/internal/contracts/goapi"
 	"github.com/qualitygate/qualitygate/internal/finding"
 	"github.com/qualitygate/qualitygate/internal/progress"
@@ -28,7 +29,9 @@ type Request struct {
 	// Names choose among the contracts. None means all.
 	Names []string
 	// Since is a git ref that Check compares with too.
-	Since    string
+	Since string
+	// NoCache has the types of dependencies read anew.
+	NoCache  bool
 	Progress *progress.Line
 }
 
@@ -134,13 +137,7 @@ func (r *run) takeAll(ctx context.Context) error {
 // take gives the current state of a contract, or nil if there is no such contract.
 func (r *run) take(ctx context.Context, name string) (*snapshot, error) {
 	if name == apiName {
-		r.Progress.Set("reading the Go API")
-		api, err := goapi.Take(ctx, r.Set, r.Options.platforms(), r.Options.Tags)
-		if api == nil {
-			return nil, err
-		}
-		r.Packages = api.Packages()
-		return &snapshot{kind: goAPI, api: api, body: api.String()}, nil
+		return r.takeAPI(ctx)
 	}
 	command, ok := r.Options.Commands[name]
 	if !ok {
@@ -159,6 +156,26 @@ func (r *run) take(ctx context.Context, name string) (*snapshot, error) {
 		r.warn("contract %s: the command printed nothing", name)
 	}
 	return s, nil
+}
+
+func (r *run) takeAPI(ctx context.Context) (*snapshot, error) {
+	r.Progress.Set("reading the Go API")
+	var store *cache.Cache
+	if !r.NoCache {
+		var err error
+		if store, err = cache.Open(); err != nil {
+			r.warn("%v", err)
+		}
+		defer store.Trim()
+	}
+	api, err := goapi.Take(ctx, r.Set, r.Options.platforms(), r.Options.Tags, store)
+	if api == nil {
+		return nil, err
+	}
+	if r.Packages = api.Packages(); r.Packages == 0 {
+		r.warn("the Go API is empty, since no package builds for %s: set contracts.platforms or contracts.tags", strings.Join(r.Options.platforms(), " or "))
+	}
+	return &snapshot{kind: goAPI, api: api, body: api.String()}, nil
 }
 
 func (r *run) warn(format string, args ...any) {

@@ -6,11 +6,12 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"maps"
+	"go/types"
 	"regexp"
 	"slices"
 	"strings"
 
+	"github.com/qualitygate/qualitygate/internal/cache"
 	"github.com/qualitygate/qualitygate/internal/contracts/typeload"
 	"github.com/qualitygate/qualitygate/internal/finding"
 	"github.com/qualitygate/qualitygate/internal/parallel"
@@ -28,12 +29,12 @@ type API struct {
 }
 
 // Take reads the API of the set's packages. It gives nil if no other module can
-// import any of them.
-func Take(ctx context.Context, set *source.Set, platforms, tags []string) (*API, error) {
+// import any of them. The cache, which may be nil, keeps the types of dependencies.
+func Take(ctx context.Context, set *source.Set, platforms, tags []string, store *cache.Cache) (*API, error) {
 	api := &API{platforms: map[string]facts{}, outside: map[string]*outside{}}
 	var requests []typeload.Request
 	for _, project := range set.Projects {
-		req := typeload.Request{Project: project, Own: set.SelectedIn(project), Tags: tags}
+		req := typeload.Request{Project: project, Own: set.SelectedIn(project), Tags: tags, Cache: store}
 		for i, importable := range parallel.Map(req.Own, mayBeImported) {
 			if pkg := req.Own[i]; importable {
 				req.Roots, api.modules = append(req.Roots, pkg.ImportPath), append(api.modules, pkg.Module.Path)
@@ -48,17 +49,16 @@ func Take(ctx context.Context, set *source.Set, platforms, tags []string) (*API,
 	}
 	api.modules = slices.Compact(slices.Sorted(slices.Values(api.modules)))
 	for _, platform := range platforms {
-		all, outside := facts{}, &outside{known: map[string]typeload.Package{}}
+		all, outside := facts{}, &outside{known: map[string]*types.Package{}}
 		api.platforms[platform], api.outside[platform] = all, outside
 		for _, req := range requests {
 			req.Platform = platform
-			loaded, err := typeload.Load(ctx, req)
+			build, err := typeload.Load(ctx, req)
 			if err != nil {
 				return nil, errors.Join(err, fmt.Errorf("the Go API is unknown, since the code does not build for %s: mend it first", platform))
 			}
-			record(all, set.Fset, loaded, req.Roots)
-			outside.requests = append(outside.requests, req)
-			maps.Copy(outside.known, loaded)
+			record(all, set.Fset, build.Own, req.Roots)
+			outside.builds = append(outside.builds, build)
 		}
 	}
 	return api, nil

@@ -1,7 +1,9 @@
 package goapi_test
 
 import (
+	"errors"
 	"fmt"
+	"log"
 	"os"
 	"path/filepath"
 	"slices"
@@ -11,10 +13,27 @@ import (
 	"github.com/google/go-cmp/cmp"
 	"golang.org/x/tools/txtar"
 
+	"github.com/qualitygate/qualitygate/internal/cache"
+	"github.com/qualitygate/qualitygate/internal/cachedir"
 	"github.com/qualitygate/qualitygate/internal/contracts/goapi"
 	"github.com/qualitygate/qualitygate/internal/finding"
 	"github.com/qualitygate/qualitygate/internal/source"
 )
+
+// store spares each case the standard library.
+var store *cache.Cache
+
+func TestMain(m *testing.M) {
+	dir, err := os.MkdirTemp("", "goapi")
+	if err = errors.Join(err, os.Setenv(cachedir.Variable, dir)); err == nil {
+		store, err = cache.Open()
+	}
+	if err != nil {
+		log.Fatal(err)
+	}
+	defer os.RemoveAll(dir)
+	m.Run()
+}
 
 // take reads the API of a module. The text is its root package's declarations,
 // and then any more files, each after a line "== NAME".
@@ -35,7 +54,7 @@ func take(t *testing.T, text string) *goapi.API {
 	if err != nil {
 		t.Fatal(err)
 	}
-	api, err := goapi.Take(t.Context(), set, []string{"linux/amd64"}, nil)
+	api, err := goapi.Take(t.Context(), set, []string{"linux/amd64"}, nil, store)
 	if err != nil {
 		t.Fatal(err)
 	}

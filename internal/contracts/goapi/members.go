@@ -111,11 +111,22 @@ func (t typeRecorder) recordMethod(m *types.Func, star string) {
 		return
 	}
 	f := t.part(isMethod, m.Name(), t.p.function(m.Signature()))
-	if f.star = star; m.Pkg() == nil { // that of error, which has no position
-		t.add(f, t.owner)
-	} else {
-		t.declare(f, m)
+	f.star = star
+	t.member(f, m)
+}
+
+// member records a field or method, which may be deprecated.
+func (t typeRecorder) member(f fact, obj types.Object) {
+	t.add(f, t.declarer(obj))
+	t.addDeprecation(f, obj)
+}
+
+// declarer gives a member or, if its declaration is not ours to point at, the type.
+func (t typeRecorder) declarer(member types.Object) types.Object {
+	if member.Pos().IsValid() {
+		return member
 	}
+	return t.owner
 }
 
 // A level is a type whose members the type has, directly or by embedding.
@@ -170,7 +181,7 @@ func (t typeRecorder) recordFields(in level) (inner []level) {
 		}
 		if v.Exported() && selection(t.named, v.Name()) == v {
 			f.value = " " + t.p.typ(v.Type())
-			t.declare(f, v)
+			t.member(f, v)
 		}
 	}
 	return inner
@@ -219,7 +230,7 @@ func (t typeRecorder) recordEmbeds(field fact, v *types.Var, of level) bool {
 		f.form = promoted
 	}
 	if !t.facts.has(f.key()) { // the outermost counts
-		t.add(f, v)
+		t.add(f, t.declarer(v))
 	}
 	return whole
 }

@@ -15,31 +15,25 @@ import (
 // that out, and only a comparison that has found a difference asks. What it
 // cannot tell is taken to differ.
 type outside struct {
-	requests []typeload.Request
-	known    map[string]typeload.Package
+	builds []*typeload.Build
+	// known has nil for a package that was asked for in vain.
+	known map[string]*types.Package
 }
 
 // lookup gives the foreign declaration that a word names, or nil.
 func (o *outside) lookup(ctx context.Context, word string) types.Object {
 	r := refIn("", word)
-	if _, asked := o.known[r.pkg]; !asked && r.pkg != "" && r.pkg != "C" {
-		o.known[r.pkg] = o.load(ctx, r.pkg)
-	}
-	if pkg := o.known[r.pkg]; pkg.Types != nil && pkg.Syntax == nil {
-		return pkg.Types.Scope().Lookup(r.name)
-	}
-	return nil
-}
-
-// load reads a package that the code no longer needs, if it is still at hand.
-func (o *outside) load(ctx context.Context, path string) typeload.Package {
-	for _, req := range o.requests {
-		req.Roots = []string{path}
-		if loaded, err := typeload.Load(ctx, req); err == nil {
-			return loaded[path]
+	pkg, asked := o.known[r.pkg]
+	if !asked && r.pkg != "" {
+		for i := 0; pkg == nil && i < len(o.builds); i++ {
+			pkg = o.builds[i].Foreign(ctx, r.pkg)
 		}
+		o.known[r.pkg] = pkg
 	}
-	return typeload.Package{}
+	if pkg == nil {
+		return nil
+	}
+	return pkg.Scope().Lookup(r.name)
 }
 
 // resolved spells types with no alias left, and nothing left to an embedding.

@@ -127,6 +127,10 @@ func (r *recorder) add(f fact, obj types.Object) {
 // declare is add for a name, which may be deprecated.
 func (r *recorder) declare(f fact, obj types.Object) {
 	r.add(f, obj)
+	r.addDeprecation(f, obj)
+}
+
+func (r *recorder) addDeprecation(f fact, obj types.Object) {
 	if r.syntax.declarations[obj.Pos()].deprecated {
 		r.add(fact{pkg: f.pkg, owner: f.owner, kind: isDeprecated, name: f.name}, obj)
 	}

@@ -1,21 +1,17 @@
 package typeload
 
 import (
-	"bytes"
 	"cmp"
 	"context"
-	"encoding/json"
 	"errors"
 	"fmt"
-	"go/ast"
 	"go/build"
 	"go/version"
-	"os"
-	"os/exec"
+	"maps"
 	"slices"
-	"strconv"
 	"strings"
 
+	"github.com/qualitygate/qualitygate/internal/driver"
 	"github.com/qualitygate/qualitygate/internal/finding"
 	"github.com/qualitygate/qualitygate/internal/parallel"
 	"github.com/qualitygate/qualitygate/internal/source"
@@ -26,69 +22,57 @@ import (
 // upgrade, and so would a change to this constant.
 const release = "go1.26"
 
-// listed is what `go list` says of a package.
-type listed struct {
-	ImportPath, Name, Dir string
-	Standard              bool
-	GoFiles, CgoFiles     []string
-	ImportMap             map[string]string
-	Error                 *struct{ Err string }
-}
-
-// plan makes a unit of every package that the roots may need.
-func (l *loader) plan(ctx context.Context) (roots []*unit, err error) {
-	own := map[string]*source.Package{}
-	for _, pkg := range l.Own {
-		own[pkg.ImportPath] = pkg
-	}
+// plan makes a unit of every own package that the roots need, and loads the rest.
+func (b *Build) plan(ctx context.Context) (err error) {
 	// A dependency can import an own package, and that one more dependencies.
-	asked := map[string]bool{"C": true}
-	for wanted := append([]string{"unsafe"}, l.Roots...); len(wanted) > 0; {
-		foreign := l.addOwn(own, wanted, asked)
-		if wanted, err = l.addForeign(ctx, own, foreign); err != nil {
-			return nil, err
+	var foreign []string
+	for wanted := b.unplanned(b.req.Roots); len(wanted) > 0; wanted = b.unplanned(b.foreign.Reaches(foreign...)) {
+		for len(wanted) > 0 {
+			var imports []string
+			for _, u := range parallel.Map(wanted, b.newUnit) {
+				b.units[u.source.ImportPath], imports = u, append(imports, u.imports...)
+			}
+			wanted = b.unplanned(imports)
+			foreign = append(foreign, slices.DeleteFunc(imports, func(path string) bool { return b.sources[path] != nil })...)
 		}
+		if b.foreign, err = b.declarations(ctx, foreign); err != nil {
+			return err
+		}
+	}
+	for _, u := range b.units {
+		b.link(u)
 	}
 	done := map[*unit]bool{}
-	for _, path := range l.Roots {
-		if u := l.units[path]; u != nil {
-			roots, err = append(roots, u), cmp.Or(err, l.cycle(u, nil, done))
-		}
+	for _, u := range b.sorted() {
+		err = cmp.Or(err, u.cycle(nil, done))
 	}
-	return roots, err
+	return err
 }
 
-// addOwn follows imports through own packages, and gives the foreign ones that it meets.
-func (l *loader) addOwn(own map[string]*source.Package, wanted []string, asked map[string]bool) (foreign []string) {
-	for len(wanted) > 0 {
-		var level []*source.Package
-		for _, path := range wanted {
-			switch {
-			case asked[path]:
-			case own[path] != nil:
-				level = append(level, own[path])
-			default:
-				foreign = append(foreign, path)
-			}
-			asked[path] = true
-		}
-		wanted = nil
-		for _, u := range parallel.Map(level, l.ownUnit) {
-			if u.Syntax != nil || u.errs != nil {
-				l.units[u.ImportPath] = u
-			}
-			wanted = append(wanted, imports(u.Syntax...)...)
+// unplanned gives the own packages among the paths that have no unit yet.
+func (b *Build) unplanned(paths []string) (packages []*source.Package) {
+	for _, path := range slices.Compact(slices.Sorted(slices.Values(paths))) {
+		if b.sources[path] != nil && b.units[path] == nil {
+			packages = append(packages, b.sources[path])
 		}
 	}
-	return foreign
+	return packages
 }
 
-func (l *loader) ownUnit(pkg *source.Package) *unit {
-	build := build.Context{GOOS: l.goos, GOARCH: l.goarch, Compiler: "gc", CgoEnabled: true, BuildTags: l.Tags}
-	for n := 1; version.Compare(fmt.Sprint("go1.", n), release) <= 0 || version.Compare(fmt.Sprint("go1.", n), language(pkg.Module)) <= 0; n++ {
+func (b *Build) sorted() (units []*unit) {
+	for _, path := range slices.Sorted(maps.Keys(b.units)) {
+		units = append(units, b.units[path])
+	}
+	return units
+}
+
+func (b *Build) newUnit(pkg *source.Package) *unit {
+	build := build.Context{GOOS: b.goos, GOARCH: b.goarch, Compiler: "gc", CgoEnabled: true, BuildTags: b.req.Tags}
+	latest := slices.MaxFunc([]string{release, language(pkg.Module)}, version.Compare)
+	for n := 1; version.Compare(fmt.Sprint("go1.", n), latest) <= 0; n++ {
 		build.ReleaseTags = append(build.ReleaseTags, fmt.Sprint("go1.", n))
 	}
-	u := &unit{own: pkg, listed: listed{ImportPath: pkg.ImportPath}}
+	u := &unit{source: pkg}
 	for _, f := range pkg.Files {
 		if f.Test {
 			continue
@@ -100,9 +84,10 @@ func (l *loader) ownUnit(pkg *source.Package) *unit {
 		case err != nil:
 			u.errs = append(u.errs, finding.Problemf(f.Path, 0, "%v", err))
 		default:
-			u.Name, u.Syntax = f.Syntax().Name.Name, append(u.Syntax, f.Syntax())
+			u.Syntax = append(u.Syntax, f.Syntax())
 		}
 	}
+	u.imports = driver.ImportsOf(u.Syntax)
 	return u
 }
 
@@ -114,71 +99,32 @@ func language(m *source.Module) string {
 	return version.Lang("go" + m.File.Go.Version)
 }
 
-// addForeign asks the go command for packages and their dependencies, and gives
-// the own ones among those.
-func (l *loader) addForeign(ctx context.Context, own map[string]*source.Package, paths []string) (wanted []string, err error) {
-	if len(paths) == 0 {
-		return nil, nil
-	}
-	args := []string{"list", "-e", "-deps", "-tags=" + strings.Join(l.Tags, ","),
-		"-json=ImportPath,Name,Dir,Standard,GoFiles,CgoFiles,ImportMap,Error"}
-	if strings.Contains(os.Getenv("GOFLAGS"), "-mod=mod") {
-		args = append(args, "-mod=readonly") // a check writes nothing
-	}
-	var stderr bytes.Buffer
-	cmd := exec.CommandContext(ctx, "go", slices.Concat(args, []string{"--"}, paths)...)
-	cmd.Dir, cmd.Stderr = l.Project.Dir, &stderr
-	cmd.Env = append(l.Project.Env(), "GOOS="+l.goos, "GOARCH="+l.goarch, "CGO_ENABLED=1")
-	out, err := cmd.Output()
-	for decoder := json.NewDecoder(bytes.NewReader(out)); err == nil && decoder.More(); {
-		u := &unit{}
-		err = decoder.Decode(&u.listed)
-		if own[u.ImportPath] == nil {
-			l.units[u.ImportPath] = u
-		} else {
-			wanted = append(wanted, u.ImportPath)
-		}
-		if u.Error != nil && strings.Contains(u.Error.Err, "import cycle") {
-			return nil, fmt.Errorf("%s: %s", u.ImportPath, u.Error.Err)
+// link finds the units that must be checked before u.
+func (b *Build) link(u *unit) {
+	for _, path := range slices.Concat(u.imports, b.foreign.Reaches(u.imports...)) {
+		switch dep := b.units[path]; {
+		case dep == nil:
+		case dep.Syntax == nil && dep.errs == nil:
+			u.errs = append(u.errs, fmt.Errorf("%s imports %s, which has no files for %s", u.source.ImportPath, path, b.req.Platform))
+		default:
+			u.needs = append(u.needs, dep)
 		}
 	}
-	if err != nil {
-		return nil, fmt.Errorf("go list failed: %w\n%s", err, &stderr)
-	}
-	return wanted, nil
 }
 
-// cycle finds an import cycle among own packages, on which checking would hang.
-func (l *loader) cycle(u *unit, path []string, done map[*unit]bool) error {
-	if u == nil || done[u] {
+// cycle finds an import cycle, on which checking would hang.
+func (u *unit) cycle(path []string, done map[*unit]bool) error {
+	if i := slices.Index(path, u.source.ImportPath); i >= 0 {
+		return errors.New("import cycle: " + strings.Join(append(path[i:], path[i]), " imports "))
+	}
+	if done[u] {
 		return nil
 	}
-	if i := slices.Index(path, u.ImportPath); i >= 0 {
-		return errors.New("import cycle: " + strings.Join(append(path[i:], u.ImportPath), " imports "))
-	}
-	for _, next := range imports(u.Syntax...) {
-		if err := l.cycle(l.units[next], append(path, u.ImportPath), done); err != nil {
+	done[u] = true
+	for _, dep := range u.needs {
+		if err := dep.cycle(append(path, u.source.ImportPath), done); err != nil {
 			return err
 		}
 	}
-	done[u] = true
 	return nil
-}
-
-func (l *loader) imported(from *unit, path string) *unit {
-	return l.units[cmp.Or(from.ImportMap[path], path)]
-}
-
-func imports(files ...*ast.File) (paths []string) {
-	for _, f := range files {
-		for _, spec := range f.Imports {
-			paths = append(paths, importPath(spec))
-		}
-	}
-	return paths
-}
-
-func importPath(spec *ast.ImportSpec) string {
-	path, _ := strconv.Unquote(spec.Path.Value)
-	return path
 }

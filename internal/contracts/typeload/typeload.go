@@ -1,13 +1,12 @@
-// Package typeload type-checks packages from source for any platform. It compiles
-// nothing and runs no C compiler, so its result does not depend on the machine.
+// Package typeload type-checks a project's own packages for any platform, against
+// the declarations that the driver has of their dependencies. It chooses their
+// files itself and runs no C compiler, so its result does not depend on the machine.
 package typeload
 
 import (
 	"context"
 	"errors"
-	"fmt"
 	"go/ast"
-	"go/token"
 	"go/types"
 	"maps"
 	"regexp"
@@ -16,6 +15,8 @@ import (
 	"strings"
 	"sync"
 
+	"github.com/qualitygate/qualitygate/internal/cache"
+	"github.com/qualitygate/qualitygate/internal/driver"
 	"github.com/qualitygate/qualitygate/internal/finding"
 	"github.com/qualitygate/qualitygate/internal/source"
 )
@@ -26,105 +27,128 @@ type Request struct {
 	// Own are the packages that are checked whole, if a root needs them. Of all
 	// others only the declarations are read.
 	Own []*source.Package
-	// Roots are import paths. An own one that has no file in this build is left out.
+	// Roots are import paths of own packages. One that has no file in this build is left out.
 	Roots []string
 	// Platform is GOOS/GOARCH.
 	Platform string
 	Tags     []string
+	Cache    *cache.Cache
 }
 
-// A Package is a checked package. What it takes from "C" has the invalid type.
+// A Package is an own package, checked. What it takes from "C" has the invalid type.
 type Package struct {
 	Types *types.Package
-	// Syntax is set for an own package. It has comments, and positions in the
-	// source set's file set.
+	// Syntax has comments, and positions in the source set's file set.
 	Syntax []*ast.File
 }
 
-// Load gives the roots and what they need, by import path. Code that does not
-// type-check is an error.
-func Load(ctx context.Context, req Request) (map[string]Package, error) {
-	goos, goarch, _ := strings.Cut(req.Platform, "/")
-	l := &loader{
-		Request: req, goos: goos, goarch: goarch, fset: req.Project.Set.Fset,
-		units: map[string]*unit{}, cores: make(chan struct{}, runtime.GOMAXPROCS(0)),
-	}
-	roots, err := l.plan(ctx)
-	if err != nil {
-		return nil, err
-	}
-	l.checkAll(ctx, roots)
-	loaded, errs := map[string]Package{}, []error{ctx.Err()}
-	for _, path := range slices.Sorted(maps.Keys(l.units)) {
-		u := l.units[path]
-		if errs = append(errs, u.errs...); u.Types != nil {
-			loaded[path] = u.Package
-		}
-	}
-	return loaded, errors.Join(errs...)
-}
+// A Build is the roots and all that they need.
+type Build struct {
+	// Own has the own packages among them, by import path.
+	Own map[string]Package
 
-type loader struct {
-	Request
+	req          Request
 	goos, goarch string
-	fset         *token.FileSet
+	sources      map[string]*source.Package
 	units        map[string]*unit
+	foreign      *driver.Declarations
 	cores        chan struct{}
 }
 
-// A unit is a package on its way to being checked.
+// A unit is an own package on its way to being checked.
 type unit struct {
 	Package
-	listed
-	own  *source.Package
-	once sync.Once
-	errs []error
+	source  *source.Package
+	imports []string
+	// needs are the units that it imports, itself or through a dependency.
+	needs []*unit
+	once  sync.Once
+	errs  []error
 	// broken is set if it or an import has errors, whose echoes would only confuse.
 	broken bool
-	// trusted is set for a dependency that may be written in a later Go than we
-	// know. Its errors are not reported.
-	trusted bool
-	// fromC is set if it uses cgo, or an import does.
-	fromC bool
+	// seesC is set if it uses cgo, or an import outside of the standard library does.
+	seesC bool
 }
 
-func (l *loader) checkAll(ctx context.Context, units []*unit) {
+// Load checks the roots. Code that does not type-check is an error.
+func Load(ctx context.Context, req Request) (*Build, error) {
+	b := &Build{Own: map[string]Package{}, req: req, sources: map[string]*source.Package{}, units: map[string]*unit{},
+		cores: make(chan struct{}, runtime.GOMAXPROCS(0))}
+	b.goos, b.goarch, _ = strings.Cut(req.Platform, "/")
+	for _, pkg := range req.Own {
+		b.sources[pkg.ImportPath] = pkg
+	}
+	if err := b.plan(ctx); err != nil {
+		return nil, err
+	}
+	b.checkAll(ctx, slices.Collect(maps.Values(b.units)))
+	errs := []error{ctx.Err()}
+	for _, u := range b.sorted() {
+		if errs = append(errs, u.errs...); u.Types != nil {
+			b.Own[u.source.ImportPath] = u.Package
+		}
+	}
+	return b, errors.Join(errs...)
+}
+
+// Foreign gives the declarations of a package that is not an own one, or nil if
+// they are not at hand. The build need not use it.
+func (b *Build) Foreign(ctx context.Context, path string) *types.Package {
+	if b.sources[path] != nil {
+		return nil
+	}
+	if pkg := b.foreign.Import(ctx, path); pkg != nil {
+		return pkg
+	}
+	more, err := b.declarations(ctx, []string{path})
+	if err != nil {
+		return nil
+	}
+	return more.Import(ctx, path)
+}
+
+func (b *Build) declarations(ctx context.Context, paths []string) (*driver.Declarations, error) {
+	return driver.LoadDeclarations(ctx, b.req.Project, paths, driver.Job{
+		BuildFlags: []string{"-tags=" + strings.Join(b.req.Tags, ",")},
+		Env:        []string{"GOOS=" + b.goos, "GOARCH=" + b.goarch, "CGO_ENABLED=1"},
+		Cache:      b.req.Cache,
+	})
+}
+
+func (b *Build) checkAll(ctx context.Context, units []*unit) {
 	var wg sync.WaitGroup
 	for _, u := range units {
-		wg.Go(func() { u.once.Do(func() { l.check(ctx, u) }) })
+		wg.Go(func() { u.once.Do(func() { b.check(ctx, u) }) })
 	}
 	wg.Wait()
 }
 
-func (l *loader) check(ctx context.Context, u *unit) {
-	l.cores <- struct{}{}
-	files := l.files(u)
-	needed := l.needs(u, files)
-	<-l.cores
-	l.checkAll(ctx, needed)
-	if u.broken = u.errs != nil || ctx.Err() != nil || slices.ContainsFunc(needed, func(dep *unit) bool { return dep.broken }); u.broken {
+func (b *Build) check(ctx context.Context, u *unit) {
+	b.checkAll(ctx, u.needs)
+	b.cores <- struct{}{}
+	defer func() { <-b.cores }()
+	u.broken = errors.Join(ctx.Err(), errors.Join(u.errs...)) != nil || slices.ContainsFunc(u.needs, func(dep *unit) bool { return dep.broken })
+	if u.broken || u.Syntax == nil {
 		return
 	}
-	l.cores <- struct{}{}
-	defer func() { <-l.cores }()
-
-	cgo := slices.ContainsFunc(files, func(f *ast.File) bool { return slices.Contains(imports(f), "C") })
-	u.fromC = cgo && !u.Standard || slices.ContainsFunc(needed, func(dep *unit) bool { return dep.fromC })
+	u.seesC = slices.ContainsFunc(u.Syntax, importsC) || slices.ContainsFunc(u.imports, b.foreign.SeesC) ||
+		slices.ContainsFunc(u.needs, func(dep *unit) bool { return dep.seesC })
 	config := types.Config{
-		Importer: importer{l, u, needed}, Sizes: types.SizesFor("gc", l.goarch),
-		FakeImportC: true, IgnoreFuncBodies: u.own == nil || u.fromC,
+		GoVersion: language(u.source.Module), Sizes: types.SizesFor("gc", b.goarch),
+		FakeImportC: true, IgnoreFuncBodies: u.seesC,
 		Error: func(err error) {
-			e, _ := errors.AsType[types.Error](err)
-			if u.counts(e, cgo) {
-				u.errs = append(u.errs, finding.Problem{Place: finding.At(l.fset, e.Pos), Message: e.Msg})
+			if e, _ := errors.AsType[types.Error](err); u.counts(e) {
+				u.errs = append(u.errs, finding.Problem{Place: finding.At(e.Fset, e.Pos), Message: e.Msg})
 			}
 		},
 	}
-	if u.own != nil {
-		config.GoVersion = language(u.own.Module)
-	}
-	u.Types, _ = config.Check(u.ImportPath, l.fset, files, nil)
+	u.Types = b.foreign.Check(ctx, config, u.source.ImportPath, b.req.Project.Set.Fset, u.Syntax, nil)
 	u.broken = u.errs != nil
+	b.foreign.Provide(u.Types)
+}
+
+func importsC(f *ast.File) bool {
+	return slices.ContainsFunc(f.Imports, func(spec *ast.ImportSpec) bool { return spec.Path.Value == `"C"` })
 }
 
 // mismatch matches what the checker says where it needs a C type's definition.
@@ -132,29 +156,7 @@ var mismatch = regexp.MustCompile(`invalid type|cannot convert|cannot use|invali
 
 // counts reports whether an error is a fault of the code, and not an effect of
 // what we cannot see. A message that begins with a tab continues another.
-func (u *unit) counts(e types.Error, cgo bool) bool {
-	unseen := u.trusted || cgo && u.own == nil || u.fromC && mismatch.MatchString(e.Msg)
+func (u *unit) counts(e types.Error) bool {
+	unseen := u.seesC && mismatch.MatchString(e.Msg)
 	return !unseen && !strings.HasPrefix(e.Msg, "\t")
-}
-
-type importer struct {
-	*loader
-	from   *unit
-	needed []*unit
-}
-
-// Import gives an empty package for one that only unread function bodies use.
-func (i importer) Import(path string) (*types.Package, error) {
-	switch dep := i.imported(i.from, path); {
-	case path == "unsafe":
-		return types.Unsafe, nil
-	case dep == nil:
-		return nil, fmt.Errorf("it has no files for %s", i.Platform)
-	case slices.Contains(i.needed, dep):
-		return dep.Types, nil
-	default:
-		empty := types.NewPackage(path, dep.Name)
-		empty.MarkComplete()
-		return empty, nil
-	}
 }
