@@ -123,7 +123,9 @@ func TestInvalidOptionsFailTheRun(t *testing.T) {
 		"doccover.reject: error parsing regexp": doccover.New(doccover.Options{Reject: []string{"("}}),
 		`"[roots" is not a valid glob`:          orphan.New(orphan.Options{Roots: []string{"[roots"}}),
 		`"[all" is not a valid glob`:            analyzers.New(analyzers.Config{Exclude: []string{"[all"}})[0],
-		"limit -1 is below 1":                   complexity.New(complexity.Options{Cognitive: -1}),
+		"complexity.cognitive is -1":            complexity.New(complexity.Options{Cognitive: -1}),
+		"dupdetect.tokens is -1":                dupdetect.New(dupdetect.Options{Tokens: -1}),
+		"dircap.max-files-per-dir is -1":        dircap.New(dircap.Options{MaxFilesPerDir: -1}),
 	} {
 		var got transcript
 		analysistest.Run(&got, dir, a, "a")

@@ -33,6 +33,7 @@ func New(opts Options) *analysis.Analyzer {
 	return rule.Rule{
 		Name:    "dircap",
 		Exclude: opts.Exclude,
+		Invalid: rule.NotNegative("dircap.max-files-per-dir", limit),
 		Check:   func(s rule.Scope) rule.Result { return rule.Result{Findings: check(s, limit)} },
 	}.Analyzer()
 }

@@ -3,6 +3,7 @@ package dupdetect
 
 import (
 	"cmp"
+	"errors"
 	"slices"
 
 	"golang.org/x/tools/go/analysis"
@@ -40,7 +41,9 @@ type Options struct {
 // New returns the dupdetect analyzer.
 func New(opts Options) *analysis.Analyzer {
 	opts.Tokens, opts.Lines = cmp.Or(opts.Tokens, DefaultTokens), cmp.Or(opts.Lines, DefaultLines)
-	return rule.Rule{Name: name, Exclude: opts.Exclude, Check: rule.ModuleWide(opts.scan)}.Analyzer()
+	invalid := errors.Join(rule.NotNegative("dupdetect.tokens", opts.Tokens), rule.NotNegative("dupdetect.lines", opts.Lines),
+		rule.NotNegative("dupdetect.gap", opts.Gap))
+	return rule.Rule{Name: name, Exclude: opts.Exclude, Invalid: invalid, Check: rule.ModuleWide(opts.scan)}.Analyzer()
 }
 
 func (opts Options) scan(s rule.Scope) map[*source.Package][]finding.Finding {

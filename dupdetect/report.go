@@ -108,5 +108,7 @@ func (r *reporter) differences(all, copies []clone.Copy) []finding.Related {
 }
 
 func (r *reporter) place(c clone.Copy) finding.Place {
-	return finding.Span(r.files[c.File].Fset(), c.Pos, c.End)
+	place := r.files[c.File].At(c.Pos)
+	place.EndLine = r.files[c.File].At(c.End).Line
+	return place
 }

@@ -3,6 +3,7 @@ package complexity
 
 import (
 	"cmp"
+	"errors"
 	"fmt"
 
 	"golang.org/x/tools/go/analysis"
@@ -35,11 +36,8 @@ type Options struct {
 func New(opts Options) *analysis.Analyzer {
 	opts.Cyclomatic = cmp.Or(opts.Cyclomatic, DefaultCyclomatic)
 	opts.Cognitive = cmp.Or(opts.Cognitive, DefaultCognitive)
-	r := rule.Rule{Name: "complexity", Exclude: opts.Exclude, Check: opts.check}
-	if limit := min(opts.Cyclomatic, opts.Cognitive); limit < 0 {
-		r.Invalid = fmt.Errorf("the complexity limit %d is below 1", limit)
-	}
-	return r.Analyzer()
+	invalid := errors.Join(rule.NotNegative("complexity.cyclomatic", opts.Cyclomatic), rule.NotNegative("complexity.cognitive", opts.Cognitive))
+	return rule.Rule{Name: "complexity", Exclude: opts.Exclude, Invalid: invalid, Check: opts.check}.Analyzer()
 }
 
 func (o Options) check(s rule.Scope) rule.Result {

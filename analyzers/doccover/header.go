@@ -62,14 +62,14 @@ func ownComments(file *ast.File) []*ast.CommentGroup {
 	for _, decl := range file.Decls {
 		imports, ok := decl.(*ast.GenDecl)
 		if !ok || imports.Tok != token.IMPORT {
-			drop(startWithDoc(decl), file.FileEnd)
+			drop(source.StartWithDoc(decl), file.FileEnd)
 			break
 		}
 		from, to := imports.Pos(), imports.End()
 		for _, spec := range imports.Specs {
 			spec := spec.(*ast.ImportSpec)
 			if spec.Path.Value == `"C"` {
-				from = startWithDoc(decl)
+				from = source.StartWithDoc(decl)
 			}
 			if spec.Comment != nil {
 				to = max(to, spec.Comment.Pos())
@@ -78,18 +78,4 @@ func ownComments(file *ast.File) []*ast.CommentGroup {
 		drop(from, to)
 	}
 	return groups
-}
-
-func startWithDoc(decl ast.Decl) token.Pos {
-	var doc *ast.CommentGroup
-	switch d := decl.(type) {
-	case *ast.FuncDecl:
-		doc = d.Doc
-	case *ast.GenDecl:
-		doc = d.Doc
-	}
-	if doc == nil {
-		return decl.Pos()
-	}
-	return doc.Pos()
 }

@@ -31,23 +31,13 @@ func declarations(file *source.File) []declaration {
 			}
 		case *ast.GenDecl:
 			for _, spec := range d.Specs {
-				for _, id := range specNames(spec) {
+				for _, id := range source.SpecNames(spec) {
 					all = append(all, declaration{file: file, ident: id, kind: d.Tok, in: d})
 				}
 			}
 		}
 	}
 	return all
-}
-
-func specNames(spec ast.Spec) []*ast.Ident {
-	switch s := spec.(type) {
-	case *ast.TypeSpec:
-		return []*ast.Ident{s.Name}
-	case *ast.ValueSpec:
-		return s.Names
-	}
-	return nil
 }
 
 // groups puts the constants of one declaration together, since they stand or

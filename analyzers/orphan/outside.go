@@ -3,7 +3,6 @@ package orphan
 import (
 	"bytes"
 	"maps"
-	"os"
 	"slices"
 	"strings"
 
@@ -33,7 +32,7 @@ func outsideUsers(project *source.Project, found map[*source.Package][]finding.F
 	}
 	files = parallel.Map(files, func(file *source.File) *source.File {
 		// Searching the text costs far less than parsing it.
-		text, _ := os.ReadFile(file.Path)
+		text, _ := source.Read(file.Path)
 		if !slices.ContainsFunc(project.Modules, func(m *source.Module) bool { return m.Path == "std" || bytes.Contains(text, []byte(m.Path)) }) {
 			return nil
 		}

@@ -3,7 +3,6 @@ package orphan
 import (
 	"cmp"
 	"go/ast"
-	"os"
 	"strings"
 	"unicode"
 
@@ -97,7 +96,7 @@ func (g *graph) linkDirectives(file *source.File) {
 // other∕pkg·Name, and go_asm.h's const_Name and Type_field.
 func (g *graph) linkAssembly(pkg *source.Package) {
 	for _, path := range pkg.Assembly {
-		text, _ := os.ReadFile(path) // the build reports a file that cannot be read
+		text, _ := source.Read(path) // the build reports a file that cannot be read
 		for word := range strings.FieldsFuncSeq(string(text), func(r rune) bool { return r != '·' && r != '∕' && outsideName(r) }) {
 			if i := strings.LastIndex(word, "·"); i >= 0 {
 				owner := cmp.Or(assemblyPath.Replace(word[:i]), pkg.ImportPath)

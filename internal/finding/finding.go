@@ -24,13 +24,6 @@ func At(fset *token.FileSet, pos token.Pos) Place {
 	return Place{File: p.Filename, Line: p.Line, Column: p.Column}
 }
 
-// Span is At for a range that ends at end.
-func Span(fset *token.FileSet, pos, end token.Pos) Place {
-	p := At(fset, pos)
-	p.EndLine = At(fset, end).Line
-	return p
-}
-
 // Compare orders places by file, line and column.
 func (p Place) Compare(q Place) int {
 	return cmp.Or(cmp.Compare(p.File, q.File), cmp.Compare(p.Line, q.Line), cmp.Compare(p.Column, q.Column))

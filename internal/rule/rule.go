@@ -4,6 +4,7 @@ package rule
 
 import (
 	"errors"
+	"fmt"
 	"reflect"
 	"strings"
 	"sync"
@@ -27,6 +28,15 @@ type Rule struct {
 	// Check judges one package. It runs for many packages at once. The findings'
 	// Rule and Package are filled in afterwards.
 	Check func(Scope) Result
+}
+
+// NotNegative says what is wrong with a number in a rule's options, if anything.
+// The config has checked its own, but callers of the API set them freely.
+func NotNegative(option string, value int) error {
+	if value < 0 {
+		return fmt.Errorf("%s is %d, and cannot be negative", option, value)
+	}
+	return nil
 }
 
 // A Scope is what a rule is given to judge.

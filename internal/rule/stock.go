@@ -4,7 +4,6 @@ import (
 	"errors"
 	"go/ast"
 	"go/token"
-	"os"
 	"path/filepath"
 	"reflect"
 	"slices"
@@ -31,9 +30,8 @@ var scan = &analysis.Analyzer{
 
 type input struct {
 	pkg *source.Package
-	// owned are the files whose findings this pass reports, by path. A value is
-	// the driver's own parse of the file, if it has one.
-	owned map[string]*ast.File
+	// owned are the paths of the files whose findings this pass reports.
+	owned []string
 }
 
 // projects holds what has been listed, so that a driver scans a module once.
@@ -45,30 +43,38 @@ var projects struct {
 }
 
 func runScan(pass *analysis.Pass) (any, error) {
-	in := &input{owned: map[string]*ast.File{}}
-	dir := ""
-	for _, path := range pass.IgnoredFiles {
-		in.owned[path], dir = nil, filepath.Dir(path)
-	}
-	for _, f := range pass.Files {
-		path := pass.Fset.File(f.FileStart).Name()
-		if origin, ok := CgoOrigin(pass.Fset, f); ok {
-			path, f = origin, nil
-		}
-		// The rest are the go command's own: a test's main, and cgo's glue.
-		if strings.HasSuffix(path, ".go") && !strings.HasPrefix(filepath.Base(path), "_") {
-			in.owned[path], dir = f, filepath.Dir(path)
-		}
-	}
-	if dir == "" {
+	in := &input{owned: FilesOf(pass)}
+	if len(in.owned) == 0 {
 		return in, nil
 	}
 	var err error
-	if in.pkg, err = locate(pass, dir); in.pkg == nil {
+	if in.pkg, err = locate(pass, filepath.Dir(in.owned[0])); in.pkg == nil {
 		return in, err
 	}
 	in.adoptExternalTests(pass.Pkg.Name())
-	return in, in.unparsed()
+	// The driver may have parsed what we refuse, or not have tried.
+	for _, f := range in.pkg.Files {
+		if slices.Contains(in.owned, f.Path) {
+			err = errors.Join(err, f.Err())
+		}
+	}
+	return in, err
+}
+
+// FilesOf lists the files on disk that a pass answers for, built or not.
+func FilesOf(pass *analysis.Pass) []string {
+	files := slices.Clone(pass.IgnoredFiles)
+	for _, f := range pass.Files {
+		path := pass.Fset.File(f.FileStart).Name()
+		if origin, ok := CgoOrigin(pass.Fset, f); ok {
+			path = origin
+		}
+		// The rest are the go command's own: a test's main, and cgo's glue.
+		if strings.HasSuffix(path, ".go") && !strings.HasPrefix(filepath.Base(path), "_") {
+			files = append(files, path)
+		}
+	}
+	return files
 }
 
 // adoptExternalTests owns all of a directory that has only external tests. No
@@ -79,22 +85,8 @@ func (in *input) adoptExternalTests(clause string) {
 		return
 	}
 	for _, f := range in.pkg.Files {
-		if _, ok := in.owned[f.Path]; !ok {
-			in.owned[f.Path] = nil
-		}
+		in.owned = append(in.owned, f.Path)
 	}
-}
-
-// unparsed gives the errors of the files that the driver did not parse, and so
-// does not report: what cannot be read must not pass.
-func (in *input) unparsed() error {
-	var errs []error
-	for _, file := range in.pkg.Files {
-		if syntax, ok := in.owned[file.Path]; ok && syntax == nil {
-			errs = append(errs, file.Err())
-		}
-	}
-	return errors.Join(errs...)
 }
 
 func locate(pass *analysis.Pass, dir string) (*source.Package, error) {
@@ -129,43 +121,21 @@ func CgoOrigin(fset *token.FileSet, f *ast.File) (string, bool) {
 // takes out.
 func (in *input) report(pass *analysis.Pass, findings []finding.Finding) {
 	directives := map[string][]*directive.Directive{}
-	files := positions{pass, in.owned, map[string]*token.File{}}
+	at := finding.NewPositions(pass.Fset, pass.Files)
 	for _, f := range findings {
-		if _, ok := in.owned[f.File]; !ok {
+		if !slices.Contains(in.owned, f.File) {
 			continue
 		}
 		if _, ok := directives[f.File]; !ok {
 			directives[f.File] = directive.Parse(in.pkg.File(f.File))
 		}
-		if directive.Suppresses(directives[f.File], f.Rule, f.Place) {
+		if slices.ContainsFunc(directives[f.File], func(d *directive.Directive) bool { return d.Takes(f) }) {
 			continue
 		}
-		d := analysis.Diagnostic{Pos: files.pos(f.Place), Category: f.Metric, Message: f.Message}
+		d := analysis.Diagnostic{Pos: at.Pos(f.Place), Category: f.Metric, Message: f.Message}
 		for _, r := range f.Related {
-			d.Related = append(d.Related, analysis.RelatedInformation{Pos: files.pos(r.Place), Message: r.Message})
+			d.Related = append(d.Related, analysis.RelatedInformation{Pos: at.Pos(r.Place), Message: r.Message})
 		}
 		pass.Report(d)
 	}
-}
-
-// positions turns places into positions of a driver's file set, to which it
-// adds the files that the driver did not parse.
-type positions struct {
-	pass   *analysis.Pass
-	parsed map[string]*ast.File
-	added  map[string]*token.File
-}
-
-func (p positions) pos(place finding.Place) token.Pos {
-	file := p.added[place.File]
-	if syntax := p.parsed[place.File]; syntax != nil {
-		file = p.pass.Fset.File(syntax.FileStart)
-	} else if file == nil {
-		text, _ := os.ReadFile(place.File) // read moments ago; if it is gone, its name still shows
-		file = p.pass.Fset.AddFile(place.File, -1, len(text)+1)
-		file.SetLinesForContent(append(text, '\n'))
-		p.added[place.File] = file
-	}
-	start := file.Offset(file.LineStart(min(max(place.Line, 1), file.LineCount())))
-	return file.Pos(start + max(place.Column, 1) - 1)
 }

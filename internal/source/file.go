@@ -2,23 +2,20 @@ package source
 
 import (
 	"bytes"
+	"cmp"
 	"errors"
-	"fmt"
 	"go/ast"
 	"go/build/constraint"
 	"go/parser"
 	"go/scanner"
 	"go/token"
-	"os"
+	"path/filepath"
 	"slices"
 	"sync"
 
 	"github.com/qualitygate/qualitygate/internal/finding"
 	"github.com/qualitygate/qualitygate/internal/parallel"
 )
-
-// MaxFileSize is the size in bytes above which a Go file is refused.
-const MaxFileSize = 32 << 20
 
 // A File is a Go file on disk. It is read and parsed once, on first use, and is
 // safe for concurrent use. Its syntax is shared and must not be changed.
@@ -44,7 +41,7 @@ func Parse(files []*File) {
 func (f *File) Text() []byte { return f.parsed().text }
 
 // Syntax gives the file's syntax with comments, and is never nil. After a
-// syntax error it has only the declarations that end before the error.
+// syntax error, or code that nests too deep, it has only the declarations before it.
 func (f *File) Syntax() *ast.File { return f.parsed().syntax }
 
 // Err gives the first reason why the file could not be read or parsed.
@@ -52,6 +49,9 @@ func (f *File) Err() error { return f.parsed().err }
 
 // Generated reports whether the file says that a program wrote it.
 func (f *File) Generated() bool { return f.parsed().generated }
+
+// Name gives the file's name without its directory.
+func (f *File) Name() string { return filepath.Base(f.Path) }
 
 // Rel gives the file's path as the config's globs see it.
 func (f *File) Rel() string { return Rel(f.Package.Module.Base, f.Path) }
@@ -76,17 +76,23 @@ func (f *File) Span(n ast.Node) finding.Place {
 	return place
 }
 
+// Pos turns a line and column of the file into a position in its syntax.
+func (f *File) Pos(line, column int) token.Pos {
+	tf := f.Fset().File(f.Syntax().FileStart)
+	start := tf.LineStart(min(max(line, 1), tf.LineCount()))
+	return min(start+token.Pos(max(column, 1)-1), f.Syntax().FileEnd)
+}
+
 func (f *File) parsed() *File {
 	f.once.Do(func() {
-		text, unread := read(f.Path)
-		f.text = text
-		f.syntax, f.err = parser.ParseFile(f.Fset(), f.Path, text, parser.ParseComments|parser.SkipObjectResolution)
+		var unread error
+		f.text, unread = Read(f.Path)
+		// Even nil bytes keep the parser from reading the file itself.
+		f.syntax, f.err = parser.ParseFile(f.Fset(), f.Path, f.text, parser.ParseComments|parser.SkipObjectResolution)
 		if list, ok := errors.AsType[scanner.ErrorList](f.err); ok {
 			f.err = f.cutAt(slices.MinFunc(list, func(a, b *scanner.Error) int { return a.Pos.Offset - b.Pos.Offset }))
 		}
-		if unread != nil {
-			f.err = finding.Problemf(f.Path, 0, "%v", unread)
-		}
+		f.err = cmp.Or(unread, f.cutTooDeep(), f.err)
 		f.generated = ast.IsGenerated(f.syntax)
 		f.constraint = constraintOf(f.Name(), f.syntax)
 	})
@@ -97,26 +103,8 @@ func (f *File) parsed() *File {
 // false findings, and places the error.
 func (f *File) cutAt(first *scanner.Error) error {
 	pos := f.syntax.FileStart + token.Pos(first.Pos.Offset)
-	if i := slices.IndexFunc(f.syntax.Decls, func(d ast.Decl) bool { return d.End() >= pos || d.End() <= d.Pos() }); i >= 0 {
+	if i := slices.IndexFunc(f.syntax.Decls, func(d ast.Decl) bool { return d.End() >= pos }); i >= 0 {
 		f.syntax.Decls = f.syntax.Decls[:i]
 	}
 	return finding.Problem{Place: f.At(pos), Message: "syntax error: " + first.Msg}
-}
-
-// read never returns nil bytes, which would make the parser read the file itself.
-func read(path string) ([]byte, error) {
-	info, err := os.Stat(path)
-	switch {
-	case err != nil:
-		return []byte{}, errors.Unwrap(err)
-	case !info.Mode().IsRegular():
-		return []byte{}, errors.New("not a regular file")
-	case info.Size() > MaxFileSize:
-		return []byte{}, fmt.Errorf("the file has %d bytes, and the limit is %d MiB", info.Size(), MaxFileSize>>20)
-	}
-	text, err := os.ReadFile(path)
-	if err != nil {
-		return []byte{}, errors.Unwrap(err)
-	}
-	return text, nil
 }

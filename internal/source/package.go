@@ -1,7 +1,6 @@
 package source
 
 import (
-	"path/filepath"
 	"slices"
 	"strings"
 )
@@ -65,9 +64,6 @@ func Files(packages []*Package) []*File {
 	}
 	return files
 }
-
-// Name gives the file's name without its directory.
-func (f *File) Name() string { return filepath.Base(f.Path) }
 
 // File gives the package's file at path, or nil.
 func (p *Package) File(path string) *File {

@@ -39,40 +39,43 @@ func FuncSymbol(fn *ast.FuncDecl) string {
 // included, or gives "".
 func SymbolAt(file *ast.File, pos token.Pos) string {
 	i := sort.Search(len(file.Decls), func(i int) bool { return file.Decls[i].End() > pos })
-	if i == len(file.Decls) {
+	if i == len(file.Decls) || pos < StartWithDoc(file.Decls[i]) {
 		return ""
 	}
-	switch d := file.Decls[i].(type) {
-	case *ast.FuncDecl:
-		if reaches(d, d.Doc, pos) {
-			return FuncSymbol(d)
-		}
-	case *ast.GenDecl:
-		j := sort.Search(len(d.Specs), func(j int) bool { return d.Specs[j].End() > pos })
-		if j < len(d.Specs) && reaches(d, d.Doc, pos) {
-			return specSymbol(d.Specs[j])
+	if fn, ok := file.Decls[i].(*ast.FuncDecl); ok {
+		return FuncSymbol(fn)
+	}
+	specs := file.Decls[i].(*ast.GenDecl).Specs
+	if j := sort.Search(len(specs), func(j int) bool { return specs[j].End() > pos }); j < len(specs) {
+		if names := SpecNames(specs[j]); names != nil {
+			return names[0].Name
 		}
 	}
 	return ""
 }
 
-func reaches(d ast.Decl, doc *ast.CommentGroup, pos token.Pos) bool {
-	return d.Pos() <= pos || doc != nil && doc.Pos() <= pos
+// StartWithDoc gives the start of a declaration's doc comment, or else of the node.
+func StartWithDoc(n ast.Node) token.Pos {
+	var doc *ast.CommentGroup
+	switch n := n.(type) {
+	case *ast.FuncDecl:
+		doc = n.Doc
+	case *ast.GenDecl:
+		doc = n.Doc
+	}
+	if doc == nil {
+		return n.Pos()
+	}
+	return doc.Pos()
 }
 
-func specSymbol(spec ast.Spec) string {
+// SpecNames gives the names that a spec declares. An import has none.
+func SpecNames(spec ast.Spec) []*ast.Ident {
 	switch s := spec.(type) {
 	case *ast.TypeSpec:
-		return s.Name.Name
+		return []*ast.Ident{s.Name}
 	case *ast.ValueSpec:
-		return s.Names[0].Name
+		return s.Names
 	}
-	return ""
-}
-
-// Pos turns a line and column of the file into a position in its syntax.
-func (f *File) Pos(line, column int) token.Pos {
-	tf := f.Fset().File(f.Syntax().FileStart)
-	start := tf.LineStart(min(max(line, 1), max(tf.LineCount(), 1)))
-	return min(start+token.Pos(max(column, 1)-1), f.Syntax().FileEnd)
+	return nil
 }

@@ -34,7 +34,7 @@ func findWorkspace(dir string) (workspace, error) {
 	case !filepath.IsAbs(file):
 		return workspace{}, fmt.Errorf("GOWORK=%s is not an absolute path", file)
 	}
-	data, err := os.ReadFile(file)
+	data, err := Read(file)
 	if err != nil {
 		return workspace{}, err
 	}

@@ -3,6 +3,8 @@ package outline
 import (
 	"go/ast"
 	"go/token"
+
+	"github.com/qualitygate/qualitygate/internal/source"
 )
 
 // declaration walks a package-level declaration.
@@ -15,7 +17,7 @@ func (b *builder) declaration(d ast.Decl) {
 		b.function(d)
 	case *ast.GenDecl:
 		if len(d.Specs) == 1 {
-			b.self = firstName(d.Specs[0])
+			b.self = source.SpecNames(d.Specs[0])[0].Name
 		}
 		b.specs(d, b.ident)
 		if d.Tok != token.TYPE {
@@ -23,13 +25,6 @@ func (b *builder) declaration(d ast.Decl) {
 		}
 	}
 	b.leave(outer)
-}
-
-func firstName(spec ast.Spec) string {
-	if t, ok := spec.(*ast.TypeSpec); ok {
-		return t.Name.Name
-	}
-	return spec.(*ast.ValueSpec).Names[0].Name
 }
 
 func (b *builder) function(d *ast.FuncDecl) {
