@@ -62,9 +62,13 @@ func (opts Options) scan(s rule.Scope) map[*source.Package][]finding.Finding {
 		return clone.File{Outline: outline.Of(f.Syntax()), Test: f.Test}
 	})
 
-	j := newJudge(files, opts)
-	r := newReporter(files, opts.Tokens)
-	for _, g := range clone.Find(outlines, opts.Tokens, opts.Gap) {
+	w := newWaivers(files, outlines)
+	groups := clone.Find(outlines, opts.Tokens, opts.Gap)
+	if w.isolate(groups) {
+		groups = clone.Merge(groups, clone.Find(outlines, opts.Tokens, 0))
+	}
+	j, r := newJudge(files, w, opts), newReporter(files, opts.Tokens)
+	for _, g := range groups {
 		if v := j.judge(g); v.stands || len(v.ignored) > 0 {
 			r.report(g, v)
 		}

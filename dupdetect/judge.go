@@ -6,15 +6,14 @@ import (
 	"slices"
 
 	"github.com/qualitygate/qualitygate/dupdetect/internal/clone"
-	"github.com/qualitygate/qualitygate/internal/directive"
 	"github.com/qualitygate/qualitygate/internal/source"
 )
 
 // A judge decides which groups are worth a finding. It must be given the longest first.
 type judge struct {
-	files      []*source.File
-	lines      int
-	directives map[int][]*directive.Directive
+	files   []*source.File
+	lines   int
+	waivers waivers
 	// reported has the copies of groups that stand, and ignored those that a
 	// directive took out.
 	reported, ignored territory
@@ -22,14 +21,16 @@ type judge struct {
 
 // A verdict sorts the copies of a group.
 type verdict struct {
+	// live has the copies without a directive, and ignored the parts of the others
+	// that have one.
 	live, ignored []clone.Copy
 	// stands says that the live copies are to be reported.
 	stands bool
 }
 
-func newJudge(files []*source.File, opts Options) *judge {
+func newJudge(files []*source.File, w waivers, opts Options) *judge {
 	return &judge{
-		files: files, lines: opts.Lines, directives: map[int][]*directive.Directive{},
+		files: files, lines: opts.Lines, waivers: w,
 		reported: territory{map[int][]bool{}, opts.Tokens}, ignored: territory{map[int][]bool{}, opts.Tokens},
 	}
 }
@@ -41,8 +42,8 @@ func (j *judge) judge(g clone.Group) verdict {
 	}
 	var v verdict
 	for _, c := range j.builtTogether(copies) {
-		if j.suppressed(c) {
-			v.ignored = append(v.ignored, c)
+		if waived, _ := j.waivers.in(c); len(waived) > 0 {
+			v.ignored = append(v.ignored, waived...)
 		} else {
 			v.live = append(v.live, c)
 		}
@@ -75,14 +76,6 @@ func (j *judge) longEnough(c clone.Copy) bool {
 		}
 	}
 	return true
-}
-
-func (j *judge) suppressed(c clone.Copy) bool {
-	f := j.files[c.File]
-	if _, ok := j.directives[c.File]; !ok {
-		j.directives[c.File] = directive.Parse(f)
-	}
-	return directive.Suppresses(j.directives[c.File], name, f.At(c.Pos))
 }
 
 // builtTogether keeps the copies that are in some build with another.

@@ -43,6 +43,8 @@ type Copy struct {
 	Pos, End token.Pos
 	// Offset and Tokens give the same range in tokens of the file.
 	Offset, Tokens int
+
+	span
 }
 
 // Find gives the groups whose copies match in at least so many tokens, with up to
@@ -57,10 +59,38 @@ func Find(files []File, tokens, gap int) []Group {
 	if gap > 0 {
 		groups = append(groups, s.drifted(gap)...)
 	}
-	slices.SortStableFunc(groups, func(a, b Group) int {
+	return Merge(groups)
+}
+
+// Merge makes one list of groups, with the longest first.
+func Merge(lists ...[]Group) []Group {
+	return slices.SortedStableFunc(slices.Values(slices.Concat(lists...)), func(a, b Group) int {
 		return cmp.Or(b.size-a.size, len(b.Copies)-len(a.Copies))
 	})
-	return groups
+}
+
+// Parts splits a copy in the file into its declarations. A run of statements is one part.
+func (f *File) Parts(c Copy) []Copy {
+	if f.Units[c.first].Parent != none {
+		return []Copy{c}
+	}
+	var parts []Copy
+	for u := c.first; u <= c.last; u = f.Units[u].After {
+		parts = append(parts, f.copyOf(span{c.file, u, u}))
+	}
+	return parts
+}
+
+// Isolate keeps later searches from joining a declaration to its neighbours.
+func (f *File) Isolate(declaration Copy) {
+	u := &f.Units[declaration.first]
+	if u.Prev != none {
+		f.Units[u.Prev].Next = none
+	}
+	if u.Next != none {
+		f.Units[u.Next].Prev = none
+	}
+	u.Prev, u.Next = none, none
 }
 
 type search struct {
@@ -85,11 +115,14 @@ type note struct {
 // A span is a run of sibling units, both ends included.
 type span struct{ file, first, last int32 }
 
-func (s *search) copyOf(r span) Copy {
-	units := s.files[r.file].Units
-	c := Copy{File: int(r.file), Pos: units[r.first].Pos, End: units[r.last].End, Offset: int(units[r.first].Offset)}
-	c.Tokens = int(units[r.last].Offset+units[r.last].Whole.Tokens) - c.Offset
-	return c
+func (s *search) copyOf(r span) Copy { return s.files[r.file].copyOf(r) }
+
+func (f *File) copyOf(r span) Copy {
+	first, last := &f.Units[r.first], &f.Units[r.last]
+	return Copy{
+		File: int(r.file), Pos: first.Pos, End: last.End, span: r,
+		Offset: int(first.Offset), Tokens: int(last.Offset + last.Whole.Tokens - first.Offset),
+	}
 }
 
 // overlap reports whether a reaches into b, which does not start before it.
