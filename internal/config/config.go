@@ -7,15 +7,9 @@
 package config
 
 import (
-	"bytes"
+	"cmp"
 	"errors"
-	"io"
-	"os"
 	"reflect"
-	"regexp"
-	"strconv"
-
-	"go.yaml.in/yaml/v3"
 
 	"github.com/qualitygate/qualitygate/analyzers/complexity"
 	"github.com/qualitygate/qualitygate/analyzers/doccover"
@@ -24,16 +18,12 @@ import (
 	"github.com/qualitygate/qualitygate/dircap"
 	"github.com/qualitygate/qualitygate/dupdetect"
 	"github.com/qualitygate/qualitygate/internal/contracts"
-	"github.com/qualitygate/qualitygate/internal/finding"
 	"github.com/qualitygate/qualitygate/internal/lanes"
 	"github.com/qualitygate/qualitygate/internal/release"
 )
 
-const (
-	// version is that of the file's format. A file that names none has version 1.
-	version = 1
-	maxSize = 1 << 20
-)
+// version is that of the file's format. A file that names none has version 1.
+const version = 1
 
 // Config is the content of a config file, over the defaults.
 type Config struct {
@@ -82,63 +72,16 @@ func Load(path string, rules []string) (*Config, error) {
 		return cfg, nil
 	}
 	root, err := read(path)
-	if err != nil || root == nil {
-		return cfg, err
+	if err != nil {
+		return nil, err
 	}
 	v := validator{path: path, rules: rules}
 	if err := v.version(root); err != nil {
 		return nil, err
 	}
 	v.value(root, reflect.TypeFor[Config](), "", "")
-	if v.errs != nil {
-		return nil, errors.Join(v.errs...)
+	if err := cmp.Or(errors.Join(v.errs...), placed(path, root.Decode(cfg))); err != nil {
+		return nil, err
 	}
-	return cfg, placed(path, root.Decode(cfg))
-}
-
-// read parses the file's one document. It gives nil for a file without any.
-func read(path string) (*yaml.Node, error) {
-	f, err := os.Open(path)
-	if err != nil {
-		return nil, finding.Problemf(path, 0, "%v", errors.Unwrap(err))
-	}
-	defer f.Close()
-	data, err := io.ReadAll(io.LimitReader(f, maxSize+1))
-	if err != nil {
-		return nil, finding.Problemf(path, 0, "%v", errors.Unwrap(err))
-	}
-	if len(data) > maxSize {
-		return nil, finding.Problemf(path, 0, "the config is larger than %d MiB", maxSize>>20)
-	}
-	var root *yaml.Node
-	for decoder := yaml.NewDecoder(bytes.NewReader(data)); ; {
-		var doc yaml.Node
-		switch err := decoder.Decode(&doc); {
-		case errors.Is(err, io.EOF):
-			return root, nil
-		case err != nil:
-			return nil, placed(path, err)
-		case doc.Content[0].ShortTag() == "!!null":
-			continue
-		case root != nil:
-			return nil, finding.Problemf(path, doc.Line, "a second YAML document begins here: the config is one document")
-		}
-		root = doc.Content[0]
-		// Decoding finds repeated keys, and aliases that loop or multiply.
-		if err := root.Decode(new(any)); err != nil {
-			return nil, placed(path, err)
-		}
-	}
-}
-
-var yamlError = regexp.MustCompile(`(?s)^yaml: (?:unmarshal errors:\s+)?(?:line (\d+): )?(.*)`)
-
-// placed moves the line number of the YAML library's message into a problem's place.
-func placed(path string, err error) error {
-	if err == nil {
-		return nil
-	}
-	text := err.Error()
-	line, _ := strconv.Atoi(yamlError.ReplaceAllString(text, "$1"))
-	return finding.Problemf(path, line, "not valid YAML: %s", yamlError.ReplaceAllString(text, "$2"))
+	return cfg, nil
 }

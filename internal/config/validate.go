@@ -1,7 +1,6 @@
 package config
 
 import (
-	"cmp"
 	"fmt"
 	"maps"
 	"reflect"
@@ -35,20 +34,20 @@ func (v *validator) fail(n *yaml.Node, key, format string, args ...any) {
 
 // version refuses a later format before its keys are called unknown.
 func (v *validator) version(root *yaml.Node) error {
-	for key, value := range pairs(root) {
-		if n, _ := strconv.Atoi(value.Value); key.Value == "version" && n > version {
-			return finding.Problemf(v.path, value.Line, "the config has version %d, and this qualitygate reads version %d: upgrade it", n, version)
+	for _, p := range pairs(root) {
+		var n int
+		if p.key.Value == "version" && p.value.Decode(&n) == nil && n > version {
+			return finding.Problemf(v.path, p.value.Line, "the config has version %d, and this qualitygate reads version %d: upgrade it", n, version)
 		}
 	}
 	return nil
 }
 
 func (v *validator) value(n *yaml.Node, t reflect.Type, key, check string) {
-	n = cmp.Or(n.Alias, n)
 	if t.Kind() == reflect.Pointer {
 		t = t.Elem()
 	}
-	if n.ShortTag() == "!!null" || t.Kind() == reflect.Interface || t == reflect.TypeFor[yaml.Node]() {
+	if isNull(n) || t.Kind() == reflect.Interface || t == reflect.TypeFor[yaml.Node]() {
 		return
 	}
 	before := len(v.errs)
@@ -90,8 +89,10 @@ func (v *validator) ask(n *yaml.Node, t reflect.Type, key string, custom bool) {
 }
 
 func (v *validator) mapping(n *yaml.Node, t reflect.Type, key, check string) {
-	for name, value := range pairs(n) {
-		sub := strings.TrimPrefix(key+"."+name.Value, ".")
+	for _, p := range pairs(n) {
+		name, value := p.key, p.value
+		// Each fault below a key repeats it, so a huge one is cut.
+		sub := strings.TrimPrefix(fmt.Sprintf("%s.%.200s", key, name.Value), ".")
 		if t.Kind() == reflect.Map {
 			v.scalar(name, key, check)
 			v.value(value, t.Elem(), sub, "")
@@ -132,31 +133,21 @@ func oneOf(noun, name string, valid []string) error {
 	return fmt.Errorf("unknown %s %q%s", noun, name, spelling.Hint(name, valid))
 }
 
-// pairs yields the keys and values of a mapping, also those that "<<" merges in.
-func pairs(n *yaml.Node) func(func(key, value *yaml.Node) bool) {
-	var flat []*yaml.Node
-	var add func(n *yaml.Node)
-	add = func(n *yaml.Node) {
-		n = cmp.Or(n.Alias, n)
-		for i, child := range n.Content {
-			switch {
-			case n.Kind == yaml.SequenceNode:
-				add(child)
-			case i%2 == 1 && n.Content[i-1].ShortTag() == "!!merge":
-				add(child)
-			case i%2 == 1:
-				flat = append(flat, n.Content[i-1], child)
-			}
+type pair struct{ key, value *yaml.Node }
+
+// pairs gives the keys and values of a mapping, also those that "<<" merges in
+// from a mapping or a list of them.
+func pairs(n *yaml.Node) []pair {
+	var all []pair
+	for i, child := range n.Content {
+		switch {
+		case n.Kind == yaml.SequenceNode, i%2 == 1 && n.Content[i-1].ShortTag() == "!!merge":
+			all = append(all, pairs(child)...)
+		case i%2 == 1:
+			all = append(all, pair{n.Content[i-1], child})
 		}
 	}
-	add(n)
-	return func(yield func(key, value *yaml.Node) bool) {
-		for pair := range slices.Chunk(flat, 2) {
-			if !yield(pair[0], pair[1]) {
-				return
-			}
-		}
-	}
+	return all
 }
 
 // fields gives a struct's fields by their keys.

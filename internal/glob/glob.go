@@ -12,11 +12,16 @@ import (
 	"github.com/bmatcuk/doublestar/v4"
 )
 
+// maxChoices bounds the groups in braces, whose alternatives multiply.
+const maxChoices = 10
+
 // Check says what is wrong with a pattern, if anything.
 func Check(pattern string) error {
 	switch {
 	case strings.TrimSpace(pattern) == "":
 		return fmt.Errorf("the glob %q is empty", pattern)
+	case strings.Count(pattern, "{") > maxChoices:
+		return fmt.Errorf("the glob %q has more than %d choices in braces", pattern, maxChoices)
 	case !doublestar.ValidatePattern(pattern):
 		return fmt.Errorf("%q is not a valid glob: check its brackets and braces", pattern)
 	case strings.HasPrefix(pattern, "!"):

@@ -1,0 +1,141 @@
+package config
+
+import (
+	"bytes"
+	"cmp"
+	"errors"
+	"io"
+	"os"
+	"regexp"
+	"strconv"
+	"strings"
+
+	"go.yaml.in/yaml/v3"
+
+	"github.com/qualitygate/qualitygate/internal/finding"
+)
+
+const (
+	// maxSize bounds the file, and also what its aliases expand to.
+	maxSize  = 1 << 20
+	maxDepth = 100
+	// maxKeys bounds a mapping, in which the library compares each key with every other.
+	maxKeys = 5000
+)
+
+// read gives the file's one document, which is null if there is none. It is
+// within the limits and has no aliases.
+func read(path string) (*yaml.Node, error) {
+	var data []byte
+	f, err := os.Open(path)
+	if err == nil {
+		defer f.Close()
+		data, err = io.ReadAll(io.LimitReader(f, maxSize+1))
+	}
+	switch {
+	case err != nil:
+		return nil, finding.Problemf(path, 0, "%v", errors.Unwrap(err))
+	case len(data) > maxSize:
+		return nil, finding.Problemf(path, 0, "the config is larger than %d MiB", maxSize>>20)
+	}
+	root, err := parse(path, data)
+	if err != nil {
+		return nil, err
+	}
+	e := expansion{path: path, bangs: bangs(data)}
+	return root, e.node(root, 0)
+}
+
+func parse(path string, data []byte) (*yaml.Node, error) {
+	var root *yaml.Node
+	for decoder := yaml.NewDecoder(bytes.NewReader(data)); ; {
+		var doc yaml.Node
+		switch err := decoder.Decode(&doc); {
+		case errors.Is(err, io.EOF):
+			return cmp.Or(root, new(yaml.Node)), nil
+		case err != nil:
+			return nil, placed(path, err)
+		case isNull(doc.Content[0]):
+		case root != nil:
+			return nil, finding.Problemf(path, doc.Line, "a second YAML document begins here: the config is one document")
+		default:
+			root = doc.Content[0]
+		}
+	}
+}
+
+func isNull(n *yaml.Node) bool { return n.ShortTag() == "!!null" && n.Style&yaml.TaggedStyle == 0 }
+
+// An expansion puts in the place of each alias what it stands for. It refuses
+// what the library would choke on, or read as something else than was meant.
+type expansion struct {
+	path  string
+	bangs map[mark]bool
+	size  int
+}
+
+// A mark is a line and a column, as the library counts them.
+type mark struct{ line, column int }
+
+// bangs finds each "!" that stands alone. At the start of a value YAML drops it
+// without a trace, which would turn the command `! grep x` into its opposite.
+func bangs(data []byte) map[mark]bool {
+	found := map[mark]bool{}
+	for i, line := range strings.Split(strings.TrimPrefix(string(data), "\uFEFF"), "\n") {
+		column := 0
+		for offset := range line {
+			if column++; strings.HasPrefix(line[offset:], "! ") {
+				found[mark{i + 1, column}] = true
+			}
+		}
+	}
+	return found
+}
+
+func (e *expansion) node(n *yaml.Node, depth int) error {
+	fail := func(format string, args ...any) error { return finding.Problemf(e.path, n.Line, format, args...) }
+	switch e.size += 1 + len(n.Value); {
+	case e.size > maxSize:
+		return fail("the config is larger than %d MiB with its aliases expanded", maxSize>>20)
+	case depth > maxDepth:
+		return fail("the config nests more than %d deep, or an anchor holds its own alias", maxDepth)
+	case n.Style&yaml.TaggedStyle != 0 && n.Tag != "!!str", e.bangs[mark{n.Line, n.Column}]:
+		return fail("YAML takes a leading ! for a tag: put the value in quotes")
+	case n.Kind == yaml.MappingNode && len(n.Content) > 2*maxKeys:
+		return fail("more than %d keys are in one mapping", maxKeys)
+	}
+	for i, child := range n.Content {
+		n.Content[i] = cmp.Or(child.Alias, child)
+		if err := e.node(n.Content[i], depth+1); err != nil {
+			return err
+		}
+	}
+	return e.repeatedKey(n)
+}
+
+func (e *expansion) repeatedKey(n *yaml.Node) error {
+	if n.Kind != yaml.MappingNode {
+		return nil
+	}
+	lines := map[string]int{}
+	for i := 0; i < len(n.Content); i += 2 {
+		key := n.Content[i]
+		if line, ok := lines[key.Value]; ok {
+			return finding.Problemf(e.path, key.Line, "not valid YAML: key %q already defined at line %d", key.Value, line)
+		}
+		lines[key.Value] = key.Line
+	}
+	return nil
+}
+
+var yamlError = regexp.MustCompile(`(?s)^yaml: (?:unmarshal errors:\s+)?(?:line (\d+): )?(.*)`)
+
+// placed moves the line number of the YAML library's message into a problem's place.
+func placed(path string, err error) error {
+	if err == nil {
+		return nil
+	}
+	text := err.Error()
+	line, _ := strconv.Atoi(yamlError.ReplaceAllString(text, "$1"))
+	return finding.Problemf(path, line, "not valid YAML: %s", yamlError.ReplaceAllString(text, "$2"))
+}
