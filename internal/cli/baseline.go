@@ -19,20 +19,28 @@ func baselineCommand() *cli.Command {
 	return &cli.Command{
 		Name:      "baseline",
 		Usage:     "record today's findings, so that only new or worse ones fail",
-		UsageText: "qualitygate baseline [flags] [packages]",
+		UsageText: "qualitygate baseline [flags] [packages] [-- go test flags]",
 		Description: `Writes the findings to ` + baseline.Name + `, which you commit. It changes only
 the entries of the packages and rules that ran, and none if something could not
 be checked.
 
 Examples:
   qualitygate baseline             accept all that the static gate finds today
+  qualitygate baseline --coverage  also what each function's tests miss
   qualitygate baseline --prune     drop what has been fixed; never adds`,
 		Flags: append([]cli.Flag{
 			&cli.BoolFlag{Name: "prune", Local: true, Usage: "only remove fixed entries and lower ceilings"},
+			recordCoverageFlag(),
+			&cli.StringSliceFlag{Name: "from", Local: true, TakesFile: true, Usage: "with --coverage, run no test and merge the data at `PATH`"},
+			&cli.StringFlag{Name: "exec", Local: true, Usage: "with --coverage, run the shell `COMMAND` instead of go test"},
 			configFlag(), allModulesFlag(),
 		}, staticFlags()...),
 		Action: chore(recordBaseline),
 	}
+}
+
+func recordCoverageFlag() cli.Flag {
+	return &cli.BoolFlag{Name: "coverage", Local: true, Usage: "also run the tests, and record what they miss in each function"}
 }
 
 // chore makes the action of a command that checks code in order to write files.
@@ -68,22 +76,25 @@ type survey struct {
 }
 
 func recordBaseline(ctx context.Context, j *job) error {
-	req, err := j.staticRequest()
+	packages, testFlags := splitArgs(j.cmd)
+	if !j.cmd.Bool("coverage") && (testFlags != nil || j.cmd.IsSet("from") || j.cmd.IsSet("exec")) {
+		return errors.New("--from, --exec and flags for go test need --coverage")
+	}
+	req, err := j.staticRequest(packages)
 	if err != nil {
 		return err
 	}
+	return j.writeBaselines(ctx, req)
+}
+
+// writeBaselines records or prunes, if all could be checked.
+func (j *job) writeBaselines(ctx context.Context, req static.Request) error {
 	files, err := baseline.Load(j.set)
 	if err != nil {
 		return err
 	}
-	var r report.Report
-	ran := static.Check(ctx, req, &r)
-	today := survey{baseline.Take(j.set, r.Findings).Entries, req.Scope(j.cmd.Args().Slice(), ran).Checked()}
-	j.report.Problems, j.report.Warnings = append(j.report.Problems, r.Problems...), r.Warnings
-	if modules := j.report.Summary.UncheckedModules; modules != nil {
-		j.report.Warnings = append(j.report.Warnings, report.Count(len(modules), "nested module")+" not checked: add --all-modules")
-	}
-	if len(j.report.Problems) > 0 || ctx.Err() != nil {
+	today := j.surveyAll(ctx, req)
+	if len(j.report.Problems) > 0 {
 		j.say("no baseline was written, since not everything could be checked")
 		return nil
 	}
@@ -96,6 +107,31 @@ func recordBaseline(ctx context.Context, j *job) error {
 		}
 	}
 	return err
+}
+
+// surveyAll runs the gates, and puts in the report what they could not check.
+func (j *job) surveyAll(ctx context.Context, req static.Request) survey {
+	defer func() { j.report.AddError(ctx.Err()) }()
+	var r report.Report
+	packages, _ := splitArgs(j.cmd)
+	ran := static.Check(ctx, req, &r)
+	today := survey{baseline.Take(j.set, r.Findings).Entries, req.Scope(packages, ran).Checked()}
+	j.report.Problems, j.report.Warnings = append(j.report.Problems, r.Problems...), append(j.report.Warnings, r.Warnings...)
+	if modules := j.report.Summary.UncheckedModules; modules != nil {
+		j.report.Warnings = append(j.report.Warnings, report.Count(len(modules), "nested module")+" not checked: add --all-modules")
+	}
+	if !j.cmd.Bool("coverage") || len(j.report.Problems) > 0 {
+		return today
+	}
+	res, err := j.coverage(ctx)
+	for _, failure := range j.report.Failures {
+		err = errors.Join(err, errors.New(failure))
+	}
+	if j.report.AddError(err); err != nil {
+		return today
+	}
+	gaps := j.surveyGaps(res)
+	return survey{append(today.entries, gaps.entries...), func(k baseline.Key) bool { return today.checked(k) || gaps.checked(k) }}
 }
 
 func (j *job) record(f *baseline.File, today survey) error {

@@ -40,11 +40,12 @@ or a test fails, and 2 if something could not be checked.
 Examples:
   qualitygate coverage                            run the tests, and gate
   qualitygate coverage --branches 90 -- -race     a lower threshold, and a flag for go test
+  qualitygate coverage --since origin/main        hold only the changed code to the thresholds
   qualitygate coverage --format html=cover.html   also write a page to browse
   qualitygate coverage --exec 'make e2e'          measure what a script builds and runs
   qualitygate coverage --shard 2/4 --out 2.json   one share of a CI matrix
   qualitygate coverage --from '*.json'            merge saved data or Go's profiles, and gate`,
-		Flags:  g.flags(coverageFlags()...),
+		Flags:  g.flags(append(coverageFlags(), pastFlags()...)...),
 		Action: g.action,
 	}
 }
@@ -72,10 +73,12 @@ func percentage(n float64) error {
 }
 
 func checkCoverage(ctx context.Context, j *job) error {
+	defer j.closePast()
 	res, err := j.coverage(ctx)
 	if res == nil || j.cmd.IsSet("shard") {
 		return err
 	}
+	res = j.past.siftGaps(res)
 	j.report.Findings = res.Findings
 	j.report.Warnings = append(j.report.Warnings, res.Warnings...)
 	for _, shortfall := range res.Shortfalls {
@@ -96,6 +99,9 @@ func (j *job) coverage(ctx context.Context) (*verdict.Result, error) {
 		heap.Confine(mergeMemory)
 	}
 	s, options, err := j.coverageScope(packages)
+	if err == nil {
+		err = j.openPast(ctx)
+	}
 	if err != nil {
 		return nil, err
 	}
@@ -110,21 +116,16 @@ func (j *job) coverage(ctx context.Context) (*verdict.Result, error) {
 	}
 	res, empty := verdict.Check(s, data, options)
 	render.Summarize(j.report, s, res)
-	j.report.Failures = data.Failures()
+	j.report.Failures = append(j.report.Failures, data.Failures()...)
 	if j.cmd.IsSet("shard") {
 		j.report.Verdict = fmt.Sprintf("shard %s, not held to the thresholds: %s", j.cmd.String("shard"), j.report.Verdict)
 	}
 	return res, errors.Join(err, empty)
 }
 
-// coverageRequest reads the command line. The parser has dropped the "--", but
-// no package begins with a dash.
+// coverageRequest reads the command line.
 func coverageRequest(cmd *cli.Command) (packages []string, req measure.Request, err error) {
-	packages = cmd.Args().Slice()
-	var testFlags []string
-	if i := slices.IndexFunc(packages, func(arg string) bool { return strings.HasPrefix(arg, "-") }); i >= 0 {
-		packages, testFlags = packages[:i], packages[i:]
-	}
+	packages, testFlags := splitArgs(cmd)
 	req = measure.Request{Flags: append(scope.Tags(cmd.String("tags")), scope.ParseFlags(testFlags)...), Exec: cmd.String("exec"), Output: os.Stderr}
 	ways := slices.DeleteFunc([]string{"from", "exec", "shard"}, func(flag string) bool { return !cmd.IsSet(flag) })
 	switch {

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"github.com/urfave/cli/v3"
@@ -34,6 +35,8 @@ type job struct {
 	// set and config, which is the one at the working directory, come from open or locate.
 	set    *source.Set
 	config *config.Config
+	// past comes from openPast.
+	past *past
 }
 
 // flags gives the flags that every gate has, after the gate's own.
@@ -138,6 +141,16 @@ func (j *job) use(set *source.Set) (err error) {
 // configAt reads the config at path: the set's, or that of one of its modules.
 func (j *job) configAt(path string) (*config.Config, error) {
 	return config.Load(path, catalog.Selectors())
+}
+
+// splitArgs tells the packages from the flags for go test. The parser has dropped
+// the "--", but no package begins with a dash.
+func splitArgs(cmd *cli.Command) (packages, testFlags []string) {
+	args := cmd.Args().Slice()
+	if i := slices.IndexFunc(args, func(arg string) bool { return strings.HasPrefix(arg, "-") }); i >= 0 {
+		return args[:i], args[i:]
+	}
+	return args, nil
 }
 
 // list gives the values of a repeatable flag that also takes commas.

@@ -36,30 +36,31 @@ type past struct {
 }
 
 // openPast comes before the gate's work, so that a bad baseline or ref stops it at once.
-func (j *job) openPast(ctx context.Context) (p *past, err error) {
-	p = &past{job: j}
+func (j *job) openPast(ctx context.Context) (err error) {
+	p := &past{job: j}
+	j.past = p
 	var files baseline.Files
 	if !j.cmd.Bool("no-baseline") {
 		if files, err = baseline.Load(j.set); err != nil {
-			return nil, err
+			return err
 		}
 	}
 	if ref := j.cmd.String("since"); ref != "" {
 		j.progress.Set("comparing with %s", ref)
 		if p.change, err = since.Open(ctx, j.set, ref); err != nil {
-			return nil, err
+			return err
 		}
 		for _, f := range files {
 			p.holdToRef(f)
 		}
 	}
 	p.entries = files.Entries()
-	return p, nil
+	return nil
 }
 
-func (p *past) close() {
-	if p.change != nil {
-		p.change.Close()
+func (j *job) closePast() {
+	if j.past != nil && j.past.change != nil {
+		j.past.change.Close()
 	}
 }
 
@@ -97,16 +98,16 @@ func (p *past) sift(tally *baseline.Tally, scope baseline.Scope) {
 	all := len(r.Findings)
 	r.Findings = tally.Sift(p.entries)
 	r.Summary.Baselined = all - len(r.Findings)
-	p.noteSlack(tally.Entries, scope)
+	p.noteSlack(survey{tally.Entries, scope.Checked()})
 }
 
 // noteSlack says by how much the baseline could be tighter.
-func (p *past) noteSlack(now []baseline.Entry, scope baseline.Scope) {
+func (p *past) noteSlack(today survey) {
 	r := p.report
 	if len(r.Problems) > 0 {
 		return // what was not checked is not fixed
 	}
-	slack := baseline.Tighten(now, p.entries, scope.Checked())
+	slack := baseline.Tighten(today.entries, p.entries, today.checked)
 	if r.Fields == nil {
 		r.Fields = map[string]any{}
 	}
@@ -120,7 +121,7 @@ func (p *past) noteSlack(now []baseline.Entry, scope baseline.Scope) {
 	}
 	r.Notes = append(r.Notes, fmt.Sprintf("baseline: %s fixed and %s to lower; run `%s`",
 		countEntries(len(slack.Fixed)), report.Count(len(slack.Lowered), "ceiling"), command))
-	if p.change == nil && looksMoved(baseline.Beyond(now, p.entries), slack.Fixed) {
+	if p.change == nil && looksMoved(baseline.Beyond(today.entries, p.entries), slack.Fixed) {
 		r.Notes = append(r.Notes, "if code was only renamed or moved to another package, `qualitygate baseline` records its new name")
 	}
 }

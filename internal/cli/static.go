@@ -87,16 +87,15 @@ func checkStatic(ctx context.Context, j *job) error {
 
 // judgeStatic runs the rules, and leaves in the report what is new or worse.
 func (j *job) judgeStatic(ctx context.Context) error {
-	req, err := j.staticRequest()
+	req, err := j.staticRequest(j.cmd.Args().Slice())
 	if err != nil {
 		return err
 	}
-	past, err := j.openPast(ctx)
-	if err != nil {
+	if err := j.openPast(ctx); err != nil {
 		return err
 	}
-	defer past.close()
-	ran := static.Check(ctx, req, j.report)
+	defer j.closePast()
+	ran, past := static.Check(ctx, req, j.report), j.past
 	if len(past.entries) == 0 && past.change == nil {
 		return nil
 	}
@@ -109,7 +108,7 @@ func (j *job) judgeStatic(ctx context.Context) error {
 }
 
 // staticRequest reads the flags, the packages and the configs.
-func (j *job) staticRequest() (static.Request, error) {
+func (j *job) staticRequest(packages []string) (static.Request, error) {
 	req := static.Request{Only: list(j.cmd, "only"), Skip: list(j.cmd, "skip"), Tags: j.cmd.String("tags"), NoCache: j.cmd.Bool("no-cache"), Progress: j.progress}
 	valid := catalog.Selectors()
 	if err := errors.Join(catalog.Check("only", req.Only, valid), catalog.Check("skip", req.Skip, valid)); err != nil {
@@ -118,7 +117,7 @@ func (j *job) staticRequest() (static.Request, error) {
 	if j.cmd.IsSet("only") && len(req.Only) == 0 {
 		return req, errors.New("--only names no rule")
 	}
-	if err := j.open(j.cmd.Args().Slice()); err != nil {
+	if err := j.open(packages); err != nil {
 		return req, mistypedCommand(j.cmd, err)
 	}
 	var err error

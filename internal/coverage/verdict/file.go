@@ -45,6 +45,8 @@ type File struct {
 	Unbuilt bool
 	// failing has the metrics in which the file is part of a shortfall.
 	failing [len(Metrics)]bool
+	// excused has the open items that fail nothing.
+	excused map[int]bool
 }
 
 // Place gives the position of item i.
@@ -58,7 +60,7 @@ func (f *File) Metric(i int) Metric { return metricOf(f.Items[i].Kind) }
 
 // judge applies the options and the directives to the states of a file's items.
 func judge(sf *scope.File, states []item.State, opts Options) (f *File, warnings []string) {
-	f = &File{File: sf, Status: make([]Status, len(states)), Lines: map[int]Status{}}
+	f = &File{File: sf, Status: make([]Status, len(states))}
 	statuses := [...]Status{item.Unbuilt: Unbuilt, item.Constant: Absent, item.Missed: Missed, item.Unknown: Unknown, item.Covered: Covered}
 	if opts.Unbuilt == "fail" {
 		statuses[item.Unbuilt] = Missed
@@ -70,11 +72,18 @@ func judge(sf *scope.File, states []item.State, opts Options) (f *File, warnings
 	}
 	f.Unbuilt = slices.Contains(states, item.Unbuilt) && slices.Max(states) < item.Missed
 	warnings = f.ignore()
+	f.count()
+	return f, warnings
+}
+
+// count works out the lines, the counts and the gaps from the statuses.
+func (f *File) count() {
+	f.Lines = map[int]Status{}
 	for i, status := range f.Status {
 		if status.Counted() {
 			f.Counts[f.Metric(i)].note(status)
 		}
-		if sf.Items[i].Kind == item.Statement {
+		if f.Items[i].Kind == item.Statement {
 			line := f.Place(i).Line
 			f.Lines[line] = max(f.Lines[line], status)
 		}
@@ -85,7 +94,6 @@ func judge(sf *scope.File, states []item.State, opts Options) (f *File, warnings
 		}
 	}
 	f.findGaps()
-	return f, warnings
 }
 
 // ignore applies the directives, and warns of those that are not needed.

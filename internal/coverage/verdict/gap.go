@@ -52,16 +52,29 @@ func (f *File) cause(i int) int {
 	return item.None
 }
 
-// finding reports a gap under a metric that fails and that the gap bears on: by
-// preference, that of its cause.
-func (f *File) finding(g *Gap) (finding.Finding, bool) {
+// bearsOn gives the metrics that a gap lowers, that of its cause first.
+func (f *File) bearsOn(g *Gap) []Metric {
 	var metrics []Metric
 	for _, i := range g.Items {
+		if f.excused[i] {
+			continue
+		}
 		metrics = append(metrics, f.Metric(i))
-		if f.Items[i].Kind == item.Statement && f.Lines[f.Place(i).Line] == Missed {
+		if f.Items[i].Kind == item.Statement && f.Lines[f.Place(i).Line].Open() {
 			metrics = append(metrics, Lines)
 		}
 	}
+	return metrics
+}
+
+// lowers reports whether one of the file's gaps bears on a metric.
+func (f *File) lowers(m Metric) bool {
+	return slices.ContainsFunc(f.Gaps, func(g *Gap) bool { return slices.Contains(f.bearsOn(g), m) })
+}
+
+// finding reports a gap under the first metric that fails and that it bears on.
+func (f *File) finding(g *Gap) (finding.Finding, bool) {
+	metrics := f.bearsOn(g)
 	first := slices.IndexFunc(metrics, func(m Metric) bool { return f.failing[m] })
 	if first < 0 {
 		return finding.Finding{}, false

@@ -57,6 +57,10 @@ type Result struct {
 	// Findings are the gaps that bear on a shortfall.
 	Findings []finding.Finding
 	Warnings []string
+
+	// options are keyed by config, whose path messages give relative to dir.
+	options map[string]Options
+	dir     string
 }
 
 // A Shortfall is a threshold that some files do not meet together.
@@ -79,21 +83,32 @@ func (s Shortfall) String() string {
 // Check judges data that has every file of the scope. options are keyed by the
 // config that they are from. An error may come with a result.
 func Check(s *scope.Scope, data *record.Data, options map[string]Options) (*Result, error) {
-	r := &Result{Root: s.Set.Root}
-	byConfig := map[string][]*File{}
+	r := &Result{Root: s.Set.Root, options: options, dir: s.Set.Dir}
 	for _, sf := range s.Files {
-		config := sf.Package.Module.Config
-		f, warnings := judge(sf, data.Files[sf.Key].States, options[config])
+		f, warnings := judge(sf, data.Files[sf.Key].States, options[sf.Package.Module.Config])
 		r.Files, r.Warnings = append(r.Files, f), append(r.Warnings, warnings...)
+	}
+	r.decide()
+	if r.Totals[Statements].Total == 0 {
+		return r, errors.New("there is no statement to cover: all code of these packages is a test, generated, excluded, unbuilt or ignored")
+	}
+	return r, nil
+}
+
+// decide works out the totals, the shortfalls and the findings from the files.
+func (r *Result) decide() {
+	byConfig := map[string][]*File{}
+	for _, f := range r.Files {
+		config := f.Package.Module.Config
 		r.Totals.Add(f.Counts)
 		byConfig[config] = append(byConfig[config], f)
 	}
 	for _, config := range slices.Sorted(maps.Keys(byConfig)) {
 		under := ""
 		if len(byConfig) > 1 {
-			under = " under " + cmp.Or(source.Rel(s.Set.Dir, config), "the defaults")
+			under = " under " + cmp.Or(source.Rel(r.dir, config), "the defaults")
 		}
-		r.hold(byConfig[config], options[config], under)
+		r.hold(byConfig[config], r.options[config], under)
 	}
 	for _, f := range r.Files {
 		for _, g := range f.Gaps {
@@ -103,10 +118,6 @@ func Check(s *scope.Scope, data *record.Data, options map[string]Options) (*Resu
 		}
 	}
 	finding.Sort(r.Findings)
-	if r.Totals[Statements].Total == 0 {
-		return r, errors.New("there is no statement to cover: all code of these packages is a test, generated, excluded, unbuilt or ignored")
-	}
-	return r, nil
 }
 
 // hold compares the files of each glob with its thresholds, and the files of no
@@ -136,7 +147,7 @@ func (r *Result) compare(group []*File, where string, least func(Metric) float64
 		sum.Add(f.Counts)
 	}
 	for _, m := range Metrics {
-		if sum[m].Meets(least(m)) {
+		if sum[m].Meets(least(m)) || !slices.ContainsFunc(group, func(f *File) bool { return f.lowers(m) }) {
 			continue
 		}
 		r.Shortfalls = append(r.Shortfalls, Shortfall{m, sum[m], least(m), where})
