@@ -10,3 +10,56 @@ contracts:
     json:
       run: go run ./internal/contracts/promises json
       timeout: 10m
+
+lanes:
+  lint:
+    when: before a commit
+    needs: {programs: [golangci-lint]}
+    keep-going: true
+    dirs: [GOLANGCI_LINT_CACHE]
+    steps:
+      - name: gofmt
+        run: gofmt -d $(go list -f '{{.Dir}}' ./...)
+      - run: go vet ./...
+      - run: golangci-lint run ./...
+      - run: qualitygate ./...
+  check:
+    when: before a merge
+    includes: [lint]
+    keep-going: true
+    keep: [~/.gitconfig]
+    steps:
+      - run: qualitygate contracts --check
+      - run: qualitygate coverage -- -vet=off -timeout 30m
+      - run: qualitygate release --only sanitize,docs,pack
+  generate:
+    when: after a change to the config, the flags, the JSON output or the Go API
+    opt-in: true
+    steps:
+      - run: go test ./internal/config -run TestSchema
+        env: {UPDATE_SCHEMA: "1"}
+      - run: qualitygate contracts --update
+  dist:
+    when: for a release
+    opt-in: true
+    needs: {programs: [git, shasum]}
+    keep: [~/.gitconfig]
+    step-timeout: 1h
+    env: {CGO_ENABLED: "0", GOFLAGS: -trimpath}
+    steps:
+      - name: vet and archive each platform
+        run: |
+          version=$(git describe --tags --always --dirty)
+          rm -rf dist && mkdir dist
+          for os in linux darwin windows; do
+            for arch in amd64 arm64; do
+              name=qualitygate-$version-$os-$arch binary=$TMPDIR/qualitygate format=tar.gz
+              if [[ $os == windows ]]; then binary+=.exe format=zip; fi
+              GOOS=$os GOARCH=$arch go vet ./...
+              GOOS=$os GOARCH=$arch go build -ldflags=-s -o "$binary" ./cmd/qualitygate
+              git archive --prefix="$name/" --add-file="$binary" -o "dist/$name.$format" HEAD LICENSE README.md docs qualitygate.schema.json
+            done
+          done
+      - name: checksums
+        dir: dist
+        run: shasum -a 256 qualitygate-* > SHA256SUMS
