@@ -30,6 +30,7 @@ func TestMain(m *testing.M) {
 //	findings 'RULE FILE [SYMBOL]'...   these are all the findings in the last stdout
 //	needs PROGRAM...         skip the script unless the programs are installed
 //	crlf FILE...             give the files CRLF line ends and a byte order mark
+//	expand FROM TO           copy a file, with the values of its $VARIABLES
 //
 // $QUALITYGATE is the path of the binary, and $CHECKOUT that of this repository.
 func TestScripts(t *testing.T) {
@@ -55,7 +56,7 @@ func TestScripts(t *testing.T) {
 					return nil
 				},
 				Cmds: map[string]func(*testscript.TestScript, bool, []string){
-					"exits": exits, "json": jsonField, "findings": findings, "needs": needs, "crlf": crlf,
+					"exits": exits, "json": jsonField, "findings": findings, "needs": needs, "crlf": crlf, "expand": expand,
 				},
 			})
 		})
@@ -161,4 +162,8 @@ func crlf(ts *testscript.TestScript, _ bool, files []string) {
 		text := "\uFEFF" + strings.ReplaceAll(ts.ReadFile(file), "\n", "\r\n")
 		ts.Check(os.WriteFile(ts.MkAbs(file), []byte(text), 0o666))
 	}
+}
+
+func expand(ts *testscript.TestScript, _ bool, files []string) {
+	ts.Check(os.WriteFile(ts.MkAbs(files[1]), []byte(os.Expand(ts.ReadFile(files[0]), ts.Getenv)), 0o666))
 }

@@ -12,6 +12,7 @@ import (
 
 	"github.com/qualitygate/qualitygate/internal/catalog"
 	"github.com/qualitygate/qualitygate/internal/finding"
+	"github.com/qualitygate/qualitygate/internal/rule"
 )
 
 // An Outcome is the result of a bundle. Files go by their names alone, so that
@@ -115,11 +116,7 @@ func (c *capture) run(a *analysis.Analyzer, outer *analysis.Pass) {
 		}
 		pass.ResultOf[required] = earlier.result
 	}
-	defer func() {
-		if cause := recover(); cause != nil {
-			c.err = fmt.Errorf("analyzer %s panicked on package %s: %v", a.Name, pass.Pkg.Path(), cause)
-		}
-	}()
+	defer rule.Recover(&c.err, "analyzer "+a.Name, pass.Pkg.Path())
 	if c.result, c.err = a.Run(&pass); c.err != nil {
 		c.err = fmt.Errorf("analyzer %s failed on package %s: %w", a.Name, pass.Pkg.Path(), c.err)
 	}

@@ -117,12 +117,12 @@ func (p placer) diagnostic(name string, d analysis.Diagnostic) Diagnostic {
 func (p placer) edits(fix analysis.SuggestedFix) []finding.Edit {
 	var edits []finding.Edit
 	for _, e := range fix.TextEdits {
-		start, end := p.fset.PositionFor(e.Pos, false), p.fset.PositionFor(max(e.Pos, e.End), false)
+		start, length := p.fset.PositionFor(e.Pos, false), int(max(e.End-e.Pos, 0))
 		name := p.origins[start.Filename]
-		if name != filepath.Base(start.Filename) || end.Filename != start.Filename {
+		if name != filepath.Base(start.Filename) {
 			return nil
 		}
-		edits = append(edits, finding.Edit{File: name, Start: start.Offset, End: end.Offset, Text: string(e.NewText)})
+		edits = append(edits, finding.Edit{File: name, Start: start.Offset, End: start.Offset + length, Text: string(e.NewText)})
 	}
 	return edits
 }

@@ -55,11 +55,9 @@ func (c *Cache) Get(key Key) ([]byte, bool) {
 	return entry[n:], true
 }
 
-// Touch keeps an entry from being trimmed, without reading it.
+// Touch keeps an entry from being trimmed, without reading it. It is for one that
+// a hit has named, so the cache is not nil.
 func (c *Cache) Touch(key Key) {
-	if c == nil {
-		return
-	}
 	if info, err := os.Stat(c.path(key)); err == nil && time.Since(info.ModTime()) > touchAfter {
 		_ = os.Chtimes(c.path(key), time.Time{}, time.Now())
 	}

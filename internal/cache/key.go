@@ -1,6 +1,7 @@
 package cache
 
 import (
+	"cmp"
 	"encoding/binary"
 	"fmt"
 	"io"
@@ -45,11 +46,8 @@ func (h *Hash) Sum() Key { return xxh3.Hash128(h.parts).Bytes() }
 // and the formats of all entries.
 var Executable = sync.OnceValues(func() (Key, error) {
 	h := xxh3.New()
-	path, err := os.Executable()
-	if err == nil {
-		err = hashFile(h, path)
-	}
-	if err != nil {
+	path, unknown := os.Executable()
+	if err := cmp.Or(unknown, hashFile(h, path)); err != nil {
 		return Key{}, fmt.Errorf("cannot identify the qualitygate binary: %w", err)
 	}
 	return h.Sum128().Bytes(), nil

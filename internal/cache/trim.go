@@ -36,7 +36,7 @@ func (c *Cache) Trim() {
 	paths, _ := fs.Glob(os.DirFS(c.dir), "?/*")
 	for _, path := range paths {
 		path = filepath.Join(c.dir, path)
-		if info, err := os.Stat(path); err == nil {
+		if info, err := os.Stat(path); err == nil { // another run may have removed it
 			entries = append(entries, entry{info, path})
 		}
 	}

@@ -8,6 +8,7 @@ import (
 	"fmt"
 	"os"
 	"os/signal"
+	"slices"
 	"syscall"
 
 	"github.com/urfave/cli/v3"
@@ -21,10 +22,10 @@ import (
 // garbage collection.
 const headroom = 320 << 20
 
-// An exitCode ends a command whose outcome has been printed.
-type exitCode int
+// outcomes has, for each exit code, what a command returns once it has printed its verdict.
+var outcomes = []error{nil, errors.New("failed"), errors.New("could not check")}
 
-func (c exitCode) Error() string { return fmt.Sprintf("exit status %d", int(c)) }
+func exitCode(code int) error { return outcomes[code] }
 
 // Main runs the command line and returns the exit code.
 func Main(args []string) int {
@@ -44,8 +45,8 @@ func Main(args []string) int {
 
 // exit prints an error that no report has, and gives the exit code.
 func exit(err error) int {
-	if code, printed := errors.AsType[exitCode](err); printed || err == nil {
-		return int(code)
+	if code := slices.Index(outcomes, err); code >= 0 {
+		return code
 	}
 	r := &report.Report{}
 	r.Dir, _ = os.Getwd()

@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"runtime"
@@ -24,13 +25,11 @@ func versionCommand() *cli.Command {
 
 // versionOf gives the version of a module in this binary; "" names our own.
 func versionOf(path string) string {
-	version := "(devel)"
-	if info, ok := debug.ReadBuildInfo(); ok {
-		for _, m := range append(info.Deps, &debug.Module{Version: info.Main.Version}) {
-			if m.Path == path && m.Version != "" {
-				version = m.Version
-			}
-		}
+	info, _ := debug.ReadBuildInfo()
+	info = cmp.Or(info, new(debug.BuildInfo)) // a build without modules has none
+	versions := map[string]string{"": info.Main.Version}
+	for _, m := range info.Deps {
+		versions[m.Path] = m.Version
 	}
-	return version
+	return cmp.Or(versions[path], "(devel)")
 }

@@ -15,6 +15,7 @@ import (
 	"golang.org/x/tools/go/gcexportdata"
 
 	"github.com/qualitygate/qualitygate/internal/parallel"
+	"github.com/qualitygate/qualitygate/internal/rule"
 )
 
 // An outcome is what came of analysing a node. With an error there may still be
@@ -40,11 +41,7 @@ type world struct {
 }
 
 func (r *run) analyse(ctx context.Context, t *task) (out outcome) {
-	defer func() {
-		if cause := recover(); cause != nil {
-			out.err = fmt.Errorf("the type checker panicked on package %s: %v", t.path, cause)
-		}
-	}()
+	defer rule.Recover(&out.err, "the type checker or an analyzer", t.path)
 	w := &world{task: t, fset: token.NewFileSet(), passes: map[*analysis.Analyzer]func() (any, error){}}
 	if err := r.parse(ctx, w); err != nil {
 		return outcome{err: r.advise(t.node, err)}
@@ -65,10 +62,7 @@ func (r *run) analyse(ctx context.Context, t *task) (out outcome) {
 	}
 	if t.wantExport {
 		var export bytes.Buffer
-		if err := gcexportdata.Write(&export, nil, w.pkg); err != nil {
-			out.err = errors.Join(out.err, fmt.Errorf("cannot record the types of %s: %w", t.path, err))
-			return out
-		}
+		out.err = errors.Join(out.err, gcexportdata.Write(&export, nil, w.pkg))
 		out.payload = &payload{bytes.Clone(export.Bytes()), w.facts.table()}
 	}
 	return out
@@ -123,7 +117,7 @@ func (w *world) pass(a *analysis.Analyzer) (any, error) {
 		Module:       &analysis.Module{},
 	}
 	if m := w.Module; m != nil {
-		pass.Module = &analysis.Module{Path: m.Path, Version: m.Version, GoVersion: m.GoVersion, Main: w.own}
+		pass.Module = &analysis.Module{Path: m.Path, Version: m.Version, GoVersion: m.GoVersion, Main: w.own != nil}
 	}
 	w.facts.serve(pass)
 	return a.Run(pass)

@@ -52,8 +52,7 @@ type Job struct {
 // A Step is an analyzer to run.
 type Step struct {
 	Analyzer *analysis.Analyzer
-	// Key holds whatever affects the outcome besides the package and this
-	// binary. A step without one is run every time.
+	// Key holds whatever affects the outcome besides the package and this binary.
 	Key string
 }
 

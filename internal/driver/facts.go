@@ -140,9 +140,8 @@ func (s *factStore) get(pkg *types.Package, obj types.Object, fact analysis.Fact
 	if named == nil {
 		return false
 	}
-	path, ok := s.pathOf(obj)
-	data := named[factID(path, reflect.TypeOf(fact))]
-	return ok && data != nil && json.Unmarshal(data, fact) == nil
+	path, _ := s.pathOf(obj) // without one, the table has no fact about it
+	return json.Unmarshal(named[factID(path, reflect.TypeOf(fact))], fact) == nil
 }
 
 func nameOf(obj types.Object) string {

@@ -30,8 +30,8 @@ type node struct {
 	path string
 	// root is set on the nodes that are to give a unit.
 	root *source.Package
-	// own marks the project's code, as opposed to its dependencies.
-	own bool
+	// own is set for the project's code, as opposed to its dependencies.
+	own *source.Package
 	// seesC says that it or an import uses cgo, outside of the standard library.
 	seesC bool
 	// imports is keyed by the path as the source spells it.
@@ -59,16 +59,18 @@ type node struct {
 type linker struct {
 	*graph
 	listed map[string]*listed
-	own    map[string]bool
+	own    map[string]*source.Package
 }
 
 func (r *run) newGraph(packages []*listed) *graph {
-	l := linker{&graph{byID: map[string]*node{}}, map[string]*listed{}, map[string]bool{}}
+	l := linker{&graph{byID: map[string]*node{}}, map[string]*listed{}, map[string]*source.Package{}}
 	for _, p := range packages {
 		l.listed[p.ImportPath] = p
 	}
-	for _, p := range r.project.Packages() {
-		l.own[p.ImportPath] = !r.lenient
+	if !r.lenient {
+		for _, p := range r.project.Packages() {
+			l.own[p.ImportPath] = p
+		}
 	}
 	for _, path := range r.imports {
 		l.link(path)
@@ -101,12 +103,11 @@ func (l linker) addRoot(r *run, pkg *source.Package) {
 	}
 }
 
-// refused finds the error for a directory that go list gave no import path,
-// such as one with a space in its name.
+// refused finds the error for a directory that go list gave no import path.
 func (l linker) refused(r *run, pkg *source.Package) *listed {
 	dir := r.pattern(pkg)
 	l.listed[dir] = cmp.Or(l.listed[dir], l.listed[strings.TrimSuffix(dir, "/.")],
-		&listed{ImportPath: dir, Error: &struct{ Pos, Err string }{Err: "the go command did not list " + pkg.ImportPath}})
+		&listed{ImportPath: dir, Error: &struct{ Pos, Err string }{Err: "the go command does not know it as " + pkg.ImportPath + "; is GO111MODULE off?"}})
 	return l.listed[dir]
 }
 
@@ -152,12 +153,8 @@ func (p *listed) importPaths() []string {
 	for spelled, id := range p.ImportMap {
 		paths = append(slices.DeleteFunc(paths, func(path string) bool { return path == id }), spelled)
 	}
-	if p.usesCgo() && p.ImportPath != "runtime/cgo" {
-		paths = append(paths, "runtime/cgo")
-		// The go command spares the few packages that syscall itself may need.
-		if !p.Standard || !strings.HasPrefix(p.ImportPath, "runtime/") {
-			paths = append(paths, "syscall")
-		}
+	if p.usesCgo() {
+		paths = append(paths, "runtime/cgo", "syscall")
 	}
 	return slices.DeleteFunc(distinct(paths), func(path string) bool { return path == "C" || path == "unsafe" })
 }
@@ -193,14 +190,14 @@ func (r *run) listError(n *node) error {
 	return finding.Problem{Place: place, Message: message}
 }
 
+// releaseName matches the version of a toolchain whose library is known by it.
+var releaseName = regexp.MustCompile(`^go[\d.]+(rc\d+)?([- ]X:\S+)?$`)
+
 // version identifies a package's content where that cannot change: in a released
 // toolchain or the module cache. It is "" for files that must be read to know them.
 func (r *run) version(p *listed) string {
-	if p.Standard {
-		if goVersion := r.env["GOVERSION"]; !strings.Contains(goVersion, "devel") && !source.Within(r.env["GOROOT"], r.project.Dir) {
-			return goVersion
-		}
-		return ""
+	if p.Standard && !source.Within(r.env["GOROOT"], r.project.Dir) {
+		return releaseName.FindString(r.env["GOVERSION"])
 	}
 	if p.Module == nil || !source.Within(r.env["GOMODCACHE"], p.Dir) {
 		return ""

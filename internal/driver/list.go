@@ -75,20 +75,23 @@ func (r *run) readToolchain(ctx context.Context) error {
 }
 
 // list runs go list as often as a Windows command line makes necessary.
-func (r *run) list(ctx context.Context) (packages []*listed, err error) {
+func (r *run) list(ctx context.Context) ([]*listed, error) {
+	var packages []*listed
 	const room = 24 << 10
-	for patterns := r.patterns(); len(patterns) > 0 && err == nil; {
+	for patterns := r.patterns(); len(patterns) > 0; {
 		args := slices.Concat([]string{"list", "-e", "-deps", "-pgo=off", "-buildvcs=false", "-json=" + listFields,
 			fmt.Sprintf("-test=%t", r.Tests)}, r.BuildFlags, []string{"--"})
 		for size := 0; size < room && len(patterns) > 0; patterns = patterns[1:] {
 			args, size = append(args, patterns[0]), size+len(patterns[0])+1
 		}
-		err = r.goCommand(ctx, args, func(d *json.Decoder) error {
+		if err := r.goCommand(ctx, args, func(d *json.Decoder) error {
 			packages = append(packages, new(listed))
 			return d.Decode(packages[len(packages)-1])
-		})
+		}); err != nil {
+			return nil, err
+		}
 	}
-	return packages, err
+	return packages, nil
 }
 
 func (r *run) patterns() []string {

@@ -28,8 +28,10 @@ func prune(files []*ast.File) {
 		for _, decl := range file.Decls {
 			if fn, ok := decl.(*ast.FuncDecl); ok {
 				funcs = append(funcs, fn)
+				p.indexFunc(fn)
+			} else {
+				p.indexGroup(decl.(*ast.GenDecl)) // the file has parsed
 			}
-			p.index(decl)
 		}
 	}
 	if slices.ContainsFunc(files, p.mayWrapPrintf) {
@@ -67,29 +69,28 @@ type pruner struct {
 	pending  []*ast.FuncDecl
 }
 
-func (p *pruner) index(decl ast.Decl) {
-	switch d := decl.(type) {
-	case *ast.FuncDecl:
-		name := d.Name.Name
-		p.selected[name] = append(p.selected[name], d)
-		if receiver, _ := source.Receiver(d); receiver == "" {
-			p.decls[name] = append(p.decls[name], d)
-		} else {
-			p.methods[receiver] = append(p.methods[receiver], d)
-		}
-	case *ast.GenDecl:
-		var valued ast.Spec // a constant without a value repeats the last that has one
-		for _, spec := range d.Specs {
-			switch s := spec.(type) {
-			case *ast.TypeSpec:
-				p.indexType(s)
-			case *ast.ValueSpec:
-				if s.Values != nil || d.Tok == token.VAR {
-					valued = s
-				}
-				for _, name := range s.Names {
-					p.decls[name.Name] = append(p.decls[name.Name], cmp.Or(valued, spec))
-				}
+func (p *pruner) indexFunc(fn *ast.FuncDecl) {
+	name := fn.Name.Name
+	p.selected[name] = append(p.selected[name], fn)
+	if receiver, _ := source.Receiver(fn); receiver == "" {
+		p.decls[name] = append(p.decls[name], fn)
+	} else {
+		p.methods[receiver] = append(p.methods[receiver], fn)
+	}
+}
+
+func (p *pruner) indexGroup(d *ast.GenDecl) {
+	var valued ast.Spec // a constant without a value repeats the last that has one
+	for _, spec := range d.Specs {
+		switch s := spec.(type) {
+		case *ast.TypeSpec:
+			p.indexType(s)
+		case *ast.ValueSpec:
+			if s.Values != nil || d.Tok == token.VAR {
+				valued = s
+			}
+			for _, name := range s.Names {
+				p.decls[name.Name] = append(p.decls[name.Name], cmp.Or(valued, spec))
 			}
 		}
 	}
@@ -112,20 +113,25 @@ func (p *pruner) indexType(s *ast.TypeSpec) {
 // mayWrapPrintf reports whether the file has an interface method or a function
 // literal that takes ...any. Vet's printf learns what those wrap from
 // assignments in any function, so then none can be spared.
-func (p *pruner) mayWrapPrintf(file *ast.File) (found bool) {
-	ast.Inspect(file, func(n ast.Node) bool {
+func (p *pruner) mayWrapPrintf(file *ast.File) bool {
+	for n := range ast.Preorder(file) {
 		switch n := n.(type) {
 		case *ast.FuncLit:
-			found = found || p.takesAny(n.Type)
+			if p.takesAny(n.Type) {
+				return true
+			}
 		case *ast.InterfaceType:
-			found = found || slices.ContainsFunc(n.Methods.List, func(m *ast.Field) bool {
-				signature, ok := m.Type.(*ast.FuncType)
-				return ok && p.takesAny(signature)
-			})
+			if slices.ContainsFunc(n.Methods.List, p.methodTakesAny) {
+				return true
+			}
 		}
-		return !found
-	})
-	return found
+	}
+	return false
+}
+
+func (p *pruner) methodTakesAny(m *ast.Field) bool {
+	signature, ok := m.Type.(*ast.FuncType)
+	return ok && p.takesAny(signature)
 }
 
 func (p *pruner) takesAny(signature *ast.FuncType) bool {

@@ -16,6 +16,7 @@ import (
 
 	"github.com/qualitygate/qualitygate/internal/cache"
 	"github.com/qualitygate/qualitygate/internal/parallel"
+	"github.com/qualitygate/qualitygate/internal/source"
 )
 
 // A listing is the output of go list, kept because that command takes longer
@@ -35,7 +36,7 @@ func (r *run) cachedList(ctx context.Context) ([]*listed, error) {
 	}
 	key := r.listingKey(flags)
 	var old listing
-	if data, ok := r.Cache.Get(key); ok && gob.NewDecoder(bytes.NewReader(data)).Decode(&old) == nil {
+	if data, _ := r.Cache.Get(key); gob.NewDecoder(bytes.NewReader(data)).Decode(&old) == nil {
 		if inputs, _ := r.inputs(old.Packages); inputs == old.Inputs {
 			return old.Packages, nil
 		}
@@ -47,8 +48,9 @@ func (r *run) cachedList(ctx context.Context) ([]*listed, error) {
 	if err != nil || slices.ContainsFunc(packages, func(p *listed) bool { return p.Error != nil && !p.unbuilt() }) {
 		return packages, err
 	}
-	var data bytes.Buffer
-	if inputs, newest := r.inputs(packages); newest.Before(began) && gob.NewEncoder(&data).Encode(listing{packages, inputs}) == nil {
+	if inputs, newest := r.inputs(packages); newest.Before(began) {
+		var data bytes.Buffer
+		_ = gob.NewEncoder(&data).Encode(listing{packages, inputs}) // half of one would be a miss
 		r.Cache.Put(key, data.Bytes())
 	}
 	return packages, nil
@@ -136,7 +138,7 @@ func directoryInput(dir string) *input {
 var sourceExtensions = strings.Fields(".c .cc .cpp .cxx .m .h .hh .hpp .hxx .f .for .f90 .s .sx .swig .swigcxx .mod")
 
 func (in *input) add(path string, relevant func([]byte) []byte) {
-	data, err := os.ReadFile(path)
+	data, err := source.Read(path)
 	in.hash.Strings(path, fmt.Sprint(err)).Bytes(relevant(data))
 	if info, err := os.Stat(path); err == nil {
 		in.saw(info.ModTime())

@@ -12,6 +12,7 @@ import (
 	"slices"
 
 	"github.com/qualitygate/qualitygate/internal/cache"
+	"github.com/qualitygate/qualitygate/internal/source"
 )
 
 // A summary is all that an importer's key needs to know of a package.
@@ -75,7 +76,7 @@ func (r *run) newTask(n *node) (*task, error) {
 			t.step, t.wantResult = step, true
 		}
 	}
-	h := cache.NewHash(n.ImportPath, r.goVersion(n), r.version(n.listed), fmt.Sprint(n.own)).Key(r.salt)
+	h := cache.NewHash(n.ImportPath, r.goVersion(n), r.version(n.listed), fmt.Sprint(n.own != nil)).Key(r.salt)
 	if n.Module != nil {
 		h.Strings(n.Module.Path, n.Module.Version)
 	}
@@ -104,7 +105,7 @@ func (r *run) hashFiles(t *task, h *cache.Hash) error {
 		}
 		for _, name := range names {
 			path := filepath.Join(t.Dir, name)
-			text, err := os.ReadFile(path)
+			text, err := source.Read(path)
 			if err != nil {
 				return err
 			}
@@ -171,7 +172,7 @@ func (r *run) compute(ctx context.Context, t *task) {
 		r.Cache.Put(t.summary.payloadKey(), slices.Concat(binary.AppendUvarint(nil, uint64(len(facts))), facts, out.payload.export))
 		r.Cache.Put(t.key, slices.Concat(t.summary.types[:], t.summary.facts[:]))
 	}
-	if t.wantResult && t.step.Key != "" {
+	if t.wantResult {
 		r.Cache.Put(t.resultKey(), t.result)
 	}
 }

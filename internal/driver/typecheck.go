@@ -24,6 +24,9 @@ import (
 )
 
 func (r *run) parse(ctx context.Context, w *world) error {
+	if err := w.refusal(); err != nil {
+		return err
+	}
 	paths := w.paths(w.GoFiles)
 	if r.lenient {
 		paths = w.paths(w.GoFiles, w.CgoFiles)
@@ -61,13 +64,26 @@ func (r *run) parse(ctx context.Context, w *world) error {
 	return errors.Join(errs...)
 }
 
+// refusal gives the source set's errors in the files to be checked. It has limits
+// on nesting, past which the type checker could run out of stack.
+func (n *node) refusal() error {
+	if n.own == nil {
+		return nil
+	}
+	var errs []error
+	built := n.paths(n.GoFiles, n.CgoFiles)
+	for _, f := range n.own.Files {
+		if slices.Contains(built, f.Path) {
+			errs = append(errs, f.Err())
+		}
+	}
+	return errors.Join(errs...)
+}
+
 func (w *world) parseFile(path string, mode parser.Mode) (*ast.File, error) {
 	text, err := w.read(path)
 	if err != nil {
 		return nil, err
-	}
-	if w.own && len(text) > source.MaxFileSize {
-		return nil, finding.Problemf(path, 0, "the file is larger than %d MiB", source.MaxFileSize>>20)
 	}
 	file, err := parser.ParseFile(w.fset, path, text, mode)
 	if list, ok := errors.AsType[scanner.ErrorList](err); ok {
@@ -98,7 +114,7 @@ func (r *run) cgoOutput(ctx context.Context, n *node) ([]string, error) {
 		}
 		generated = slices.DeleteFunc(p.CompiledGoFiles, func(path string) bool { return slices.Contains(p.GoFiles, path) })
 	}
-	if err != nil || len(generated) == 0 {
+	if len(generated) == 0 {
 		return nil, fmt.Errorf("cgo failed on %s: %w", n.path, cmp.Or(err, errors.New("is there a C compiler?")))
 	}
 	return generated, nil
@@ -116,15 +132,15 @@ func (r *run) typeCheck(ctx context.Context, w *world) error {
 		Sizes:            types.SizesFor("gc", r.env["GOARCH"]),
 		Importer:         imported,
 		FakeImportC:      r.lenient,
-		IgnoreFuncBodies: !w.own && w.step.Analyzer == nil,
+		IgnoreFuncBodies: w.own == nil && w.step.Analyzer == nil,
 		Error: func(err error) {
 			// Pruning leaves imports unused, which is a soft error.
-			if e, _ := errors.AsType[types.Error](err); (w.own || !e.Soft) && !r.forgives(w) {
+			if e, _ := errors.AsType[types.Error](err); (w.own != nil || !e.Soft) && !r.forgives(w) {
 				errs = appendTypeError(errs, w, e)
 			}
 		},
 	}
-	if !w.own && !config.IgnoreFuncBodies {
+	if w.own == nil && !config.IgnoreFuncBodies {
 		prune(w.files)
 	}
 	if w.step.Analyzer != nil {
@@ -180,16 +196,15 @@ func (r *run) goVersion(n *node) string {
 	if n.Module != nil {
 		return "go" + cmp.Or(n.Module.GoVersion, "1.16")
 	}
-	if toolchain := version.Lang(r.env["GOVERSION"]); toolchain != "" && !source.NewerGo(toolchain) {
-		return toolchain
-	}
-	return build.Default.ReleaseTags[len(build.Default.ReleaseTags)-1]
+	known := build.Default.ReleaseTags[len(build.Default.ReleaseTags)-1]
+	return slices.MinFunc([]string{known, cmp.Or(version.Lang(r.env["GOVERSION"]), known)}, version.Compare)
 }
 
 // advise replaces the errors in a standard library that is newer than we are
 // with what to do about them.
 func (r *run) advise(n *node, err error) error {
 	if goVersion := r.env["GOVERSION"]; err != nil && n.Standard && source.NewerGo(goVersion) {
+		//qualitygate:ignore coverage it takes a later toolchain than the one that builds the tests
 		return fmt.Errorf("the standard library is that of %s", source.RebuildAdvice(goVersion))
 	}
 	return err

@@ -2,6 +2,10 @@
 
 package progress
 
-import "os"
+import (
+	"os"
 
-func enableEscapes(*os.File) bool { return true }
+	"golang.org/x/term"
+)
+
+func takesEscapes(f *os.File) bool { return term.IsTerminal(int(f.Fd())) }

@@ -6,9 +6,9 @@ import (
 	"golang.org/x/sys/windows"
 )
 
-// enableEscapes asks the console to interpret escape sequences, which it does
-// not by default.
-func enableEscapes(f *os.File) bool {
+// takesEscapes asks a console to interpret escape sequences, which it does not
+// by default.
+func takesEscapes(f *os.File) bool {
 	var mode uint32
 	console := windows.Handle(f.Fd())
 	return windows.GetConsoleMode(console, &mode) == nil &&

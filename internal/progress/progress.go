@@ -24,7 +24,7 @@ type Line struct {
 // Terminal reports whether w is a terminal that understands escape sequences.
 func Terminal(w io.Writer) bool {
 	f, ok := w.(*os.File)
-	return ok && term.IsTerminal(int(f.Fd())) && os.Getenv("TERM") != "dumb" && enableEscapes(f)
+	return ok && os.Getenv("TERM") != "dumb" && takesEscapes(f)
 }
 
 // Start begins a status line on w, or returns nil when w is no terminal.
@@ -84,19 +84,15 @@ func (l *Line) Stop() {
 	if l == nil {
 		return
 	}
+	l.stop <- struct{}{} // once this is taken, nothing more is drawn
 	l.mu.Lock()
 	defer l.mu.Unlock()
-	l.text = ""
 	l.erase()
-	close(l.stop)
 }
 
 func (l *Line) draw(elapsed time.Duration) {
 	l.mu.Lock()
 	defer l.mu.Unlock()
-	if l.text == "" {
-		return
-	}
 	text := []rune(fmt.Sprintf("%4.1fs  %s", elapsed.Seconds(), l.text))
 	// A line that wraps could not be erased.
 	if width, _, _ := term.GetSize(int(l.out.Fd())); width > 0 {

@@ -1,7 +1,6 @@
 package static
 
 import (
-	"fmt"
 	"slices"
 
 	"golang.org/x/tools/go/analysis"
@@ -73,10 +72,6 @@ func gateTasks(req Request) []*task {
 }
 
 func (t *task) run() {
-	defer func() {
-		if cause := recover(); cause != nil {
-			t.err = fmt.Errorf("analyzer %s panicked on package %s: %v", t.analyzer.Name, t.pkg.ImportPath, cause)
-		}
-	}()
+	defer rule.Recover(&t.err, "analyzer "+t.analyzer.Name, t.pkg.ImportPath)
 	t.result, t.err = rule.Run(t.analyzer, t.pkg)
 }

@@ -16,6 +16,7 @@ func Browse(t *testing.T, path string) string {
 	// The browser must not reach for the network, which a test may not have.
 	args := strings.Fields(`--headless --disable-gpu --disable-quic --no-first-run --disable-background-networking
 		--disable-component-update --disable-sync --virtual-time-budget=5000 --dump-dom`)
+	//qualitygate:ignore coverage one run has one user
 	if os.Geteuid() == 0 {
 		args = append(args, "--no-sandbox") // it does not start as root otherwise
 	}

@@ -1,7 +1,6 @@
 package vettool
 
 import (
-	"errors"
 	"fmt"
 
 	"github.com/qualitygate/qualitygate/internal/cache"
@@ -22,10 +21,6 @@ func Scan(dir string) (cache.Key, func(dir string) ([]finding.Finding, error)) {
 		case own == nil:
 			return nil, fmt.Errorf("%s is not a package of the project at %s", pkg, dir)
 		}
-		var errs []error
-		for _, p := range own.Problems {
-			errs = append(errs, p)
-		}
-		return own.Findings, errors.Join(errs...)
+		return own.Findings, own.err()
 	}
 }

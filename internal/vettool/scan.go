@@ -1,6 +1,7 @@
 package vettool
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
 	"errors"
@@ -60,11 +61,9 @@ func scanProject(dir string) (scan, cache.Key, error) {
 		f.Related = nil // go vet would replay their lines after they have moved
 		s[filepath.Dir(f.File)].Findings = append(s[filepath.Dir(f.File)].Findings, f)
 	}
+	var general share // has the problems of no one package
 	for _, p := range r.Problems {
-		own := s[filepath.Dir(p.File)]
-		if own == nil {
-			return nil, cache.Key{}, p
-		}
+		own := cmp.Or(s[filepath.Dir(p.File)], &general)
 		own.Problems = append(own.Problems, p)
 	}
 	h := cache.NewHash().Key(executable)
@@ -72,7 +71,15 @@ func scanProject(dir string) (scan, cache.Key, error) {
 	for _, pkg := range set.Selected {
 		s[pkg.Dir].hashUnseen(h, pkg)
 	}
-	return s, h.Sum(), nil
+	return s, h.Sum(), general.err()
+}
+
+func (own *share) err() error {
+	var errs []error
+	for _, p := range own.Problems {
+		errs = append(errs, p)
+	}
+	return errors.Join(errs...)
 }
 
 func contentOf(pkg *source.Package) cache.Key {
@@ -160,7 +167,8 @@ func shareOf(pkg *source.Package) *share {
 	}
 	data, _ := store.Get(cache.Key(key))
 	var own share
-	if json.Unmarshal(data, &own) != nil || own.Content != contentOf(pkg) {
+	_ = json.Unmarshal(data, &own) // a miss leaves it with no content
+	if own.Content != contentOf(pkg) {
 		return nil
 	}
 	return &own

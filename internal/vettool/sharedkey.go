@@ -2,6 +2,8 @@ package vettool
 
 import (
 	"bytes"
+	"go/ast"
+	"go/types"
 	goversion "go/version"
 	"os"
 	"slices"
@@ -45,17 +47,14 @@ func (u *unit) invite(path string, data []byte) error {
 type builtForTest struct{}
 
 // AFact makes the type an analysis.Fact.
+//
+//qualitygate:ignore coverage a marker, which nothing calls
 func (*builtForTest) AFact() {}
 
 func markTestBuild(pass *analysis.Pass) {
-	marked := false
-	for _, f := range pass.Files {
-		marked = marked || strings.HasSuffix(pass.Fset.File(f.FileStart).Name(), "_test.go")
-	}
-	for _, imported := range pass.Pkg.Imports() {
-		marked = marked || pass.ImportPackageFact(imported, new(builtForTest))
-	}
-	if marked {
+	isTest := func(f *ast.File) bool { return strings.HasSuffix(pass.Fset.File(f.FileStart).Name(), "_test.go") }
+	isMarked := func(pkg *types.Package) bool { return pass.ImportPackageFact(pkg, new(builtForTest)) }
+	if slices.ContainsFunc(pass.Files, isTest) || slices.ContainsFunc(pass.Pkg.Imports(), isMarked) {
 		pass.ExportPackageFact(new(builtForTest))
 	}
 }

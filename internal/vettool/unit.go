@@ -1,6 +1,7 @@
 package vettool
 
 import (
+	"cmp"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -31,10 +32,7 @@ type unit struct {
 func runUnit(path string) error {
 	var u unit
 	data, err := os.ReadFile(path)
-	if err == nil {
-		err = json.Unmarshal(data, &u.Config)
-	}
-	if err != nil {
+	if err := cmp.Or(err, json.Unmarshal(data, &u.Config)); err != nil {
 		return fmt.Errorf("cannot read what go vet asks for: %w", err)
 	}
 	if u.VetxOnly && !u.mayShareKey() {
@@ -117,13 +115,8 @@ func (u *unit) gateFindings() ([]finding.Finding, error) {
 		}
 	}
 	owned := u.owned()
-	var errs []error
-	for _, p := range own.Problems {
-		if owned[p.File] {
-			errs = append(errs, p)
-		}
-	}
-	return slices.DeleteFunc(own.Findings, func(f finding.Finding) bool { return !owned[f.File] }), errors.Join(errs...)
+	own.Problems = slices.DeleteFunc(own.Problems, func(p finding.Problem) bool { return !owned[p.File] })
+	return slices.DeleteFunc(own.Findings, func(f finding.Finding) bool { return !owned[f.File] }), own.err()
 }
 
 // builtNames gives the names of the unit's Go files. Cgo's output for x.go is x.cgo1.go.

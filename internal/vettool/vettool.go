@@ -36,7 +36,7 @@ func Main(args []string) error {
 func version() error {
 	dir, err := os.Getwd()
 	if err != nil {
-		return err
+		return fmt.Errorf("no working directory: %w", err)
 	}
 	s, hash, err := scanProject(dir)
 	if err != nil {
