@@ -81,6 +81,11 @@ func TestPackageThatNoPatternReachesIsStillJudged(t *testing.T) {
 	dir := t.TempDir()
 	write(t, filepath.Join(dir, "src", "shop", "_draft", "draft.go"), "package draft // want `no package comment`\n")
 	analysistest.Run(t, dir, doccover.New(doccover.Options{}), "shop/_draft")
+
+	module := filepath.Join(dir, "src", "shop")
+	write(t, filepath.Join(module, "go.mod"), goMod)
+	write(t, filepath.Join(module, "shop.go"), "package shop // want `no package comment`\n")
+	analysistest.Run(t, module, doccover.New(doccover.Options{}), ".", "./_draft")
 }
 
 func TestAnotherLoadSeesAnEdit(t *testing.T) {
@@ -144,6 +149,16 @@ func TestAnAmbiguousConfigFailsTheRun(t *testing.T) {
 	analysistest.Run(&got, dir, orphan.New(orphan.Options{}), ".")
 	if !strings.Contains(got.String(), "qualitygatescan") {
 		t.Errorf("analysistest says %q, want a failed scan", got.String())
+	}
+}
+
+func TestLoadGivesTheOptionsAndTheRulesToSkip(t *testing.T) {
+	dir := t.TempDir()
+	write(t, filepath.Join(dir, "go.mod"), goMod)
+	write(t, filepath.Join(dir, ".qualitygate.yaml"), "skip: [orphan, SA1019]\ndircap: {max-files-per-dir: 7}\n")
+	cfg, err := analyzers.Load(dir)
+	if err != nil || !slices.Equal(cfg.Skip, []string{"orphan", "SA1019"}) || cfg.Dircap.MaxFilesPerDir != 7 {
+		t.Errorf("Load gives %+v, %v", cfg, err)
 	}
 }
 

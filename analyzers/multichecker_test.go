@@ -94,7 +94,10 @@ func TestMulticheckerDoesNotPassWhatItCannotRead(t *testing.T) {
 	write(t, filepath.Join(dir, "go.mod"), goMod)
 	write(t, filepath.Join(dir, "shop.go"), "// Package shop sells things.\npackage shop\n")
 	write(t, filepath.Join(dir, "broken.go"), "//go:build rare\n\npackage shop\n\nfunc {\n")
-	if out, status := run(t, dir, "0", self(t), "./..."); status != 1 || !strings.Contains(out, "broken.go:5:6: syntax error") {
-		t.Errorf("exit status %d, want 1 and the error:\n%s", status, out)
+	// The driver takes this one.
+	write(t, filepath.Join(dir, "deep.go"), "package shop\nvar _ = "+strings.Repeat("[]any{", 1001)+strings.Repeat("}", 1001))
+	out, status := run(t, dir, "0", self(t), "./...")
+	if status != 1 || !strings.Contains(out, "broken.go:5:6: syntax error") || !strings.Contains(out, "deep.go:2:1: the declaration nests") {
+		t.Errorf("exit status %d, want 1 and both errors:\n%s", status, out)
 	}
 }

@@ -103,6 +103,7 @@ func TestWhatMayDifferInACopy(t *testing.T) {
 		{"map key", "func f(x int) { g([]map[int]T{{x: x}}) }", "func f(y int) { g([]map[int]T{{y: y}}) }", true},
 		{"type switch", "func f() { switch a := g().(type) { case T: g(a) } }", "func f() { switch b := g().(type) { case T: g(b) } }", true},
 		{"select", "func f() { select { case a := <-c: c <- a } }", "func f() { select { case b := <-c: c <- b; ; } }", true},
+		{"a field before :=", "func f() { a.x, b := g(b) }", "func f() { a.x, c := g(b) }", true},
 		{"then or else", "func f() { if a { g() } else {} }", "func f() { if a {} else { g() } }", false},
 	} {
 		t.Run(c.name, func(t *testing.T) {
@@ -156,6 +157,8 @@ func TestExtentOfGroups(t *testing.T) {
 		{"overlaps itself", 0, "(aaaaaaaaaaaaaaaaaaaa) (Abcbcbcbcbcbcbcbc)", ""},
 		{"overlaps itself, with a gap", 2, "(aaaaaaaaaaaaaaaaaaaa) (Abcbcbcbcbcbcbcbc)", ""},
 		{"starts with a repetition", 0, "(Aaaaaaaaabc) (Baaaaaaabc)", "a:4-12 b:3-11"},
+		{"a near miss adds no group", 0, "(bacde) (bacde) (X!cde)", "a:1-7 b:1-7"},
+		{"a shorter group before a longer", 0, "(abcdXefghi) (abcd) (efghi)", "a:2-5 b:2-5; a:7-11 c:2-6"},
 		{"ends where naming parts", 0, "(bcdea) (bcde!)", "a:2-5 b:2-5"},
 
 		{"no gap", 0, "(AabcXdefB) (CabcdefD)", ""},
@@ -167,6 +170,9 @@ func TestExtentOfGroups(t *testing.T) {
 		{"deep inside", 1, "(a[b<cd>e]) (a[b<cXd>e])", "a:1-11 b:1-12 ~b:7-7"},
 		{"changed condition", 1, "(a<bcd>e) (a?bcd>e)", "a:1-9 b:1-9 ~a:3-3 ~b:3-3"},
 		{"emptied branches", 1, "(ab<X|c>d<|e><f|Y>) (ab<|c>d<Z|e><f|>)", "a:1-19 b:1-18 ~a:5-5 ~a:17-17 ~b:10-10"},
+		{"filled branch", 1, "(abcd<e|>) (abcd<e|X>)", "a:1-10 b:1-11 ~b:9-9"},
+		{"changed condition and body", 2, "(abcdefghi<jAB>) (abcdefghi?jCD>)", "a:1-16 b:1-16 ~a:11-15 ~b:11-15"},
+		{"a loop's body as a function", 1, "(A[abXcd]) (abcd)", "a:3-9 b:1-6 ~a:3-3 ~a:6-6 ~b:1-1"},
 		{"more difference than match", 2, "(aABbCDcEFd) (abcd)", ""},
 		{"exact and drifted copies are one group", 1, "(abcde) (abcde) (abXcde)", "a:1-7 b:1-7 c:1-8 ~c:4-4"},
 		{"within one function", 1, "(abcdeabXcde)", "a:2-6 a:7-12 ~a:9-9"},
@@ -183,6 +189,27 @@ func TestExtentOfGroups(t *testing.T) {
 	}
 }
 
+func TestWhatDriftsInACopy(t *testing.T) {
+	plain := code("(abcde)")
+	otherLiteral := strings.Replace(plain, "c(x, y) + 1", "c(x, y) + 2", 1)
+	for _, c := range []struct {
+		name  string
+		files map[string]string
+		want  string
+	}{
+		{"not a literal in source", map[string]string{"a.go": plain, "b.go": otherLiteral}, "a:1-7 b:1-7"},
+		{"a literal in the first, a test", map[string]string{"a_test.go": plain, "b.go": otherLiteral}, "a_test:1-7 b:1-7 ~a_test:4-4 ~b:4-4"},
+		{"a literal in the second, a test", map[string]string{"a.go": plain, "b_test.go": otherLiteral}, "a:1-7 b_test:1-7 ~a:4-4 ~b_test:4-4"},
+		{"a new local for an old one", map[string]string{
+			"a.go": strings.Replace(plain, "x = c", "z := c", 1), "b.go": strings.Replace(plain, "x = c", "x := c", 1),
+		}, "a:1-7 b:1-7 ~a:4-4 ~b:4-4"},
+	} {
+		if got := outlineOf(check(t, dupdetect.Options{Tokens: 40, Lines: 1, Gap: 1}, c.files)); got != c.want {
+			t.Errorf("%s\n got %s\nwant %s", c.name, got, c.want)
+		}
+	}
+}
+
 func TestTablesAreNoCopies(t *testing.T) {
 	rows := func(value string) string { return strings.Repeat("{Name: "+value+", Size: 1},\n", 30) }
 	loop := "for _, c := range cases {\nif got := size(c.Name); got != c.Size {\npanic(got)\n}\n}\n"
@@ -194,6 +221,7 @@ func TestTablesAreNoCopies(t *testing.T) {
 		{"returned", "func f() []T { return []T{\n%s} }", `"a"`, 0},
 		{"arguments", "func f() { g(%.0s" + strings.Repeat("1,\n", 80) + ") }", `"a"`, 0},
 		{"with other data", "func f() {\ncases := []T{\n%s}\n" + loop + "}", `"b"`, 0},
+		{"more code than table", "func f() {\ng(%.0s" + strings.Repeat("1,\n", 20) + ")\n" + code("abcdefg") + "}", `"a"`, 1},
 		{"pasted with its function", "func f() {\ncases := []T{\n%s}\n" + loop + "}", `"a"`, 1},
 	} {
 		for gap := range 2 {

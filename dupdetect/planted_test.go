@@ -80,3 +80,37 @@ func TestPlantedCopiesAreFound(t *testing.T) {
 		})
 	}
 }
+
+// sketch gives up to n random statements, of so few kinds that runs repeat.
+func sketch(r *rand.Rand, n int) string {
+	var b strings.Builder
+	for range 1 + r.IntN(n) {
+		if n > 4 && r.IntN(8) == 0 {
+			b.WriteString("[" + sketch(r, 4) + "]")
+		} else {
+			b.WriteByte("abc"[r.IntN(3)])
+		}
+	}
+	return b.String()
+}
+
+func TestCopiesInRepetitiveCodeLieApart(t *testing.T) {
+	r := rand.New(rand.NewPCG(3, 4))
+	for i := range 150 {
+		opts := dupdetect.Options{Tokens: 40, Lines: 1, Gap: i % 3}
+		files := map[string]string{"a.go": code("(" + sketch(r, 30) + ")"), "b.go": code("(" + sketch(r, 30) + ")")}
+		for _, f := range check(t, opts, files) {
+			copies := slices.DeleteFunc(append([]finding.Related{{Place: f.Place, Symbol: f.Symbol}}, f.Related...),
+				func(r finding.Related) bool { return r.Symbol == "" })
+			text := func(c finding.Related) []string {
+				return strings.Split(files[filepath.Base(c.File)], "\n")[c.Line-2 : c.EndLine-1]
+			}
+			for k, c := range copies[1:] {
+				overlaps := c.File == copies[k].File && c.Line <= copies[k].EndLine
+				if overlaps || f.Score < opts.Tokens || opts.Gap == 0 && !slices.Equal(text(c), text(copies[k])) {
+					t.Fatalf("gap %d: %s is no group of copies in %q", opts.Gap, outlineOf([]finding.Finding{f}), files)
+				}
+			}
+		}
+	}
+}

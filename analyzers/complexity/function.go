@@ -21,14 +21,14 @@ type function struct {
 func functions(file *source.File) []function {
 	var all []function
 	for _, decl := range file.Syntax().Decls {
-		switch d := decl.(type) {
-		case *ast.FuncDecl:
-			all = append(all, function{file, d, source.FuncSymbol(d), []*ast.CommentGroup{d.Doc}})
-		case *ast.GenDecl:
-			for _, spec := range d.Specs {
-				if values, ok := spec.(*ast.ValueSpec); ok {
-					all = append(all, literals(file, d, values)...)
-				}
+		if fn, ok := decl.(*ast.FuncDecl); ok {
+			all = append(all, function{file, fn, source.FuncSymbol(fn), []*ast.CommentGroup{fn.Doc}})
+			continue
+		}
+		group := decl.(*ast.GenDecl)
+		for _, spec := range group.Specs {
+			if values, ok := spec.(*ast.ValueSpec); ok {
+				all = append(all, literals(file, group, values)...)
 			}
 		}
 	}

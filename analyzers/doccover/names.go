@@ -72,13 +72,13 @@ func (c *checker) gradeName(n name) quality {
 
 func (c *checker) appendNames(names []name, file *source.File) []name {
 	for _, decl := range file.Syntax().Decls {
-		switch d := decl.(type) {
-		case *ast.FuncDecl:
-			names = appendFunction(names, file, d)
-		case *ast.GenDecl:
-			for _, spec := range d.Specs {
-				names = c.appendSpec(names, file, d, spec)
-			}
+		if fn, ok := decl.(*ast.FuncDecl); ok {
+			names = appendFunction(names, file, fn)
+			continue
+		}
+		group := decl.(*ast.GenDecl)
+		for _, spec := range group.Specs {
+			names = c.appendSpec(names, file, group, spec)
 		}
 	}
 	return names

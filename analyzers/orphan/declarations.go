@@ -24,17 +24,14 @@ type declaration struct {
 func declarations(file *source.File) []declaration {
 	var all []declaration
 	for _, decl := range file.Syntax().Decls {
-		switch d := decl.(type) {
-		case *ast.FuncDecl:
-			if d.Recv == nil {
-				all = append(all, declaration{file, d.Name, token.FUNC, d, hasDirective(d.Doc, "//go:wasmexport ")})
-			}
-		case *ast.GenDecl:
+		if d, ok := decl.(*ast.GenDecl); ok {
 			for _, spec := range d.Specs {
 				for _, id := range source.SpecNames(spec) {
 					all = append(all, declaration{file: file, ident: id, kind: d.Tok, in: d})
 				}
 			}
+		} else if fn := decl.(*ast.FuncDecl); fn.Recv == nil {
+			all = append(all, declaration{file, fn.Name, token.FUNC, fn, hasDirective(fn.Doc, "//go:wasmexport ")})
 		}
 	}
 	return all

@@ -3,6 +3,7 @@ package orphan
 import (
 	"cmp"
 	"go/ast"
+	"go/token"
 	"strings"
 	"unicode"
 
@@ -42,15 +43,12 @@ func usesIn(file *source.File) uses {
 		all[reference{name: d.ident.Name}] = declaring
 	}
 	for _, decl := range file.Syntax().Decls {
-		switch d := decl.(type) {
-		case *ast.FuncDecl:
-			owner, _ := source.Receiver(d)
-			all.gather(d, cmp.Or(owner, d.Name.Name))
-		case *ast.GenDecl:
+		if fn, ok := decl.(*ast.FuncDecl); ok {
+			owner, _ := source.Receiver(fn)
+			all.gather(fn, cmp.Or(owner, fn.Name.Name))
+		} else if d := decl.(*ast.GenDecl); d.Tok != token.IMPORT {
 			for _, spec := range d.Specs {
-				if _, ok := spec.(*ast.ImportSpec); !ok {
-					all.gather(spec, "")
-				}
+				all.gather(spec, "")
 			}
 		}
 	}

@@ -58,7 +58,7 @@ func schemaOf(t *testing.T, v reflect.Value, check string) schema {
 	}
 	_, custom := reflect.TypeAssert[yaml.Unmarshaler](reflect.New(typ))
 	switch {
-	case typ == reflect.TypeFor[yaml.Node](), typ.Kind() == reflect.Interface, custom && typ.Kind() != reflect.Struct:
+	case typ.Kind() == reflect.Interface, custom && typ.Kind() != reflect.Struct:
 		return schema{}
 	case typ == reflect.TypeFor[time.Duration]():
 		return schema{"type": []string{"string", "null"}, "pattern": `^[-+]?(0|(([0-9]+\.?[0-9]*|\.[0-9]+)(ns|us|µs|μs|ms|s|m|h))+)$`}

@@ -47,7 +47,7 @@ func (v *validator) value(n *yaml.Node, t reflect.Type, key, check string) {
 	if t.Kind() == reflect.Pointer {
 		t = t.Elem()
 	}
-	if isNull(n) || t.Kind() == reflect.Interface || t == reflect.TypeFor[yaml.Node]() {
+	if isNull(n) || t.Kind() == reflect.Interface {
 		return
 	}
 	before := len(v.errs)
@@ -113,7 +113,8 @@ func (v *validator) scalar(n *yaml.Node, key, check string) {
 		_, err = regexp.Compile(n.Value)
 	case "min":
 		var number float64
-		if least, _ := strconv.ParseFloat(arg, 64); n.Decode(&number) != nil || !(number >= least) {
+		err = n.Decode(&number)
+		if least, _ := strconv.ParseFloat(arg, 64); !(number >= least) {
 			err = fmt.Errorf("%s is below the least value, %s", n.Value, arg)
 		}
 	case "oneof":
@@ -150,14 +151,14 @@ func pairs(n *yaml.Node) []pair {
 	return all
 }
 
-// fields gives a struct's fields by their keys.
+// fields gives a struct's fields by their keys. Each must have a tag.
 func fields(t reflect.Type) map[string]reflect.StructField {
 	byKey := map[string]reflect.StructField{}
 	for field := range t.Fields() {
 		switch key, flags, _ := strings.Cut(field.Tag.Get("yaml"), ","); {
 		case flags == "inline":
 			maps.Copy(byKey, fields(field.Type))
-		case key != "" && key != "-":
+		case key != "-":
 			byKey[key] = field
 		}
 	}

@@ -1,6 +1,7 @@
 package source
 
 import (
+	"cmp"
 	"os"
 	"path/filepath"
 
@@ -16,9 +17,25 @@ func (s *Set) configFor(dir, root string) (file, base string, err error) {
 	if s.config != "" {
 		return s.config, s.Root, nil
 	}
+	found := nearestConfigs(dir)
+	// A link to a module hides the directories that are really above it.
+	if hidden := nearestConfigs(resolved(dir)); hidden != nil && (found == nil || resolved(found[0]) != resolved(hidden[0])) {
+		return "", "", finding.Problemf(hidden[0], 0, "a link hides this config from %s: run qualitygate in %s", dir, resolved(dir))
+	}
+	switch len(found) {
+	case 0:
+		return "", root, nil
+	case 1:
+		return found[0], filepath.Dir(found[0]), nil
+	}
+	return "", "", finding.Problemf(found[1], 0, "%s is here too: keep one of the two", ConfigName)
+}
+
+// nearestConfigs gives those of the first directory that has any, from dir up to
+// the root of its repository.
+func nearestConfigs(dir string) (found []string) {
 	top := Repository(dir)
-	var found []string
-	base = upward(dir, func(d string) bool {
+	upward(dir, func(d string) bool {
 		for _, name := range []string{ConfigName, ".qualitygate.yml"} {
 			// Lstat, so that a dangling link is an error and not the defaults.
 			if _, err := os.Lstat(filepath.Join(d, name)); err == nil {
@@ -27,13 +44,13 @@ func (s *Set) configFor(dir, root string) (file, base string, err error) {
 		}
 		return found != nil || d == top
 	})
-	switch len(found) {
-	case 0:
-		return "", root, nil
-	case 1:
-		return found[0], base, nil
-	}
-	return "", "", finding.Problemf(found[1], 0, "%s is here too: keep one of the two", ConfigName)
+	return found
+}
+
+// resolved follows the links in a path, if they lead anywhere.
+func resolved(path string) string {
+	target, _ := filepath.EvalSymlinks(path)
+	return cmp.Or(target, path)
 }
 
 // Base is the directory that the globs of s.Config are relative to.

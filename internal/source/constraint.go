@@ -49,7 +49,7 @@ func constraintOf(name string, syntax *ast.File) constraint.Expr {
 func buildLine(syntax *ast.File) constraint.Expr {
 	var legacy constraint.Expr
 	for _, group := range syntax.Comments {
-		if syntax.Package.IsValid() && group.Pos() > syntax.Package {
+		if group.Pos() > syntax.Package {
 			break
 		}
 		for _, c := range group.List {

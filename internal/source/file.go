@@ -41,7 +41,8 @@ func Parse(files []*File) {
 func (f *File) Text() []byte { return f.parsed().text }
 
 // Syntax gives the file's syntax with comments, and is never nil. After a
-// syntax error, or code that nests too deep, it has only the declarations before it.
+// syntax error, or code that nests too deep, it has only the declarations before
+// that, so each is an *ast.FuncDecl or an *ast.GenDecl.
 func (f *File) Syntax() *ast.File { return f.parsed().syntax }
 
 // Err gives the first reason why the file could not be read or parsed.

@@ -1,8 +1,8 @@
 package source_test
 
 import (
-	"os"
-	"path/filepath"
+	"go/build"
+	"slices"
 	"testing"
 
 	"github.com/qualitygate/qualitygate/internal/source"
@@ -33,21 +33,38 @@ func TestTogether(t *testing.T) {
 		{"!go1.21", "!go1.22", true},
 		{"ignore", "", false},
 		{"ignore", "ignore", false},
+		{"ignore && linux", "", false},
+		{"linux && ignore", "", false},
 		{"a && b && c && d && e && f && g && h && i && j && k && l && m", "!a", true}, // too many to try
 	} {
-		dir := t.TempDir()
-		for name, text := range map[string]string{"go.mod": "module m\n", "a.go": constrained(c.a), "b.go": constrained(c.b)} {
-			if err := os.WriteFile(filepath.Join(dir, name), []byte(text), 0o666); err != nil {
-				t.Fatal(err)
-			}
-		}
-		set, err := source.Open(source.Request{Dir: dir})
-		if err != nil {
-			t.Fatal(err)
-		}
-		a, b := set.Selected[0].Files[0], set.Selected[0].Files[1]
+		pkg := open(t, map[string]string{"a.go": constrained(c.a), "b.go": constrained(c.b)})
+		a, b := pkg.Files[0], pkg.Files[1]
 		if source.Together(a, b) != c.want || source.Together(b, a) != c.want || !source.Together(a, a) {
 			t.Errorf("%q with %q: want together = %v, both ways, and each with itself", c.a, c.b, c.want)
+		}
+	}
+}
+
+func TestConstraintsAgreeWithGoBuild(t *testing.T) {
+	files := map[string]string{
+		"legacy.go":    "// +build linux windows\n// +build arm64\n\npackage m\n",
+		"attached.go":  "// +build linux\npackage m\n",
+		"both.go":      "// +build linux\n\n//go:build windows\n\npackage m\n",
+		"late.go":      "package m\n\n//go:build linux\n",
+		"saved.go":     "\uFEFF//go:build linux\r\n\r\npackage m\r\n",
+		"and_arm64.go": constrained("linux"),
+	}
+	for _, stem := range []string{"linux", "a_linux", "a_arm64", "a_linux_arm64", "a_linux_test", "a_b_arm64", "a_linux_b", "a_windows.x", "a_unix"} {
+		files[stem+".go"] = constrained("")
+	}
+	pkg := open(t, files)
+	for _, platform := range [][]string{{"linux", "amd64"}, {"linux", "arm64"}, {"windows", "amd64"}, {"windows", "arm64"}} {
+		for _, f := range pkg.Files {
+			want, err := (&build.Context{GOOS: platform[0], GOARCH: platform[1]}).MatchFile(pkg.Dir, f.Name())
+			got := f.Constraint() == nil || f.Constraint().Eval(func(tag string) bool { return slices.Contains(platform, tag) })
+			if got != want || err != nil {
+				t.Errorf("%s is built for %s: %v, want %v (%v)", f.Name(), platform, got, want, err)
+			}
 		}
 	}
 }

@@ -50,7 +50,7 @@ func (c Copy) compare(d Copy) int {
 	return cmp.Or(cmp.Compare(c.File, d.File), cmp.Compare(c.Pos, d.Pos), cmp.Compare(c.End, d.End))
 }
 
-func (c Copy) overlaps(d Copy) bool { return c.File == d.File && c.Pos < d.End && d.Pos < c.End }
+func (c Copy) overlaps(d Copy) bool { return c.File == d.File && max(c.Pos, d.Pos) < min(c.End, d.End) }
 
 // anchors lists a file's anchors by their first units. Those in source are filed
 // twice: by shape for other source, and with their literals for tests.

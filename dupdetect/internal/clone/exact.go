@@ -204,7 +204,7 @@ func (s *search) grow(groups []Group, seeds []run) []Group {
 		for _, class := range s.classes(s.forward(runs)) {
 			if class = s.apart(class, func(span) {}); len(class) > 1 {
 				pending = append(pending, class)
-				ends = ends && len(class) < len(runs)
+				ends = len(class) < len(runs) // one with all is the only one
 			}
 		}
 		if ends && !s.isTable(runs[0].span, sameLiterals(runs)) {

@@ -11,11 +11,11 @@ import (
 func (b *builder) declaration(d ast.Decl) {
 	b.self, b.method, b.receiver, b.labels = "", false, None, nil
 	start, outer := b.mark(), b.enter()
-	switch d := d.(type) {
-	case *ast.FuncDecl:
+	if fn, ok := d.(*ast.FuncDecl); ok {
 		b.Units[b.unit].Function = true
-		b.function(d)
-	case *ast.GenDecl:
+		b.function(fn)
+	} else {
+		d := d.(*ast.GenDecl)
 		if len(d.Specs) == 1 {
 			b.self = source.SpecNames(d.Specs[0])[0].Name
 		}
@@ -73,13 +73,13 @@ func (b *builder) receiverType(e ast.Expr) {
 func (b *builder) specs(d *ast.GenDecl, declare func(*ast.Ident)) {
 	b.emit(d.Tok, 1+2*count(d.Lparen.IsValid()))
 	for _, spec := range d.Specs {
-		switch s := spec.(type) {
-		case *ast.ValueSpec:
+		if s, ok := spec.(*ast.ValueSpec); ok {
 			b.emit(token.ASSIGN, count(s.Values != nil))
 			b.expr(s.Type)
 			b.exprs(s.Values)
 			b.names(s.Names, declare)
-		case *ast.TypeSpec:
+		} else {
+			s := spec.(*ast.TypeSpec)
 			b.emit(token.TYPE, count(s.Assign.IsValid()))
 			declare(s.Name)
 			outer := b.enter()

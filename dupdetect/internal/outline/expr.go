@@ -18,8 +18,6 @@ func (b *builder) exprs(list []ast.Expr) {
 // expr walks an expression, or the place where one may be missing.
 func (b *builder) expr(e ast.Expr) {
 	switch e := e.(type) {
-	case nil:
-		b.emit(absent, 0)
 	case *ast.Ident:
 		b.ident(e)
 	case *ast.BasicLit:
@@ -61,7 +59,7 @@ func (b *builder) expr(e ast.Expr) {
 	}
 }
 
-// typeExpr walks a type, or an expression that must mention one.
+// typeExpr walks a type, an expression that must mention one, or nothing.
 func (b *builder) typeExpr(e ast.Expr) {
 	switch e := e.(type) {
 	case *ast.TypeAssertExpr:
@@ -95,6 +93,8 @@ func (b *builder) typeExpr(e ast.Expr) {
 		b.members(token.STRUCT, e.Fields)
 	case *ast.InterfaceType:
 		b.members(token.INTERFACE, e.Methods)
+	default:
+		b.emit(absent, 0)
 	}
 }
 

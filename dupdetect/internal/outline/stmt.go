@@ -21,8 +21,6 @@ func (b *builder) statements(list []ast.Stmt) {
 // stmt walks a statement, or the place where one may be missing.
 func (b *builder) stmt(s ast.Stmt) {
 	switch s := s.(type) {
-	case nil, *ast.EmptyStmt:
-		b.emit(absent, 0)
 	case *ast.ExprStmt:
 		b.expr(s.X)
 	case *ast.AssignStmt:
@@ -58,7 +56,7 @@ func (b *builder) stmt(s ast.Stmt) {
 	}
 }
 
-// compound walks a statement that is a block of its own.
+// compound walks a statement that is a block of its own, or is missing or empty.
 func (b *builder) compound(s ast.Stmt) {
 	switch s := s.(type) {
 	case *ast.BlockStmt:
@@ -99,6 +97,8 @@ func (b *builder) compound(s ast.Stmt) {
 		b.emit(token.CASE, 2)
 		b.stmt(s.Comm)
 		b.statements(s.Body)
+	default:
+		b.emit(absent, 0)
 	}
 }
 
