@@ -41,7 +41,8 @@ func (j *job) acceptCommand() string {
 	if j.cmd.Bool("all-modules") {
 		words = append(words, "--all-modules")
 	}
-	if config, err := syntax.Quote(j.cmd.String("config"), syntax.LangBash); err == nil && j.cmd.IsSet("config") {
+	if j.cmd.IsSet("config") {
+		config, _ := syntax.Quote(j.cmd.String("config"), syntax.LangBash) // only a NUL fails, which no argument has
 		words = append(words, "--config", config)
 	}
 	return strings.Join(append(words, j.cmd.Args().Slice()...), " ")

@@ -6,8 +6,8 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
-	"path/filepath"
-	"regexp"
+	"os"
+	"slices"
 	"strings"
 	"time"
 	"unicode/utf8"
@@ -22,6 +22,7 @@ import (
 const (
 	defaultTimeout = 2 * time.Minute
 	maxOutput      = 16 << 20
+	maxLines       = 500_000
 	// shownOutput is how much of the end of stderr an error quotes.
 	shownOutput = 4 << 10
 )
@@ -29,12 +30,13 @@ const (
 // download fetches what the projects need while the user's credentials are at
 // hand. If that fails, a command that needs it will say so.
 func download(ctx context.Context, set *source.Set) {
+	args := []string{"go", "list", "-e", "all"}
+	if strings.Contains(os.Getenv("GOFLAGS"), "-mod=mod") {
+		args = slices.Insert(args, 2, "-mod=readonly") // a check must not edit go.mod
+	}
 	for _, p := range set.Projects {
-		for _, m := range p.Modules {
-			if len(m.File.Require) > 0 {
-				_, _ = shell.Command{Args: []string{"go", "list", "-e", "all"}, Dir: p.Dir, Env: p.Env()}.Run(ctx)
-				break
-			}
+		if slices.ContainsFunc(p.Modules, func(m *source.Module) bool { return len(m.File.Require) > 0 }) {
+			_, _ = shell.Command{Args: args, Dir: p.Dir, Env: p.Env()}.Run(ctx)
 		}
 	}
 }
@@ -55,15 +57,18 @@ func (c Command) take(ctx context.Context, root string) (s *snapshot, err error)
 	}
 	scrub := c.scrubber(root, box.Dir)
 	text = unixText(text)
-	if start := strings.TrimSpace(text); !strings.HasPrefix(start, "{") && !strings.HasPrefix(start, "[") || !json.Valid([]byte(text)) {
-		return &snapshot{kind: textOutput, body: unixText(scrub(text))}, nil
+	if strings.IndexAny(strings.TrimSpace(text), "{[") == 0 && json.Valid([]byte(text)) {
+		value, err := jsondiff.Parse(text, finding.Place{})
+		if err != nil {
+			return nil, err
+		}
+		value.Rewrite(scrub)
+		return &snapshot{kind: jsonOutput, json: value}, nil
 	}
-	value, err := jsondiff.Parse(text, finding.Place{})
-	if err != nil {
-		return nil, err
+	if strings.Count(text, "\n") > maxLines {
+		return nil, fmt.Errorf("the output has more than the limit of %d lines: make it print less", maxLines)
 	}
-	value.Rewrite(scrub)
-	return &snapshot{kind: jsonOutput, json: value}, nil
+	return &snapshot{kind: textOutput, body: unixText(scrub(text))}, nil
 }
 
 // output gives stdout or, if that is empty, stderr, where many programs print their help.
@@ -72,7 +77,8 @@ func (c Command) output(ctx context.Context, root string, env []string) (string,
 	ctx, cancel := context.WithTimeoutCause(ctx, limit, fmt.Errorf("timed out after %v: mend it, or raise its `timeout`", limit))
 	defer cancel()
 	var stdout, stderr capped
-	status, err := shell.Command{Line: c.Run, Dir: root, Env: env, Stdout: &stdout, Stderr: &stderr}.Run(ctx)
+	// The end of a pipe must not hide a failure, whose message would become the contract.
+	status, err := shell.Command{Line: "set -o pipefail; " + c.Run, Dir: root, Env: env, Stdout: &stdout, Stderr: &stderr}.Run(ctx)
 	if err == nil && status != c.Exit {
 		err = fmt.Errorf("exited with status %d, not %d: mend it, or expect that with `exit: %[1]d`", status, c.Exit)
 	}
@@ -93,49 +99,6 @@ func (c *capped) Write(p []byte) (int, error) {
 		return 0, fmt.Errorf("printed more than the limit of %d MiB: make it print less", maxOutput>>20)
 	}
 	return c.text.Write(p)
-}
-
-// goRunDir is where `go run` keeps a program, whose usage text often has its path.
-var goRunDir = regexp.MustCompile(`[^\s"'=]*[/\\](?:go-build\d+[/\\]b\d+[/\\]exe|[0-9a-f]{2}[/\\][0-9a-f]{64}-d)[/\\]`)
-
-// scrubber gives a function that takes out what depends on the machine or the run.
-func (c Command) scrubber(root, sandboxDir string) func(string) string {
-	resolved, _ := filepath.EvalSymlinks(root)
-	var redactions []*regexp.Regexp
-	for _, expr := range c.Redact {
-		redactions = append(redactions, regexp.MustCompile("(?m)"+expr)) // the config has checked it
-	}
-	return func(text string) string {
-		if strings.Contains(text, "go-build") || strings.Contains(text, "-d"+string(filepath.Separator)) {
-			text = goRunDir.ReplaceAllString(text, "")
-		}
-		for _, dir := range [][2]string{{sandboxDir, "$SANDBOX"}, {root, "$ROOT"}, {cmp.Or(resolved, root), "$ROOT"}} {
-			text = replacePath(replacePath(text, dir[0], dir[1]), filepath.ToSlash(dir[0]), dir[1])
-		}
-		for _, redaction := range redactions {
-			text = redaction.ReplaceAllLiteralString(text, "<redacted>")
-		}
-		return text
-	}
-}
-
-// replacePath replaces dir where it is no part of a longer name: a root of /app
-// is not in /apple or /api/app.
-func replacePath(text, dir, name string) string {
-	inName := func(c byte) bool {
-		return c == '_' || c == '-' || c >= '0' && c <= '9' || c|0x20 >= 'a' && c|0x20 <= 'z' || c >= utf8.RuneSelf
-	}
-	parts := strings.Split(text, dir)
-	var out strings.Builder
-	out.WriteString(parts[0])
-	for i, after := range parts[1:] {
-		if before := parts[i]; before != "" && inName(before[len(before)-1]) || after != "" && inName(after[0]) {
-			out.WriteString(dir + after)
-		} else {
-			out.WriteString(name + after)
-		}
-	}
-	return out.String()
 }
 
 // ignore drops the ignored paths from a snapshot, and gives those that it lacks.

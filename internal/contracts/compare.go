@@ -2,8 +2,7 @@ package contracts
 
 import (
 	"context"
-	"fmt"
-	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/aymanbagabas/go-udiff"
@@ -26,7 +25,7 @@ func (r *run) compareWithFile(ctx context.Context, name string) error {
 	r.Changes = append(r.Changes, changes...)
 	if changes != nil && now != nil {
 		label := source.Rel(r.Set.Root, file.path)
-		r.Diff += udiff.Unified("a/"+label, "b/"+label, file.text, now.String())
+		r.Diff += udiff.Unified("a/"+label, "b/"+label, file.text, now.file)
 	}
 	return err
 }
@@ -40,7 +39,7 @@ func (r *run) whole(name, class, reason string) finding.Finding {
 
 // changes gives the differences between a file and a contract, which is nil if it is gone.
 func (r *run) changes(ctx context.Context, name string, file stored, now *snapshot) ([]finding.Finding, error) {
-	if now != nil && file.text == now.String() {
+	if now != nil && file.text == now.file {
 		return nil, nil
 	}
 	old, err := file.parse()
@@ -79,16 +78,20 @@ func differences(ctx context.Context, name, path string, old, now *snapshot) (fo
 }
 
 // firstDifference gives the number of the first line that differs, and quotes both sides.
-func firstDifference(a, b string) (line int, inA, inB string) {
-	as, bs := slices.Collect(strings.Lines(a)), slices.Collect(strings.Lines(b))
-	for line < min(len(as), len(bs)) && as[line] == bs[line] {
-		line++
-	}
-	quote := func(lines []string) string {
-		if line == len(lines) {
-			return "its end"
+func firstDifference(a, b string) (line int, was, is string) {
+	for {
+		inA, restA, moreA := strings.Cut(a, "\n")
+		inB, restB, moreB := strings.Cut(b, "\n")
+		if line++; inA != inB || !moreA || !moreB {
+			return line, quoteLine(inA, moreA), quoteLine(inB, moreB)
 		}
-		return fmt.Sprintf("%q", strings.TrimSuffix(lines[line], "\n"))
+		a, b = restA, restB
 	}
-	return line + 1, quote(as), quote(bs)
+}
+
+func quoteLine(line string, exists bool) string {
+	if !exists {
+		return "its end"
+	}
+	return strconv.Quote(line)
 }

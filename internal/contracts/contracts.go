@@ -123,6 +123,11 @@ func (r *run) takeAll(ctx context.Context) error {
 			continue
 		}
 		s, err := r.take(ctx, name)
+		if s != nil {
+			if s.file = s.render(); len(s.file) > maxSnapshot {
+				err = fmt.Errorf("contract %s: its snapshot would be larger than the limit of %d MiB", name, maxSnapshot>>20)
+			}
+		}
 		if err == nil && (s != nil || r.files[name].ours()) {
 			r.current[name], r.Contracts = s, append(r.Contracts, name)
 		}

@@ -11,6 +11,8 @@ import (
 	"strings"
 	"time"
 
+	"golang.org/x/mod/module"
+
 	"github.com/qualitygate/qualitygate/internal/contracts/jsondiff"
 	"github.com/qualitygate/qualitygate/internal/sandbox"
 	"github.com/qualitygate/qualitygate/internal/shell"
@@ -84,8 +86,8 @@ func (c Commands) Validate() error {
 	taken := map[string]string{apiName: "the Go API"}
 	for _, name := range slices.Sorted(maps.Keys(c)) {
 		switch other := taken[strings.ToLower(name)]; {
-		case !contractName.MatchString(name):
-			return fmt.Errorf("%q cannot name a file: use letters, digits, '-', '_' and '.'", name)
+		case !contractName.MatchString(name) || module.CheckFilePath(name+extension) != nil:
+			return fmt.Errorf("%q cannot name a file on every system: use letters, digits, '-', '_' and '.', and no device name of Windows", name)
 		case other != "":
 			return fmt.Errorf("%q would share its snapshot with %s: choose another name", name, other)
 		case c[name].Run == "":

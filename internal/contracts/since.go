@@ -4,10 +4,12 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"maps"
 	"os"
 	"path"
 	"path/filepath"
 	"slices"
+	"strings"
 
 	"github.com/qualitygate/qualitygate/internal/contracts/change"
 	"github.com/qualitygate/qualitygate/internal/finding"
@@ -53,15 +55,12 @@ func (r *run) readHistory(ctx context.Context) (*history, error) {
 	dir := source.Rel(r.Set.Root, r.dir)
 	paths, err := repo.Files(ctx, h.commit, dir)
 	for _, p := range paths {
-		if name := nameOf(path.Base(p)); name != "" && path.Dir(p) == dir && err == nil {
-			var data []byte
-			data, _, err = repo.Read(ctx, h.commit, p)
-			if file := (stored{r.path(name), unixText(string(data))}); file.ours() {
-				h.files[name] = file
-			}
+		if name := nameOf(path.Base(p)); name != "" && path.Dir(p) == dir {
+			data, _, unread := repo.Read(ctx, h.commit, p)
+			h.files[name], err = newStored(r.path(name), data), errors.Join(err, unread)
 		}
 	}
-	if err == nil && len(h.files) == 0 {
+	if err == nil && !slices.ContainsFunc(slices.Collect(maps.Values(h.files)), stored.ours) {
 		err = fmt.Errorf("%s has no snapshots in %s, so what has changed since is unknown: name a ref from after they were first committed", r.Request.Since, dir)
 	}
 	return h, err
@@ -72,7 +71,7 @@ func (r *run) since(ctx context.Context, h *history) (*Since, error) {
 	for _, name := range r.candidates(h.files) {
 		file, was := h.files[name]
 		switch now := r.current[name]; {
-		case !r.chosen(name) || !was && now == nil:
+		case !r.chosen(name) || now == nil && !file.ours():
 		case !was:
 			s.Changes = append(s.Changes, r.whole(name, change.Compatible, "the contract is new"))
 		case now == nil:
@@ -86,15 +85,18 @@ func (r *run) since(ctx context.Context, h *history) (*Since, error) {
 		}
 	}
 	finding.Sort(s.Changes)
-	var err error
-	if s.Version, err = h.version(ctx, s.Ref); err != nil {
+	var untagged, unread error
+	s.Version, untagged = h.version(ctx, s.Ref, r.rootModule())
+	if s.decide(r.rootModule()); s.Version == "" && s.Bump == "minor" && s.has(change.Breaking) {
+		r.warn("no version is tagged at or before %s, so the module is taken to be at v0, where a minor version may break", s.Ref)
+	}
+	if r.Options.Changelog != "" && len(s.Changes) > 0 {
+		s.ChangelogStale, unread = h.unchanged(ctx, r.Options.Changelog)
+	}
+	if err := errors.Join(untagged, unread); err != nil {
 		return nil, err
 	}
-	s.decide(r.rootModule())
-	if r.Options.Changelog != "" && len(s.Changes) > 0 {
-		s.ChangelogStale, err = h.unchanged(ctx, r.Options.Changelog)
-	}
-	return s, err
+	return s, nil
 }
 
 // rootModule gives the path of the module that the root's tags version, or "".
@@ -113,6 +115,12 @@ func (h *history) unchanged(ctx context.Context, name string) (bool, error) {
 	if err != nil && !errors.Is(err, os.ErrNotExist) {
 		return false, finding.Problemf(file, 0, "%v", errors.Unwrap(err))
 	}
-	before, _, err := h.repo.Read(ctx, h.commit, filepath.ToSlash(name))
-	return len(now) == 0 || unixText(string(now)) == unixText(string(before)), err
+	if strings.TrimSpace(unixText(string(now))) == "" {
+		return true, nil
+	}
+	// Of a symbolic link git has only where it leads.
+	dir, _ := filepath.EvalSymlinks(h.repo.Dir)
+	file, _ = filepath.EvalSymlinks(file) // it has been read
+	before, _, err := h.repo.Read(ctx, h.commit, source.Rel(dir, file))
+	return slices.Equal(strings.Fields(unixText(string(now))), strings.Fields(unixText(string(before)))), err
 }

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"os"
+	"slices"
 	"strings"
 
 	"github.com/qualitygate/qualitygate/internal/atomicfile"
@@ -30,14 +31,23 @@ func Update(ctx context.Context, req Request) (*Result, error) {
 		return r.Result, err
 	}
 	for _, name := range r.Contracts {
-		if _, exists := r.files[name]; exists && r.current[name] != nil {
-			_ = r.compareWithFile(ctx, name) // a damaged snapshot is replaced without saying what changed
+		if file, exists := r.files[name]; exists && r.current[name] != nil {
+			changes, _ := r.changes(ctx, name, file, r.current[name]) // a damaged snapshot is replaced without saying what changed
+			r.Changes = append(r.Changes, changes...)
 		}
 	}
-	if err := r.commit(ctx); err != nil {
-		return &Result{Warnings: r.Warnings}, err
+	changed, err := r.commit(ctx)
+	for _, name := range changed {
+		if r.current[name] == nil {
+			r.Removed = append(r.Removed, r.path(name))
+		} else {
+			r.Written = append(r.Written, r.path(name))
+		}
 	}
-	return r.Result, nil
+	if err != nil {
+		r.Changes = nil
+	}
+	return r.Result, err
 }
 
 // repeatable runs a command again, since output that varies would fail the next check.
@@ -65,38 +75,49 @@ func (r *run) repeatable(ctx context.Context, name string) error {
 }
 
 // commit changes the files one by one, and changes them back if it cannot finish.
-func (r *run) commit(ctx context.Context) error {
-	var undo []func() error
-	var err error
-	for _, name := range r.Contracts {
-		path, now := r.path(name), r.current[name]
-		if now != nil && now.String() == r.files[name].text {
-			continue
-		}
-		restore := restorer(path)
-		if now == nil {
-			err, r.Removed = os.Remove(path), append(r.Removed, path)
+// It names the contracts whose files are left changed.
+func (r *run) commit(ctx context.Context) (changed []string, err error) {
+	for _, name := range r.outdated() {
+		if now := r.current[name]; now == nil {
+			err = os.Remove(r.path(name))
 		} else {
-			err, r.Written = atomicfile.Write(path, []byte(now.String())), append(r.Written, path)
+			err = atomicfile.Write(r.path(name), []byte(now.file))
 		}
 		if err != nil {
 			break
 		}
-		undo = append(undo, restore)
+		changed = append(changed, name)
 	}
-	if err = errors.Join(err, ctx.Err()); err != nil {
-		for _, restore := range undo {
-			err = errors.Join(err, restore())
+	if err = errors.Join(err, ctx.Err()); err == nil {
+		return changed, nil
+	}
+	var stuck []string
+	for _, name := range slices.Backward(changed) { // a full disk then has room for each
+		if failed := r.restore(name); failed != nil {
+			stuck, err = append(stuck, name), errors.Join(err, fmt.Errorf("the earlier snapshot of %s could not be put back: %w", name, failed))
 		}
 	}
-	return err
+	return stuck, err
 }
 
-// restorer gives a function that makes a file what it is now.
-func restorer(path string) func() error {
-	before, missing := os.ReadFile(path)
-	if missing != nil {
-		return func() error { return os.Remove(path) }
+// outdated names the contracts whose files must change. Those that are gone come
+// first: where case does not matter, a new one may have the file of an old one.
+func (r *run) outdated() []string {
+	var gone, changed []string
+	for _, name := range r.Contracts {
+		if now := r.current[name]; now == nil {
+			gone = append(gone, name)
+		} else if now.file != r.files[name].text {
+			changed = append(changed, name)
+		}
 	}
-	return func() error { return atomicfile.Write(path, before) }
+	return append(gone, changed...)
+}
+
+// restore makes a contract's file what it was before the run.
+func (r *run) restore(name string) error {
+	if file, existed := r.files[name]; existed {
+		return atomicfile.Write(file.path, []byte(file.saved))
+	}
+	return os.Remove(r.path(name))
 }

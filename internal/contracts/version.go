@@ -14,40 +14,34 @@ import (
 	"github.com/qualitygate/qualitygate/internal/finding"
 )
 
-// version gives the ref if it is a version's tag, or else the latest such tag
-// before it. The tags of a module in a subdirectory begin with that directory.
-func (h *history) version(ctx context.Context, ref string) (string, error) {
-	out, err := h.repo.Output(ctx, "tag", "--merged", h.commit)
+// version gives the ref if it is a version's tag, or else the latest such tag before it.
+func (h *history) version(ctx context.Context, ref, modulePath string) (string, error) {
+	prefix := h.repo.TagPrefix(modulePath)
+	versions, err := h.repo.Versions(ctx, h.commit, prefix)
 	latest := ""
-	for tag := range strings.FieldsSeq(string(out)) {
-		version, ok := strings.CutPrefix(tag, h.repo.Prefix)
-		if !ok || semver.Canonical(version) != version {
-			continue
-		}
-		if tag == strings.TrimPrefix(ref, "refs/tags/") {
-			return version, nil
-		}
-		if semver.Compare(version, latest) > 0 {
-			latest = version
+	for _, latest = range versions {
+		if prefix+latest == strings.TrimPrefix(ref, "refs/tags/") {
+			break
 		}
 	}
 	return latest, err
 }
 
+func (s *Since) has(class string) bool {
+	return slices.ContainsFunc(s.Changes, func(f finding.Finding) bool { return f.Change == class })
+}
+
 // decide sets the bump by Go's rules: v0 may break in a minor version, and from
 // v2 on the major version is part of the module's path.
 func (s *Since) decide(modulePath string) {
-	has := func(class string) bool {
-		return slices.ContainsFunc(s.Changes, func(f finding.Finding) bool { return f.Change == class })
-	}
 	prefix, suffix, _ := module.SplitPathVersion(modulePath)
 	inPath := module.PathMajorPrefix(suffix)
 	base := cmp.Or(s.Version, semver.Canonical(cmp.Or(inPath, "v0")))
 	moved := semver.Compare(inPath, semver.Major(base)) > 0
 	switch {
-	case moved || has(change.Breaking) && semver.Major(base) != "v0":
+	case moved || s.has(change.Breaking) && semver.Major(base) != "v0":
 		s.Bump = "major"
-	case has(change.Breaking) || has(change.Compatible):
+	case s.has(change.Breaking) || s.has(change.Compatible):
 		s.Bump = "minor"
 	default:
 		s.Bump = "patch"

@@ -80,7 +80,9 @@ func TestErrorsNameTheirRemedy(t *testing.T) {
 		_, err := open(t, dir, c[0]).MergeBase(ctx, c[1])
 		check(err, c[2])
 	}
-	_, err := git.Open(ctx, dir)
+	_, _, err := open(t, dir, "full").Read(ctx, "HEAD", "../outside")
+	check(err, "outside repository")
+	_, err = git.Open(ctx, dir)
 	check(err, "git init")
 	_, err = git.Open(ctx, filepath.Join(dir, "absent"))
 	check(err, "absent")

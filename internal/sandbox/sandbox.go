@@ -5,6 +5,7 @@ package sandbox
 
 import (
 	"bytes"
+	"cmp"
 	"context"
 	"encoding/json"
 	"errors"
@@ -67,15 +68,24 @@ func New(ctx context.Context, opts Options) (*Sandbox, error) {
 	if err != nil {
 		return nil, err
 	}
-	dir, err := os.MkdirTemp("", "qg-") // short, since the path of a socket has a limit
+	dir, err := tempDir()
 	if err != nil {
 		return nil, fmt.Errorf("cannot make a sandbox: %w", err)
 	}
-	s := &Sandbox{Dir: dir, Env: append(os.Environ(), caches...)}
+	s := &Sandbox{Dir: dir, Home: filepath.Join(dir, "home"), Env: append(os.Environ(), caches...)}
 	if err := s.furnish(opts); err != nil {
 		return nil, errors.Join(fmt.Errorf("cannot make a sandbox: %w", err), s.Remove())
 	}
 	return s, nil
+}
+
+func tempDir() (string, error) {
+	parent, unknown := filepath.Abs(os.TempDir())
+	parent, err := filepath.EvalSymlinks(parent)
+	if err := cmp.Or(unknown, err); err != nil {
+		return "", err
+	}
+	return os.MkdirTemp(parent, "qg-") // short, since the path of a socket has a limit
 }
 
 // caches pins the locations that would move with the home directory.
@@ -93,11 +103,11 @@ func caches(ctx context.Context) ([]string, error) {
 		return pinned, nil
 	}
 	var values map[string]string
-	if err != nil || json.Unmarshal(out, &values) != nil {
+	if err := cmp.Or(err, json.Unmarshal(out, &values)); err != nil {
 		return nil, fmt.Errorf("go env failed: %w\n%s", err, &stderr)
 	}
 	for name, value := range values {
-		if value != "" {
+		if filepath.IsAbs(value) { // without a home there is none, and the sandbox's will do
 			pinned = append(pinned, name+"="+value)
 		}
 	}
@@ -105,14 +115,9 @@ func caches(ctx context.Context) ([]string, error) {
 }
 
 func (s *Sandbox) furnish(opts Options) error {
-	dir, err := filepath.EvalSymlinks(s.Dir)
-	if err != nil {
-		return err
-	}
-	s.Dir, s.Home = dir, filepath.Join(dir, "home")
 	var changes []string
 	for _, m := range moved {
-		changes = append(changes, m[0]+"="+filepath.Join(dir, m[1]))
+		changes = append(changes, m[0]+"="+filepath.Join(s.Dir, m[1]))
 	}
 	changes = append(changes, opts.Set...)
 	// A directory comes before what it holds, which is then already there.
@@ -124,7 +129,7 @@ func (s *Sandbox) furnish(opts Options) error {
 	}
 	s.Env = append(s.Env, changes...)
 	for _, m := range moved {
-		if err := os.MkdirAll(filepath.Join(dir, m[1]), 0o700); err != nil {
+		if err := os.MkdirAll(filepath.Join(s.Dir, m[1]), 0o700); err != nil {
 			return err
 		}
 	}
@@ -144,16 +149,16 @@ func (s *Sandbox) keep(entry string) error {
 	if !exists(outside) || exists(inside) {
 		return nil
 	}
-	if err := os.MkdirAll(filepath.Dir(inside), 0o700); err != nil {
-		return err
-	}
-	return os.Symlink(outside, inside)
+	return cmp.Or(os.MkdirAll(filepath.Dir(inside), 0o700), os.Symlink(outside, inside))
 }
 
 // silenceTelemetry keeps the go command, which finds a home that it has not seen
 // before, from starting a detached process that writes there after Remove.
 func (s *Sandbox) silenceTelemetry() error {
-	dir, config := s.Home, map[bool]string{false: ".config", true: "Library/Application Support"}[runtime.GOOS == "darwin"]
+	dir, config := s.Home, ".config"
+	if runtime.GOOS == "darwin" {
+		config = "Library/Application Support"
+	}
 	for name := range strings.SplitSeq(config+"/go/telemetry", "/") {
 		dir = filepath.Join(dir, name)
 		if info, err := os.Lstat(dir); err == nil && !info.IsDir() {
@@ -171,9 +176,6 @@ func exists(path string) bool {
 // Remove deletes the sandbox, also what was made read-only in it. What is kept
 // is only unlinked.
 func (s *Sandbox) Remove() error {
-	if os.RemoveAll(s.Dir) == nil {
-		return nil
-	}
 	_ = filepath.WalkDir(s.Dir, func(path string, entry fs.DirEntry, err error) error {
 		if err == nil && entry.IsDir() {
 			_ = os.Chmod(path, 0o700) // what fails here fails again below

@@ -8,6 +8,7 @@ import (
 
 	"github.com/qualitygate/qualitygate/internal/sandbox"
 	"github.com/qualitygate/qualitygate/internal/shell"
+	"github.com/qualitygate/qualitygate/internal/testenv"
 )
 
 func output(t *testing.T, env []string, line string) string {
@@ -79,5 +80,39 @@ func TestWhatCannotBeKept(t *testing.T) {
 		if _, err := sandbox.New(t.Context(), sandbox.Options{Keep: []string{entry}}); err == nil || !strings.Contains(err.Error(), "cannot keep") {
 			t.Errorf("%q: got %v", entry, err)
 		}
+	}
+}
+
+func TestWithoutAHomeTheCachesAreInside(t *testing.T) {
+	for _, name := range []string{"HOME", "USERPROFILE", "XDG_CACHE_HOME", "XDG_CONFIG_HOME", "LOCALAPPDATA", "GOCACHE", "GOENV", "QUALITYGATE_CACHE"} {
+		t.Setenv(name, "")
+	}
+	s := open(t, sandbox.Options{})
+	if dir := output(t, s.Env, "go env GOCACHE"); !strings.HasPrefix(dir, s.Home) {
+		t.Errorf("the build cache is %s", dir)
+	}
+	if _, err := sandbox.New(t.Context(), sandbox.Options{Keep: []string{"~/.netrc"}}); err == nil || !strings.Contains(err.Error(), "is not defined") {
+		t.Errorf("got %v", err)
+	}
+}
+
+func TestSandboxThatCannotBeMadeLeavesNothing(t *testing.T) {
+	temp, home := t.TempDir(), t.TempDir()
+	testenv.Must(t, os.WriteFile(filepath.Join(home, ".cache"), nil, 0o666))
+	for want, env := range map[string]map[string]string{
+		"absent":        {"TMPDIR": filepath.Join(temp, "absent"), "TMP": filepath.Join(temp, "absent"), "PATH": ""},
+		"go env failed": {"GOEXPERIMENT": "nosuch"},
+		".cache":        {"HOME": home, "USERPROFILE": home, "PATH": ""},
+	} {
+		t.Run(want, func(t *testing.T) {
+			t.Setenv("TMPDIR", temp)
+			for name, value := range env {
+				t.Setenv(name, value)
+			}
+			_, err := sandbox.New(t.Context(), sandbox.Options{Keep: []string{"~/.cache"}})
+			if left, _ := os.ReadDir(temp); err == nil || !strings.Contains(err.Error(), want) || len(left) > 0 {
+				t.Errorf("got %v, and %v is left", err, left)
+			}
+		})
 	}
 }

@@ -3,6 +3,7 @@
 package shell
 
 import (
+	"cmp"
 	"fmt"
 	"io"
 	"os"
@@ -28,11 +29,9 @@ type group struct {
 func newGroup() (*group, error) {
 	guard := exec.Command("/bin/sh", "-c", guardScript)
 	guard.Dir, guard.Env, guard.SysProcAttr = "/", []string{}, &syscall.SysProcAttr{Setpgid: true}
-	life, err := guard.StdinPipe()
-	if err != nil {
-		return nil, err
-	}
-	ready, err := guard.StdoutPipe()
+	life, noInput := guard.StdinPipe()
+	ready, noOutput := guard.StdoutPipe()
+	err := cmp.Or(noInput, noOutput)
 	if err == nil {
 		err = guard.Start()
 	}
@@ -74,6 +73,7 @@ func (g *group) terminate(children []*os.Process) {
 
 // findStrays looks at a process and, where Linux lists them, its descendants.
 func (g *group) findStrays(pid int) {
+	//qualitygate:ignore branches it fails only for a process that ends between being listed and being asked about
 	if pgid, err := syscall.Getpgid(pid); err == nil && pgid != g.guard.Process.Pid {
 		p, _ := os.FindProcess(pid) // never fails on Unix
 		g.strays = append(g.strays, p)

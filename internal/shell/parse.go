@@ -42,7 +42,7 @@ func parse(line string, arguments bool) (*syntax.File, error) {
 func usesArguments(script *syntax.File) bool {
 	used := false
 	syntax.Walk(script, func(n syntax.Node) bool {
-		if p, ok := n.(*syntax.ParamExp); ok && p.Param != nil && strings.IndexAny(p.Param.Value, "@*123456789") == 0 {
+		if p, ok := n.(*syntax.ParamExp); ok && strings.IndexAny(p.Param.Value, "@*123456789") == 0 {
 			used = true
 		}
 		_, function := n.(*syntax.FuncDecl) // which has arguments of its own

@@ -82,7 +82,7 @@ func (c Command) run(ctx context.Context, t *tree, out *streams) error {
 	}
 	if c.Line == "" && len(c.Args) > 0 {
 		env := expand.ListEnviron(append(c.Env[:len(c.Env):len(c.Env)], "PWD="+dir)...)
-		return t.run(interp.HandlerContext{Dir: dir, Env: env, Stdin: c.Stdin, Stdout: out.stdout, Stderr: out.stderr}, c.Args)
+		return t.run(ctx, interp.HandlerContext{Dir: dir, Env: env, Stdin: c.Stdin, Stdout: out.stdout, Stderr: out.stderr}, c.Args)
 	}
 	script, err := parse(c.Line, len(c.Args) > 0)
 	if err != nil {

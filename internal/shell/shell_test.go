@@ -5,6 +5,7 @@ import (
 	"errors"
 	"io"
 	"os"
+	"runtime"
 	"strings"
 	"testing"
 	"time"
@@ -26,6 +27,7 @@ func TestOutputAndStatus(t *testing.T) {
 		"stdin":                   {shell.Command{Line: "read x; echo $x$x", Stdin: strings.NewReader("ab\n")}, "abab\n", 0},
 		"last value wins":         {shell.Command{Line: "echo $A", Env: []string{"A=1", "A=2"}}, "2\n", 0},
 		"exported to programs":    {shell.Command{Line: "GOARCH=mips go env GOARCH"}, "mips\n", 0},
+		"unset for programs":      {shell.Command{Line: "export GOOS=plan9 GOARCH=(a b); (unset GOOS; go env GOOS GOARCH)"}, runtime.GOOS + "\n" + runtime.GOARCH + "\n", 0},
 		"a program":               {shell.Command{Args: []string{"go", "env", "GOOS"}, Env: append(os.Environ(), "GOOS=plan9")}, "plan9\n", 0},
 		"a program that fails":    {shell.Command{Line: "go no-such-command 2>/dev/null"}, "", 2},
 		"a program that is amiss": {shell.Command{Line: "no-such-program 2>/dev/null"}, "", 127},
@@ -45,6 +47,8 @@ func TestCommandsThatCannotRun(t *testing.T) {
 		"not a shell command":        {Line: "echo 'a"},
 		"the command is empty":       {Line: "# nothing"},
 		"no place for arguments":     {Line: "(true)", Args: []string{"a"}},
+		"where they belong":          {Line: "A=1", Args: []string{"a"}},
+		"is empty":                   {},
 		"cannot run no-such-program": {Args: []string{"no-such-program"}},
 		"no-such-dir":                {Line: "true", Dir: "no-such-dir"},
 	} {
@@ -55,6 +59,9 @@ func TestCommandsThatCannotRun(t *testing.T) {
 	if shell.Check("a |") == nil || shell.Check("a | b") != nil {
 		t.Error("Check does not tell shell text from other text")
 	}
+	if shell.UsesArguments(`a "$1" |`) || shell.UsesArguments("a $b") || !shell.UsesArguments(`a "$1"`) {
+		t.Error("UsesArguments does not tell which line has a place for them")
+	}
 }
 
 func TestEndOfContextIsTheError(t *testing.T) {
@@ -63,6 +70,10 @@ func TestEndOfContextIsTheError(t *testing.T) {
 	defer cancel()
 	if _, err := (shell.Command{Line: "while true; do true; done"}).Run(ctx); !errors.Is(err, late) {
 		t.Errorf("got %v", err)
+	}
+	var out strings.Builder
+	if _, err := (shell.Command{Args: []string{"go", "version"}, Stdout: &out}).Run(ctx); !errors.Is(err, late) || out.Len() > 0 {
+		t.Errorf("a program was started too late: got %q, %v", &out, err)
 	}
 }
 

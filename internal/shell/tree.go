@@ -24,11 +24,11 @@ const grace = 2 * time.Second
 type tree struct {
 	group    *group
 	terminal io.Reader
-	// stop ends the processes. Every caller waits until they are gone.
+	// stop ends the processes, once the command's context has ended. Every caller
+	// waits until they are gone.
 	stop func()
 
 	mu       sync.Mutex
-	stopped  bool
 	children map[*os.Process]bool
 	running  sync.WaitGroup
 }
@@ -46,24 +46,21 @@ func newTree() (*tree, error) {
 // exec runs a program for the interpreter, which fails as a shell does if it cannot.
 func (t *tree) exec(ctx context.Context, args []string) error {
 	hc := interp.HandlerCtx(ctx)
-	err := t.run(hc, args)
-	if _, exited := errors.AsType[interp.ExitStatus](err); exited || err == nil || errors.Is(err, context.Canceled) {
+	err := t.run(ctx, hc, args)
+	if _, exited := errors.AsType[interp.ExitStatus](err); exited || err == nil {
 		return err
 	}
 	fmt.Fprintln(hc.Stderr, err)
 	return interp.ExitStatus(127)
 }
 
-func (t *tree) run(hc interp.HandlerContext, args []string) error {
+func (t *tree) run(ctx context.Context, hc interp.HandlerContext, args []string) error {
 	path, err := interp.LookPathDir(hc.Dir, hc.Env, args[0])
 	if err != nil {
 		return fmt.Errorf("cannot run %s: %w", args[0], err)
 	}
-	cmd := &exec.Cmd{Path: path, Args: args, Dir: hc.Dir, Env: exported(hc.Env), Stdout: hc.Stdout, Stderr: hc.Stderr, WaitDelay: grace}
-	if file, ok := hc.Stdin.(*os.File); !ok || file != nil {
-		cmd.Stdin = hc.Stdin
-	}
-	if err := t.start(cmd); err != nil {
+	cmd := &exec.Cmd{Path: path, Args: args, Dir: hc.Dir, Env: exported(hc.Env), Stdin: hc.Stdin, Stdout: hc.Stdout, Stderr: hc.Stderr, WaitDelay: grace}
+	if err := t.start(ctx, cmd); err != nil {
 		return fmt.Errorf("cannot run %s: %w", args[0], err)
 	}
 	defer t.running.Done()
@@ -83,11 +80,11 @@ func (t *tree) run(hc interp.HandlerContext, args []string) error {
 	return interp.ExitStatus(min(uint(status), 255)) // Windows has more, and 256 must not pass for 0
 }
 
-func (t *tree) start(cmd *exec.Cmd) error {
+func (t *tree) start(ctx context.Context, cmd *exec.Cmd) error {
 	t.mu.Lock()
 	defer t.mu.Unlock()
-	if t.stopped {
-		return context.Canceled
+	if ctx.Err() != nil { // stop may have come and gone
+		return interp.ExitStatus(128 + uint8(syscall.SIGTERM))
 	}
 	if err := t.group.start(cmd, t.terminal != nil && cmd.Stdin == t.terminal); err != nil {
 		return err
@@ -99,7 +96,6 @@ func (t *tree) start(cmd *exec.Cmd) error {
 
 func (t *tree) end() {
 	t.mu.Lock()
-	t.stopped = true
 	t.group.terminate(slices.Collect(maps.Keys(t.children)))
 	t.mu.Unlock()
 	gone := make(chan struct{})

@@ -109,7 +109,7 @@ func TestTerminalControlsThePrograms(t *testing.T) {
 	defer tty.Close()
 	_, _ = master.WriteString("yes\n")
 	var out strings.Builder
-	c := shell.Command{Line: `sh -c 'read x </dev/tty; echo got $x'`, Stdin: tty, Stdout: &out, Stderr: &out, Terminal: true}
+	c := shell.Command{Line: `sh -c 'read x </dev/tty; echo got $x' | cat`, Stdin: tty, Stdout: &out, Stderr: &out, Terminal: true}
 	if status, err := c.Run(t.Context()); status != 0 || err != nil || out.String() != "got yes\n" {
 		t.Errorf("got %q, status %d, %v", &out, status, err)
 	}

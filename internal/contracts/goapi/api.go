@@ -124,7 +124,9 @@ func Parse(text string, at finding.Place) (*API, error) {
 		case "module":
 			a.modules = append(a.modules, rest)
 		case "platform":
-			a.platforms[rest] = facts{}
+			if a.platforms[rest] == nil { // a merge can repeat a line
+				a.platforms[rest] = facts{}
+			}
 		default:
 			if err := a.add(strings.TrimSpace(line), at); err != nil {
 				return nil, finding.Problemf(at.File, at.Line, "%v", err)
@@ -132,6 +134,10 @@ func Parse(text string, at finding.Place) (*API, error) {
 		}
 		at.Line++
 	}
+	if len(a.platforms) == 0 {
+		return nil, finding.Problemf(at.File, at.Line-1, "the snapshot ends before its `platform` line")
+	}
+	a.modules = slices.Compact(slices.Sorted(slices.Values(a.modules)))
 	return a, nil
 }
 

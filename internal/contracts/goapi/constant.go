@@ -23,7 +23,7 @@ type spelling struct {
 
 func (s *syntax) constant(c *types.Const) string {
 	text := s.spell(c).text
-	if len(split(text, " ")) == 1 && strings.HasPrefix(text, "(") && strings.HasSuffix(text, ")") {
+	if strings.HasPrefix(text, "(") { // only a whole expression is put in them
 		return text[1 : len(text)-1]
 	}
 	return text
@@ -60,7 +60,7 @@ func literal(v constant.Value, t types.Type) string {
 	}
 	rounded, _ := constant.Float64Val(v)
 	short := strconv.FormatFloat(rounded, 'g', -1, 64)
-	if basic.Info()&types.IsUntyped == 0 || constant.Compare(v, token.EQL, constant.MakeFromLiteral(short, token.FLOAT, 0)) && !strings.Contains(short, "Inf") {
+	if basic.Info()&types.IsUntyped == 0 || constant.Compare(v, token.EQL, constant.MakeFromLiteral(short, token.FLOAT, 0)) {
 		return short
 	}
 	return "(" + strings.Replace(v.ExactString(), "/", ".0 / ", 1) + ")"
@@ -87,6 +87,9 @@ func (e *expression) spell(x ast.Expr) string {
 	case *ast.UnaryExpr:
 		return x.Op.String() + e.spell(x.X)
 	case *ast.CallExpr:
+		if size := e.measure(x); size != nil {
+			return size.ExactString()
+		}
 		var args []string
 		for _, arg := range x.Args {
 			args = append(args, e.spell(arg))
@@ -102,6 +105,16 @@ func (e *expression) spell(x ast.Expr) string {
 		}
 	}
 	return types.ExprString(x)
+}
+
+// measure gives the value of a call such as len(table), which the spelling of
+// its argument does not tell, or else nil.
+func (e *expression) measure(call *ast.CallExpr) constant.Value {
+	info := &types.Info{Types: map[ast.Expr]types.TypeAndValue{}}
+	if types.CheckExpr(e.fset, e.pkg, call.Pos(), call, info) != nil || !info.Types[call.Fun].IsBuiltin() || info.Types[call.Args[0]].Value != nil {
+		return nil
+	}
+	return info.Types[call].Value
 }
 
 func (e *expression) lookup(name *ast.Ident) types.Object {

@@ -117,3 +117,28 @@ func TestChanges(t *testing.T) {
 		}
 	})
 }
+
+func TestSnapshotsThatWereEdited(t *testing.T) {
+	api := take(t, "func F() {}\nfunc G[T any]() {}")
+	for _, c := range []struct{ name, old, edited, want string }{
+		{"blank lines and indentation", "pkg m.test, func F", "\n \tpkg m.test, func F", ""},
+		{"lines that a merge repeats", "func F()\n", "func F()\nmodule m.test\nplatform linux/amd64\npkg m.test, func F()\n", ""},
+		{"a fact above a repeated platform", "func F()\n", "func F()\npkg m.test, func Gone()\nplatform linux/amd64\n", "p.Gone: removed"},
+		{"another module", "module m.test\n", "module m.test\nmodule n.test\n", "api: is recorded differently"},
+		{"brackets that do not match", "any]()", "any)", "p.G: signature changed from func[$0 any) to func[$0 any]()"},
+		{"an interface that embeds itself", "any]()\n", "I]()\npkg m.test, type I interface\npkg m.test, type I, embeds I\n",
+			"p.G: constraints changed from [$0 I] to [$0 any], which admit all that they did; p.I: removed"},
+	} {
+		old, err := goapi.Parse(strings.Replace(api.String(), c.old, c.edited, 1), finding.Place{File: "api.txt", Line: 1})
+		if err != nil {
+			t.Fatalf("%s: %v", c.name, err)
+		}
+		var got []string
+		for _, f := range api.Since(t.Context(), old) {
+			got = append(got, f.Message)
+		}
+		if slices.Sort(got); strings.Join(got, "; ") != c.want {
+			t.Errorf("%s: got %q, want %q", c.name, got, c.want)
+		}
+	}
+}

@@ -182,9 +182,29 @@ func (t typeRecorder) recordFields(in level) (inner []level) {
 		if v.Exported() && selection(t.named, v.Name()) == v {
 			f.value = " " + t.p.typ(v.Type())
 			t.member(f, v)
+		} else if v.Embedded() {
+			t.recordUnnamed(v)
 		}
 	}
 	return inner
+}
+
+// recordUnnamed is for an embedded field that no line names. If it is an own
+// interface, it records what that passes on from foreign ones.
+func (t typeRecorder) recordUnnamed(v *types.Var) {
+	iface, ok := v.Type().Underlying().(*types.Interface)
+	if !ok || t.p.foreignType(v.Type()) {
+		return
+	}
+	methods, embeds := t.p.flatten(iface)
+	for _, m := range methods {
+		if selection(t.named, m.Name()) == selection(iface, m.Name()) {
+			t.recordMethod(m, "")
+		}
+	}
+	for _, e := range embeds {
+		t.recordEmbeds(fact{form: promoted}, v, level{Type: e})
+	}
 }
 
 // selection gives what an exported name selects in a variable of type t, or nil.

@@ -6,6 +6,7 @@ import (
 	"go/token"
 	"go/types"
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/qualitygate/qualitygate/internal/contracts/typeload"
@@ -86,44 +87,48 @@ var untypedConversion = strings.NewReplacer("untyped int(", "(", "untyped rune("
 // members gives the exported methods and fields that an embedding promotes, by
 // name, and whether it could tell.
 func (o *outside) members(ctx context.Context, embeds fact) (map[string]fact, bool) {
-	obj, ok := o.lookup(ctx, embeds.name).(*types.TypeName)
+	generic, _, _ := strings.Cut(embeds.name, "[")
+	arguments, _ := typeParameters(embeds.name[len(generic):])
+	obj, ok := o.lookup(ctx, generic).(*types.TypeName)
 	if !ok {
 		return nil, false
 	}
+	var pairs []string
+	for i, argument := range slices.Backward(arguments) { // $10 before $1
+		pairs = append(pairs, "$"+strconv.Itoa(i), argument)
+	}
+	instantiate := strings.NewReplacer(pairs...).Replace
 	members, t := map[string]fact{}, obj.Type()
 	for _, name := range memberNames(t) {
-		switch m := selection(t, name).(type) {
-		case *types.Var:
-			members[name] = fact{kind: isField, value: " " + resolved.typ(m.Type())}
-		case *types.Func:
-			star := ""
+		m := selection(t, name)
+		f := fact{kind: isField, value: " " + resolved.typ(m.Type())}
+		if method, ok := m.(*types.Func); ok {
+			f = fact{kind: isMethod, value: resolved.signature(method.Signature())}
 			if ofValue, _, _ := types.LookupFieldOrMethod(t, false, nil, name); ofValue == nil && embeds.star == "" {
-				star = "*"
+				f.star = "*"
 			}
-			members[name] = fact{kind: isMethod, value: resolved.signature(m.Signature()), star: star}
 		}
+		f.value = instantiate(f.value)
+		members[name] = f
 	}
 	return members, true
 }
 
 // demands lists what a constraint asks of a type, with the names in it resolved.
 func (o *outside) demands(ctx context.Context, api facts, pkg, constraint string) []string {
-	if constraint == "any" {
-		return nil
-	}
-	var parts []string
-	if inner, ok := strings.CutPrefix(constraint, "interface{"); ok && len(split(constraint, " | ")) == 1 {
+	parts := []string{constraint}
+	if inner, ok := strings.CutPrefix(constraint, "interface{"); ok {
 		parts = split(strings.TrimSuffix(inner, "}"), "; ")
-	} else if obj := o.lookup(ctx, constraint); obj != nil && types.IsInterface(obj.Type()) {
-		return resolved.elements(obj.Type().Underlying().(*types.Interface))
-	} else if r := refIn(pkg, constraint); r.pkg == pkg && api[r.key()].value == " interface" {
-		parts = api.elements(r)
-	} else {
-		return []string{constraint}
+	} else if own := (ref{pkg, constraint}); api[own.key()].value == " interface" {
+		parts = api.elements(own)
 	}
 	var demands []string
 	for _, part := range parts {
-		demands = slices.Concat(demands, o.demands(ctx, api, pkg, part))
+		if obj := o.lookup(ctx, part); obj != nil && types.IsInterface(obj.Type()) {
+			demands = append(demands, resolved.elements(obj.Type().Underlying().(*types.Interface))...)
+		} else if part != "any" {
+			demands = append(demands, part)
+		}
 	}
 	return demands
 }

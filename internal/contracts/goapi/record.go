@@ -156,15 +156,13 @@ func (r *recorder) recordObject(obj types.Object) {
 		f.kind, f.value = isVar, " "+p.typ(obj.Type())
 	case *types.Func:
 		f.kind, f.value = isFunc, p.function(obj.Signature())
-	case *types.TypeName:
+	default:
 		if named, ok := types.Unalias(obj.Type()).(*types.Named); ok && r.publicName(named.Obj()) == obj {
 			r.expose(named.Obj())
 			return
 		}
-		if alias, ok := obj.Type().(*types.Alias); ok {
-			f.value = p.parameters(alias.TypeParams())
-		}
-		f.kind, f.value = isType, f.value+" = "+p.typ(obj.Type())
+		alias := obj.Type().(*types.Alias)
+		f.kind, f.value = isType, p.parameters(alias.TypeParams())+" = "+p.typ(alias)
 	}
 	r.declare(f, obj)
 }

@@ -35,8 +35,8 @@ func (s facts) inModules(modules []string, moved map[string]string) facts {
 	paths := map[string]string{}
 	for k := range s {
 		home := ""
-		for _, m := range modules {
-			if strings.HasPrefix(k.pkg+"/", m+"/") && len(m) > len(home) {
+		for _, m := range modules { // sorted, so the innermost comes last
+			if strings.HasPrefix(k.pkg+"/", m+"/") {
 				home = m
 			}
 		}
@@ -55,8 +55,9 @@ func (s facts) inModules(modules []string, moved map[string]string) facts {
 // rewritten gives the facts with each declaration renamed, and each use of a type.
 func (s facts) rewritten(rename func(ref) ref) facts {
 	result := facts{}
+	var definitions []placed
 	for _, f := range s {
-		from := f.pkg
+		from, defines := f.pkg, f.kind == isType && s.defines(ref{f.pkg, f.name})
 		if f.owner != "" {
 			to := rename(ref{from, f.owner})
 			f.pkg, f.owner = to.pkg, to.name
@@ -72,9 +73,12 @@ func (s facts) rewritten(rename func(ref) ref) facts {
 		if f.value = word.ReplaceAllStringFunc(f.value, respell); f.kind == isImplements || f.kind == isEmbeds {
 			f.name = word.ReplaceAllStringFunc(f.name, respell)
 		}
-		if !result.defines(ref{f.pkg, f.name}) || f.key().space != "" || f.owner != "" { // a type replaces its alias
-			result[f.key()] = f
+		if result[f.key()] = f; defines {
+			definitions = append(definitions, f)
 		}
+	}
+	for _, f := range definitions { // a type replaces its alias
+		result[f.key()] = f
 	}
 	return result
 }
@@ -103,10 +107,18 @@ func (c *comparison) followRenames() {
 	}
 }
 
+// mayBeRenamed reports whether one type has gone and another has come, under a
+// name that meant nothing else.
+func (c *comparison) mayBeRenamed(from, to ref) bool {
+	was, used := c.old[to.key()]
+	free := !used || was.value == " = "+from.in(to.pkg)
+	return free && c.old.defines(from) && !c.now.defines(from) && c.now.defines(to)
+}
+
 func (c *comparison) findRenames() map[ref]ref {
 	renames, taken := map[ref]ref{}, map[ref]bool{}
 	pair := func(from, to ref) {
-		if _, paired := renames[from]; !paired && !taken[to] && c.old.defines(from) && !c.now.defines(from) && c.now.defines(to) && !c.old.defines(to) {
+		if _, paired := renames[from]; !paired && !taken[to] && c.mayBeRenamed(from, to) {
 			renames[from], taken[to] = to, true
 		}
 	}

@@ -2,6 +2,7 @@ package jsondiff_test
 
 import (
 	"encoding/json"
+	"flag"
 	"fmt"
 	"reflect"
 	"slices"
@@ -13,6 +14,11 @@ import (
 	"github.com/qualitygate/qualitygate/internal/contracts/jsondiff"
 	"github.com/qualitygate/qualitygate/internal/finding"
 )
+
+func TestMain(m *testing.M) {
+	_ = flag.Set("rapid.seed", "1")
+	m.Run()
+}
 
 func parse(t rapid.TB, text string) *jsondiff.Value {
 	t.Helper()
@@ -35,6 +41,12 @@ func TestDifferences(t *testing.T) {
 			`breaking c[name=add].f[name=force]: removed; compatible c[name="a b"]: added`},
 		{`[{"id":1},{"id":2}]`, `[{"id":2},{"id":1}]`, `unclassified $: order changed`},
 		{`["a","b","c"]`, `["a","x","c"]`, `breaking [1]: removed "b"; compatible [1]: added "x"`},
+		{`[1,2,3]`, `[2,1,3,4]`, `compatible [3]: added 4; unclassified $: order changed`},
+		{`["a",1]`, `[2,1,"` + strings.Repeat("x", 81) + `"]`, `breaking [0]: type changed from a string to a number; compatible [2]: added`},
+		{`{"a":"` + strings.Repeat("x", 240) + `"}`, `{"a":"y"}`, `unclassified a: value changed`},
+		{`[{"id":1,"v":1},{"id":1,"v":2}]`, `[{"id":1,"v":1},{"id":1,"v":3}]`, `unclassified [1].v: value changed from 2 to 3`},
+		{`[{"id":[1]}]`, `[{"id":[2]}]`, `unclassified [0].id[0]: value changed from 1 to 2`},
+		{`{"$":1}`, `{}`, `breaking ["$"]: removed`},
 		{`[0,0,1,0]`, `[0,1,0]`, `breaking [1]: removed 0`},
 		{`[{"m":"GET","u":"/a"},{"m":"PUT","u":"/b"}]`, `[{"m":"PUT","u":"/b","x":1}]`, `breaking [0]: removed; compatible [1].x: added`},
 		{`[{"m":"PUT","u":"/b"}]`, `[{"m":"GET","u":"/a"},{"m":"PUT","u":"/b","x":1}]`, `compatible [0].x: added; compatible [0]: added`},
@@ -59,6 +71,7 @@ func TestIgnore(t *testing.T) {
 		`a[0]`:          `{"a":["<ignored>",{"name":"y.z","t":2}],"b.c":3,"t":4}`,
 		`["b.c"]`:       `{"a":[{"name":"x","t":1},{"name":"y.z","t":2}],"t":4}`,
 		`**.t`:          `{"a":[{"name":"x"},{"name":"y.z"}],"b.c":3}`,
+		`a.**`:          `{"a":["<ignored>","<ignored>"],"b.c":3,"t":4}`,
 		`a.t`:           document,
 	} {
 		path, err := jsondiff.ParsePath(text)
@@ -69,6 +82,10 @@ func TestIgnore(t *testing.T) {
 		if found := v.Ignore(path); found != (want != document) || v.String() != parse(t, want).String() {
 			t.Errorf("%s: found %v, and left %s", text, found, v)
 		}
+	}
+	nested, _ := jsondiff.ParsePath("[id=null]")
+	if parse(t, `[{"id":[]},{"id":{}}]`).Ignore(nested) {
+		t.Error("an array or object passes for null")
 	}
 	for _, text := range []string{"", "a..b", "a[", `a["\x"]`, "a b"} {
 		if _, err := jsondiff.ParsePath(text); err == nil {
@@ -88,7 +105,8 @@ func TestMalformedDocuments(t *testing.T) {
 	for text, want := range map[string]string{
 		"{\n\"a\":":               "f:2: cannot read the JSON: unexpected EOF",
 		"[1] 2":                   "text follows",
-		strings.Repeat("[", 9999): "nested deeper than the limit of 200",
+		strings.Repeat("[", 9999): "nested deeper than the limit of 100",
+		"[" + strings.Repeat("0,", 500_000) + "0]": "more than the limit of 500000 values",
 	} {
 		if _, err := jsondiff.Parse(text, finding.Place{File: "f", Line: 1}); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("got %v, want %q", err, want)

@@ -18,8 +18,11 @@ import (
 	"github.com/qualitygate/qualitygate/internal/finding"
 )
 
-// maxDepth bounds nesting, since indentation makes its cost quadratic.
-const maxDepth = 200
+// These bound the memory that a document takes. Indentation multiplies the two.
+const (
+	maxDepth  = 100
+	maxValues = 500_000
+)
 
 // The kinds of value, as messages name them.
 const (
@@ -63,6 +66,7 @@ type parser struct {
 	*json.Decoder
 	text   string
 	offset int64
+	values int
 	at     finding.Place
 }
 
@@ -97,6 +101,9 @@ func (p *parser) value(depth int) (*Value, error) {
 
 func (p *parser) content(v *Value, depth int) error {
 	for p.More() {
+		if p.values++; p.values > maxValues {
+			return fmt.Errorf("it has more than the limit of %d values", maxValues)
+		}
 		first, err := p.value(depth)
 		if err != nil {
 			return err

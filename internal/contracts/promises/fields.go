@@ -125,7 +125,7 @@ func (f fields) addEntries(info *types.Info, decl ast.Decl) {
 // addCheckData adds what the release checks hand to the report.
 func (f fields) addCheckData(info *types.Info, decl ast.Decl) {
 	for _, s := range stores(decl) {
-		if name, ok := s.key.(*ast.Ident); ok && info.Uses[name] != nil && is(info.Uses[name], "release", "Data") {
+		if name, ok := s.key.(*ast.Ident); ok && is(info.Uses[name], "release", "Data") {
 			f.addUnnamed(info.TypeOf(s.value))
 		}
 	}

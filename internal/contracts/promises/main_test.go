@@ -2,40 +2,42 @@ package main
 
 import (
 	"encoding/json"
+	"os/exec"
+	"reflect"
+	"strings"
 	"testing"
 
-	"github.com/tidwall/gjson"
+	"github.com/rogpeppe/go-internal/testscript"
+
+	"github.com/qualitygate/qualitygate/internal/testenv"
 )
 
-func TestDocumentedNamesArePromised(t *testing.T) {
-	for subject, want := range map[string]map[string]string{
-		"flags": {
-			`qualitygate.--max-cognitive`: `16`, `qualitygate.--format`: `[]`, `qualitygate contracts.--update`: `false`,
-		},
-		"config": {
-			`dircap\.max-files-per-dir`: `120`, `orphan\.public`: `true`, `max-ignores`: `null`, `exclude`: `[]`,
-			`contracts\.platforms`: `["linux/amd64"]`, `contracts\.commands\.\*\.timeout`: `"0s"`,
-		},
-		"json": {
-			`pass`: `false`, `findings`: `[]`, `findings\[\]\.related\[\]\.line`: `0`, `contracts\.since\.bump`: `""`,
-			`findings\[\]\.Edits`: ``,
-		},
-	} {
-		promised, err := promises(subject)
-		if err != nil {
-			t.Fatal(err)
-		}
-		text, err := json.Marshal(promised)
-		if err != nil {
-			t.Fatal(err)
-		}
-		for path, value := range want {
-			if got := gjson.GetBytes(text, path).Raw; got != value {
-				t.Errorf("%s: %s is %q, want %q", subject, path, got, value)
-			}
-		}
+func TestMain(m *testing.M) { testscript.Main(m, map[string]func(){"promises": main}) }
+
+func TestPromises(t *testing.T) {
+	cache, err := exec.CommandContext(t.Context(), "go", "env", "GOCACHE").Output()
+	testenv.Must(t, err)
+	testscript.Run(t, testscript.Params{Dir: "testdata", RequireExplicitExec: true, Setup: func(env *testscript.Env) error {
+		env.Vars = append(env.Vars, "GOCACHE="+strings.TrimSpace(string(cache)), "GOPROXY=off", "GOTOOLCHAIN=local")
+		return nil
+	}})
+}
+
+func TestKeysAreThoseThatYAMLDecodes(t *testing.T) {
+	type inner struct {
+		Limit *int `yaml:"limit"`
 	}
-	if _, err := promises("other"); err == nil {
-		t.Error("an unknown subject gives no error")
+	keys := map[string]any{}
+	addKeys(keys, "", reflect.ValueOf(struct {
+		Inline   inner          `yaml:",inline"`
+		Set      *inner         `yaml:"set"`
+		Unset    *inner         `yaml:"unset"`
+		Sizes    map[string]int `yaml:"sizes"`
+		Left     int            `yaml:"-"`
+		Untagged int
+	}{Set: &inner{new(3)}, Sizes: map[string]int{"a": 1}}))
+	got, err := json.Marshal(keys)
+	if want := `{"limit":null,"set.limit":3,"sizes":{"a":1},"sizes.*":0,"unset.limit":null}`; err != nil || string(got) != want {
+		t.Errorf("got %s, %v; want %s", got, err, want)
 	}
 }
