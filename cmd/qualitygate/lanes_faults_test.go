@@ -3,8 +3,9 @@
 package main
 
 import (
+	"errors"
 	"fmt"
-	"io/fs"
+	"io"
 	"os"
 	"path/filepath"
 	"runtime"
@@ -47,6 +48,16 @@ func TestLaneCleansUpAfterASignal(t *testing.T) {
 	}
 }
 
+func TestLaneOutlivesItsTerminalUnderNohup(t *testing.T) {
+	t.Parallel()
+	p := newLaneProject(t, "lanes:\n  a:\n    steps:\n      - run: echo up > SPOT/trace; while test ! -e SPOT/calm; do sleep 0.01; done; sleep 0.1")
+	run := p.startProgram("sh", "-c", "trap '' HUP; exec qualitygate run a")
+	p.until("the step has started", func() bool { return p.trace() == "up" })
+	run.signal(syscall.SIGHUP)
+	p.calm()
+	run.ends(0)
+}
+
 func TestSecondInterruptEndsACleanupThatHangs(t *testing.T) {
 	t.Parallel()
 	p := newLaneProject(t, "lanes:\n  a:\n    steps:\n      - run: HANG\n    cleanup:\n      - run: |\n          while test ! -e SPOT/next; do sleep 0.01; done\n          HANG")
@@ -77,12 +88,42 @@ func TestKilledRunLeavesNothingAndCanBeResumed(t *testing.T) {
 	p.wantTrace("first last cleanup")
 }
 
+// A limit may pass before a busy machine has started the step, so these tests
+// raise it until the step got that far.
+var laneLimits = []string{"200ms", "1s", "5s", "30s"}
+
 func TestTimeLimitKillsTheWholeTree(t *testing.T) {
 	t.Parallel()
-	p := newLaneProject(t, "lanes:\n  a:\n    step-timeout: 3s\n    steps:\n      - run: HANG")
-	run := p.start("run", "a")
-	p.hanging()()
-	run.ends(1, "timed out after 3s")
+	for _, limit := range laneLimits {
+		p := newLaneProject(t, "lanes:\n  a:\n    step-timeout: "+limit+"\n    steps:\n      - run: HANG")
+		pipe, err := os.OpenFile(filepath.Join(p.spot, "pipe"), os.O_RDONLY|syscall.O_NONBLOCK, 0)
+		p.check(err)
+		t.Cleanup(func() { pipe.Close() })
+		p.start("run", "a").ends(1, "timed out after "+limit)
+		said := 0
+		p.until("the step's processes are gone", func() bool {
+			_ = pipe.SetReadDeadline(time.Now().Add(time.Second))
+			n, err := pipe.Read(make([]byte, 8))
+			said += n
+			return errors.Is(err, io.EOF)
+		})
+		if said > 0 {
+			return
+		}
+	}
+	t.Error("the step never started")
+}
+
+// The program before it leaves the terminal in a mode in which a read has no deadline.
+func TestTimeLimitEndsADialogThatWaitsAndNamesItsLastLine(t *testing.T) {
+	t.Parallel()
+	for _, limit := range laneLimits {
+		p := newLaneProject(t, "lanes: {a: {steps: [{name: d, run: 'sh -c :; printf Type; read a', dialog: {patience: 1ms}, timeout: "+limit+"}]}}")
+		if strings.Contains(p.start("run", "a").ends(1), "timed out after "+limit+`, at "Type"`) {
+			return
+		}
+	}
+	t.Error("the line is never named")
 }
 
 func TestDaemonEndsWithItsLane(t *testing.T) {
@@ -207,6 +248,12 @@ func TestBackgroundRun(t *testing.T) {
 	p.start("runs", "list").ends(0, id+"  running")
 	p.start("runs", "resume").ends(2, "still going")
 
+	// A request to stop that cannot be left is an error, and not a wait for ever.
+	stop := filepath.Join(p.runDir(id), "stop")
+	p.check(os.Symlink(filepath.Join(p.spot, "missing", "stop"), stop))
+	p.start("runs", "stop").ends(2, "no such file")
+	p.check(os.Remove(stop))
+
 	stream := p.start("runs", "logs", "--stream")
 	p.start("runs", "stop", id).ends(0, "stopped")
 	p.wantTrace("first cleanup")
@@ -230,43 +277,22 @@ lanes:
   flood:
     keep-going: true
     steps:
-      - run: head -c 150000000 /dev/zero; echo end
+      - run: |
+          (yes "$(printf '{"Action":"output","Output":"%2000s"}' .)" || :) | head -c 40000000
+          head -c 40000000 /dev/zero; echo end
         assert: {stdout-contains: end, min-lines: 1}
       - run: head -c 17000000 /dev/zero
         assert: {json-equals: {ok: true}}
         advisory: true
+      - {run: head -c 17000000 /dev/zero, conformance: {}, advisory: true}
 `)
 	peakMiB := func(args ...string) int {
 		run := p.start(append([]string{"run"}, args...)...)
 		run.ends(0)
 		return int(run.ProcessState.SysUsage().(*syscall.Rusage).Maxrss) >> map[bool]int{false: 10, true: 20}[runtime.GOOS == "darwin"]
 	}
-	if quiet, flood := peakMiB("quiet"), peakMiB("flood", "--only-index", "1"); flood > quiet+40 {
-		t.Errorf("143 MiB of output took the peak from %d MiB to %d MiB", quiet, flood)
+	if quiet, flood := peakMiB("quiet"), peakMiB("flood", "--only-index", "1"); flood > quiet+36 {
+		t.Errorf("76 MiB of output took the peak from %d MiB to %d MiB", quiet, flood)
 	}
-	p.start("run", "flood", "--only-last").ends(0, "stdout: more than 16 MiB")
-}
-
-func TestStoredRunsAreBoundedAndVersioned(t *testing.T) {
-	t.Parallel()
-	p := newLaneProject(t, "lanes: {a: {steps: [{run: echo}]}}")
-	cache := t.TempDir()
-	p.env = append(p.env, "QUALITYGATE_CACHE="+cache)
-	for range 22 {
-		p.start("run", "a").ends(0)
-	}
-	files, _ := fs.Glob(os.DirFS(cache), "lanes/*/runs/*/run.json")
-	if len(files) != 20 {
-		t.Fatalf("%d runs are stored, want 20", len(files))
-	}
-	p.write(filepath.Join(cache, files[0]), `{"version": 2, "lanes": "of another shape"}`)
-	p.write(filepath.Join(cache, files[1]), `{"version": 1, "lan`)
-	p.start("runs", "list").ends(2, "has version 2", "is damaged", " passed ")
-	p.start("run", "a").ends(0)
-
-	p.env = append(p.env, "QUALITYGATE_CACHE="+filepath.Join(cache, files[0]))
-	p.start("run", "a").ends(2, "set QUALITYGATE_CACHE")
-	p.start("run", "a", "--background").ends(2, "cannot take a lock")
-	p.env = append(p.env, "QUALITYGATE_CACHE="+cache, "TMPDIR="+filepath.Join(cache, "missing"))
-	p.start("run", "a").ends(2, "cannot make a sandbox")
+	p.start("run", "flood", "--only-index", "2,3").ends(0, "zero: stdout: more than 16 MiB", "the manifest: stdout: more than 16 MiB")
 }

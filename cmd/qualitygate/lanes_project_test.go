@@ -9,6 +9,7 @@ import (
 	"io/fs"
 	"os"
 	"os/exec"
+	"os/signal"
 	"path/filepath"
 	"strings"
 	"syscall"
@@ -19,21 +20,22 @@ import (
 // laneDeadline bounds waits that take a moment on an idle machine.
 const laneDeadline = 90 * time.Second
 
-// A laneProject is a project with a home, a cache and a TMPDIR of its own.
+// A laneProject is a project with a cache and a TMPDIR of its own. It has no home,
+// since the go command starts a process in a new one that outlives the test.
 //
 // In its config, HANG is a command that starts a tree of processes and waits.
 // All of them hold a named pipe open, so its end shows that none is left. SPOT
 // is a directory outside of the project and the sandbox.
 type laneProject struct {
 	*testing.T
-	dir, spot, tmp string
-	env            []string
+	dir, spot, tmp, cache string
+	env                   []string
 }
 
 func newLaneProject(t *testing.T, config string) *laneProject {
 	t.Helper()
-	p := &laneProject{T: t, dir: filepath.Join(t.TempDir(), "my café's project"), spot: t.TempDir(), tmp: t.TempDir()}
-	p.env = append(goEnv(t), "PATH="+os.Getenv("PATH"), "HOME="+t.TempDir(), "TMPDIR="+p.tmp, "QUALITYGATE_CACHE="+t.TempDir(),
+	p := &laneProject{T: t, dir: filepath.Join(t.TempDir(), "my café's project"), spot: t.TempDir(), tmp: t.TempDir(), cache: t.TempDir()}
+	p.env = append(goEnv(t), "PATH="+os.Getenv("PATH"), "HOME="+os.DevNull, "TMPDIR="+p.tmp, "QUALITYGATE_CACHE="+p.cache,
 		"GOCOVERDIR="+os.Getenv("GOCOVERDIR"))
 	p.check(syscall.Mkfifo(filepath.Join(p.spot, "pipe"), 0o600))
 	const hang = `test -e SPOT/calm || sh -c '(sleep 600 & sleep 600) & echo up; wait' > SPOT/pipe`
@@ -58,6 +60,12 @@ func (p *laneProject) write(path, text string) {
 	p.check(os.WriteFile(path, []byte(text), 0o666))
 }
 
+// runDir gives the directory in which a run is stored.
+func (p *laneProject) runDir(id string) string {
+	dirs, _ := fs.Glob(os.DirFS(p.cache), "lanes/*/runs/"+id)
+	return filepath.Join(p.cache, dirs[0])
+}
+
 // calm makes HANG return at once.
 func (p *laneProject) calm() { p.write(filepath.Join(p.spot, "calm"), "") }
 
@@ -76,6 +84,12 @@ type laneProcess struct {
 
 func (p *laneProject) startProgram(program string, args ...string) *laneProcess {
 	p.Helper()
+	for _, s := range []os.Signal{syscall.SIGINT, syscall.SIGHUP} {
+		// Under nohup or & we ignore these, and so would the program unless we catch them.
+		if signal.Ignored(s) {
+			signal.Notify(make(chan os.Signal, 1), s)
+		}
+	}
 	c := &laneProcess{Cmd: exec.CommandContext(p.Context(), program, args...), p: p}
 	c.Dir, c.Env, c.Stdout, c.Stderr = p.dir, p.env, &c.stdout, &c.stderr
 	c.SysProcAttr = &syscall.SysProcAttr{Setpgid: true}

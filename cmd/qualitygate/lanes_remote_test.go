@@ -64,7 +64,8 @@ func TestRemote(t *testing.T) {
 		{"faults", hangingLane, remoteFaults},
 		{"background", hangingLane, remoteBackground},
 		{"foreign directories", hangingLane, remoteForeignDirectories},
-		{"unreachable", hangingLane, remoteUnreachable}, // last, since it closes the port
+		{"another platform", hangingLane, remoteOtherPlatform},
+		{"unreachable", hangingLane, remoteUnreachable}, // last, since it mutes the server
 	} {
 		t.Run(c.name, func(t *testing.T) {
 			p := remoteProject{server.project(t, c.config), server, filepath.Join(server.home, "the team's $base")}
@@ -128,13 +129,34 @@ func remoteRef(p remoteProject) {
 	p.write("fail", "")
 	p.write(".qualitygate.yaml", "lanes: {other: {steps: [{run: exit 1}]}}")
 	p.git("commit", "--quiet", "--all", "--message", "two")
-	p.run("look", "--progress", "--ref", "v1").ends(0, "files: .git .gitignore .qualitygate.yaml data go.mod litter note visits: visit note: one")
+	// A git hook has variables that lead to the user's repository, which must stay as it is.
+	hook := *p.laneProject
+	hook.env = append(slices.Clip(p.env), "GIT_DIR="+filepath.Join(p.dir, ".git"), "GIT_INDEX_FILE="+filepath.Join(p.dir, ".git", "index"))
+	remoteProject{&hook, p.server, p.base}.run("look", "--progress", "--ref", "v1").
+		ends(0, "files: .git .gitignore .qualitygate.yaml data go.mod litter note visits: visit note: one")
+	p.git("symbolic-ref", "HEAD")
+	p.git("diff", "--cached", "--quiet")
+
 	p.write("ci/lanes.yaml", "lanes: {ignored: {steps: [{run: echo}], needs: {programs: [no-such-program]}}}")
 	p.run("ignored", "--config", "ci/lanes.yaml").ends(2, "it needs the program no-such-program")
 	p.write(".gitignore", "ci\n")
 	p.run("ignored", "--config", "ci/lanes.yaml").ends(2, "box: ", "lanes.yaml: no such file")
 	p.run("look", "--ref", "v2").ends(2, `unknown git ref "v2"`)
 	p.run("look", "--ref", "HEAD").ends(2, `unknown lane "look"`)
+
+	// Part of a tree is not run.
+	blob := strings.TrimSpace(p.startProgram("git", "rev-parse", "v1:note").ends(0))
+	p.check(os.Remove(filepath.Join(p.dir, ".git", "objects", blob[:2], blob[2:])))
+	p.run("look", "--ref", "v1").ends(2, "cannot clone v1")
+	p.write(".git/index", "damaged")
+	p.run("other").ends(2, "git ls-files")
+	p.env = append(p.env, "TMPDIR="+filepath.Join(p.spot, "missing"))
+	p.run("look", "--ref", "v1").ends(2, "missing")
+}
+
+// heardOfTheStep waits until the news of the step that hangs has arrived here.
+func (p remoteProject) heardOfTheStep() {
+	p.until("the status has the step", func() bool { return strings.Contains(p.start("runs", "status").ends(0), "step 2: serve") })
 }
 
 func remoteFaults(p remoteProject) {
@@ -148,6 +170,7 @@ func remoteFaults(p remoteProject) {
 
 	run = p.run("e2e")
 	gone = p.hanging()
+	p.heardOfTheStep()
 	p.server.cut()
 	run.ends(2, "no connection to box", "stop  2. serve")
 	gone()
@@ -167,9 +190,8 @@ func remoteBackground(p remoteProject) {
 	p.Cleanup(p.stopLatest)
 	id := strings.TrimSpace(p.run("e2e", "--background").ends(0))
 	gone := p.hanging()
-	p.until("the status has the step", func() bool {
-		return strings.Contains(p.start("runs", "list").ends(0, id, "e2e on box"), "step 2: serve")
-	})
+	p.heardOfTheStep()
+	p.start("runs", "list").ends(0, id, "e2e on box")
 	p.start("runs", "stop").ends(0, "stopped")
 	gone()
 	p.wantTrace("first cleanup")
@@ -204,9 +226,54 @@ func remoteForeignDirectories(p remoteProject) {
 	p.run("e2e", "--config", filepath.Join(p.spot, "outside.yaml")).ends(2, "would not reach the remote")
 }
 
+// The host's own qualitygate is a wrapper, which shows that a quiet run sends heartbeats.
+func remoteOtherPlatform(p remoteProject) {
+	binary, err := exec.LookPath("qualitygate")
+	p.check(err)
+	program := func(name, text string) {
+		p.check(os.WriteFile(filepath.Join(p.spot, name), []byte("#!/bin/sh\n"+text+"\n"), 0o700))
+	}
+	p.server.atLogin(p.laneProject, "PATH='"+p.spot+"':$PATH")
+	program("uname", "echo Plan9 mips")
+	program("qualitygate", "exit 127")
+	p.run("e2e").ends(2, "ssh ended with status 127", "this binary is for another platform")
+
+	orders := filepath.Join(p.spot, "orders")
+	program("qualitygate", "tee '"+orders+"' | '"+binary+`' "$@"`)
+	run := p.run("e2e")
+	gone := p.hanging()
+	p.until("a heartbeat has come", func() bool {
+		text, _ := os.ReadFile(orders)
+		return strings.Contains(string(text), "\n{}\n")
+	})
+	run.signal(syscall.SIGINT)
+	run.ends(2, "ok    cleanup")
+	gone()
+
+	p.server.atLogin(p.laneProject, "echo Welcome")
+	p.run("e2e").ends(2, "box prints text of its own at login", "Welcome")
+}
+
 func remoteUnreachable(p remoteProject) {
-	p.check(p.server.listener.Close())
-	p.run("e2e").ends(2, "no connection to box", "Connection refused")
-	p.run("e2e", "--background").ends(2, "no connection to box")
+	p.server.mute.Store(true)
+	calling := func(args ...string) *laneProcess {
+		before, run := p.server.calls(), p.run(args...)
+		p.until("ssh has connected", func() bool { return p.server.calls() > before })
+		return run
+	}
+	for _, args := range [][]string{{"e2e"}, {"e2e", "--background"}} {
+		run := calling(args...)
+		p.server.cut()
+		run.ends(2, "no connection to box")
+		run = calling(args...)
+		run.signal(syscall.SIGINT)
+		run.ends(2, "interrupt")
+	}
+	p.check(os.WriteFile(filepath.Join(p.spot, "ssh"), []byte("not a program"), 0o700))
+	p.env = append(p.env, "QUALITYGATE_SSH='"+filepath.Join(p.spot, "ssh")+"'")
+	p.run("e2e").ends(2, "exec format error")
 	p.wantTrace("")
+	if runs := p.start("runs", "list").ends(0); strings.Contains(runs, "e2e") {
+		p.Errorf("a run that never started is stored:\n%s", runs)
+	}
 }

@@ -5,12 +5,14 @@ package main
 import (
 	"cmp"
 	"fmt"
+	"io"
 	"net"
 	"os"
 	"os/exec"
 	"path/filepath"
 	"runtime"
 	"sync"
+	"sync/atomic"
 	"testing"
 
 	"github.com/qualitygate/qualitygate/internal/testenv"
@@ -22,7 +24,11 @@ import (
 type sshServer struct {
 	// home is the HOME of its sessions, and config that of a client.
 	home, config string
-	listener     *net.TCPListener
+	// keys is the file of authorized keys, and key the one in it.
+	keys, key string
+	listener  *net.TCPListener
+	// mute makes it accept connections and say nothing.
+	mute atomic.Bool
 
 	mu          sync.Mutex
 	connections []*net.TCPConn
@@ -57,11 +63,15 @@ func startSSHServer(t *testing.T) *sshServer {
 	must(err)
 	hostKey, err := os.ReadFile(filepath.Join(dir, "host.pub"))
 	must(err)
+	userKey, err := os.ReadFile(filepath.Join(dir, "user.pub"))
+	must(err)
+	s.keys, s.key = filepath.Join(dir, "authorized_keys"), string(userKey)
 	for name, text := range map[string]string{
-		"known_hosts": "box " + string(hostKey),
+		"authorized_keys": s.key,
+		"known_hosts":     "box " + string(hostKey),
 		"ssh config": fmt.Sprintf("HostName 127.0.0.1\nPort %d\nHostKeyAlias box\nUserKnownHostsFile %[2]s/known_hosts\nGlobalKnownHostsFile /dev/null\n"+
 			"IdentityFile %[2]s/user\nIdentitiesOnly yes\nIdentityAgent none\nKexAlgorithms curve25519-sha256\n", s.listener.Addr().(*net.TCPAddr).Port, dir),
-		"sshd_config": fmt.Sprintf("HostKey %[1]s/host\nAuthorizedKeysFile %[1]s/user.pub\nStrictModes no\nPasswordAuthentication no\nPermitUserRC no\n"+
+		"sshd_config": fmt.Sprintf("HostKey %[1]s/host\nAuthorizedKeysFile %[1]s/authorized_keys\nStrictModes no\nPasswordAuthentication no\nPermitUserRC no\n"+
 			"SetEnv HOME=%s \"PATH=%s\" GOCOVERDIR=%s\n", dir, s.home, os.Getenv("PATH"), cmp.Or(os.Getenv("GOCOVERDIR"), dir)),
 	} {
 		must(os.WriteFile(filepath.Join(dir, name), []byte(text), 0o600))
@@ -80,9 +90,14 @@ func startSSHServer(t *testing.T) *sshServer {
 			}
 			s.mu.Lock()
 			s.connections = append(s.connections, conn)
+			mute := s.mute.Load()
 			s.mu.Unlock()
 			serving.Go(func() {
 				defer conn.Close()
+				if mute {
+					_, _ = io.Copy(io.Discard, conn)
+					return
+				}
 				socket, _ := conn.File()
 				defer socket.Close()
 				server := exec.Command(sshd, append(args[:4:4], "-i")...)
@@ -108,10 +123,24 @@ func (s *sshServer) cut() {
 	}
 }
 
+// calls counts the connections so far.
+func (s *sshServer) calls() int {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	return len(s.connections)
+}
+
+// atLogin has each session run shell text first, until the test ends.
+func (s *sshServer) atLogin(p *laneProject, text string) {
+	p.write(s.keys, `command="`+text+`; eval \"$SSH_ORIGINAL_COMMAND\"" `+s.key)
+	p.Cleanup(func() { p.write(s.keys, s.key) })
+}
+
 // project makes a project whose --remote goes to this server, whatever its name.
 func (s *sshServer) project(t *testing.T, config string) *laneProject {
 	t.Helper()
 	p := newLaneProject(t, config)
-	p.env = append(p.env, "QUALITYGATE_SSH=ssh -F '"+s.config+"'")
+	// The first value of an option counts, so a busy machine does not pass for a dead one.
+	p.env = append(p.env, "QUALITYGATE_SSH=ssh -F '"+s.config+"' -oConnectTimeout=600 -oServerAliveInterval=600")
 	return p
 }

@@ -34,7 +34,11 @@ func Main(args []string) int {
 		return exit(vettool.Main(args[1:]))
 	}
 	// The first signal lets a command clean up. The second ends the process.
-	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM, syscall.SIGHUP)
+	signals := []os.Signal{os.Interrupt, syscall.SIGTERM}
+	if !signal.Ignored(syscall.SIGHUP) { // as it is under nohup
+		signals = append(signals, syscall.SIGHUP)
+	}
+	ctx, stop := signal.NotifyContext(context.Background(), signals...)
 	defer stop()
 	context.AfterFunc(ctx, stop)
 	// A closed stdout is then an error that can be reported, and not a signal.

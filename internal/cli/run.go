@@ -11,6 +11,7 @@ import (
 
 	"github.com/urfave/cli/v3"
 
+	"github.com/qualitygate/qualitygate/internal/heap"
 	"github.com/qualitygate/qualitygate/internal/lanes/plan"
 	"github.com/qualitygate/qualitygate/internal/lanes/record"
 	"github.com/qualitygate/qualitygate/internal/lanes/render"
@@ -48,8 +49,15 @@ Examples:
 			&cli.StringFlag{Name: "remote-dir", Usage: "with --remote, write only under `DIR` (default: ~/.cache/qualitygate-remote)"},
 			&cli.StringFlag{Name: "remote-binary", TakesFile: true, Usage: "with --remote, send `FILE`, a qualitygate built for the host"},
 		),
+		Before: confineHeap,
 		Action: runAction,
 	}
+}
+
+// confineHeap keeps the garbage from a flood of output from piling up.
+func confineHeap(ctx context.Context, _ *cli.Command) (context.Context, error) {
+	heap.Confine(32 << 20)
+	return ctx, nil
 }
 
 func runAction(ctx context.Context, cmd *cli.Command) error {

@@ -12,7 +12,6 @@ import (
 	"github.com/urfave/cli/v3"
 
 	"github.com/qualitygate/qualitygate/internal/lanes/launch"
-	"github.com/qualitygate/qualitygate/internal/lanes/plan"
 	"github.com/qualitygate/qualitygate/internal/lanes/record"
 	"github.com/qualitygate/qualitygate/internal/lanes/render"
 	"github.com/qualitygate/qualitygate/internal/progress"
@@ -67,20 +66,14 @@ func start(ctx context.Context, cmd *cli.Command, run *record.Run) error {
 	if err != nil {
 		return err
 	}
-	dir := run.Request.Dir
-	project, err := plan.Locate(run.Request)
-	switch {
-	case err != nil:
-	case cmd.Bool("background"):
-		if err = startInBackground(ctx, project.Store, run, outputs); err == nil {
-			return nil
-		}
-	default:
-		if err = startHere(ctx, project.Store, run, slices.Contains(outputs, textOnStdout), cmd.Bool("progress")); err == nil {
-			return concludeRun(render.Report(run, dir), slices.DeleteFunc(outputs, func(o report.Output) bool { return o == textOnStdout }))
-		}
+	if !cmd.Bool("background") {
+		r := startHere(ctx, run, slices.Contains(outputs, textOnStdout), cmd.Bool("progress"))
+		return concludeRun(r, slices.DeleteFunc(outputs, func(o report.Output) bool { return o == textOnStdout }))
 	}
-	return concludeRun(render.Refusal(err, dir), outputs)
+	if err := startInBackground(ctx, run, outputs); err != nil {
+		return concludeRun(render.Refusal(err, run.Request.Dir), outputs)
+	}
+	return nil
 }
 
 func concludeRun(r *report.Report, outputs []report.Output) error {
@@ -90,7 +83,7 @@ func concludeRun(r *report.Report, outputs []report.Output) error {
 }
 
 // startHere runs in this process. The text report is printed as the steps end.
-func startHere(ctx context.Context, store *record.Store, run *record.Run, printed, live bool) error {
+func startHere(ctx context.Context, run *record.Run, printed, live bool) *report.Report {
 	var line *progress.Line
 	w := launch.Watcher{Output: os.Stderr}
 	if !live {
@@ -105,18 +98,19 @@ func startHere(ctx context.Context, store *record.Store, run *record.Run, printe
 		text.Update(run)
 		line.Set("%s", render.Position(run))
 	}
-	err := launch.Execute(ctx, store, run, w)
-	if err == nil {
-		text.Finish(run)
+	if err := launch.Execute(ctx, run, w); err != nil {
+		return render.Refusal(err, run.Request.Dir)
 	}
-	return err
+	r := render.Report(run)
+	r.AddError(text.Finish(run))
+	return r
 }
 
-func startInBackground(ctx context.Context, store *record.Store, run *record.Run, outputs []report.Output) error {
+func startInBackground(ctx context.Context, run *record.Run, outputs []report.Output) error {
 	if slices.ContainsFunc(outputs, func(o report.Output) bool { return o.File != "" || o.Format == "junit" }) {
 		return errors.New("a background run has no report yet: ask `qualitygate runs status --wait` for it")
 	}
-	run, started, err := launch.Background(ctx, store, run)
+	run, started, err := launch.Background(ctx, run)
 	if err != nil {
 		return err
 	}
@@ -129,5 +123,5 @@ func startInBackground(ctx context.Context, store *record.Store, run *record.Run
 		_, err = fmt.Println(run.ID)
 		return err
 	}
-	return render.Report(run, run.Request.Dir).Write(outputs, os.Stdout)
+	return render.Report(run).Write(outputs, os.Stdout)
 }

@@ -29,6 +29,7 @@ Examples:
   qualitygate runs logs --tail 20 --stream   follow the latest run
   qualitygate runs status --wait             wait for it, and exit as it does
   qualitygate runs resume                    go on from the first step that did not pass`,
+		Before: confineHeap,
 		Action: func(ctx context.Context, cmd *cli.Command) error {
 			if name := cmd.Args().First(); name != "" {
 				return fmt.Errorf("unknown command %q%s", name, spelling.Hint(name, []string{"list", "status", "logs", "stop", "resume"}))
@@ -102,7 +103,7 @@ func runStatus(ctx context.Context, cmd *cli.Command, store *record.Store, run *
 	if slices.Contains(outputs, textOnStdout) {
 		render.Status(os.Stdout, run)
 	}
-	r := render.Report(run, run.Request.Dir)
+	r := render.Report(run)
 	switch {
 	case cmd.Bool("wait"):
 		return concludeRun(r, outputs)

@@ -27,6 +27,13 @@ import (
 // AutoContext asks for the context that the selected steps need.
 const AutoContext = "auto"
 
+const (
+	// maxEntries bounds lanes and steps together: a run saves them all at each command.
+	maxEntries = 2000
+	// MaxCases bounds the queries, capabilities or printed commands of one step.
+	MaxCases = 10000
+)
+
 // Options are the lanes section of the config, by name.
 type Options map[string]Lane
 
@@ -65,6 +72,14 @@ type Needs struct {
 	Probes    []Command `yaml:"probes"`
 }
 
+// Validate refuses a probe whose failure would not count.
+func (n Needs) Validate() error {
+	if slices.ContainsFunc(n.Probes, func(c Command) bool { return c.Advisory != nil }) {
+		return errors.New("a probe cannot be advisory, since it guards the steps: its lane can")
+	}
+	return nil
+}
+
 // A Context seeds a sandbox. It maps a place in the sandbox, ~/PATH or
 // $NAME/PATH with a name from the lane's Dirs, to what is copied there.
 type Context map[string]string
@@ -95,13 +110,18 @@ func (o Options) Names() []string { return slices.Sorted(maps.Keys(o)) }
 
 // Validate checks what lanes say of each other.
 func (o Options) Validate() error {
+	entries := 0
 	for _, name := range o.Names() {
 		lane := o[name]
-		switch {
+		switch entries += 1 + len(lane.Steps); {
+		case entries > maxEntries:
+			return fmt.Errorf("there are more than %d lanes and steps", maxEntries)
 		case !plainName(name):
 			return fmt.Errorf("%q cannot name a lane: use up to 64 letters, digits, dots, dashes and underscores", name)
 		case len(lane.Steps)+len(lane.Includes) == 0:
 			return fmt.Errorf("lane %s has no steps", name)
+		case len(lane.Steps) == 0 && lane.servesSteps():
+			return fmt.Errorf("lane %s has no steps of its own for its needs, cleanup or sandbox: move those to the lanes that it includes", name)
 		}
 		for _, other := range lane.Includes {
 			if included, ok := o[other]; !ok {
@@ -112,6 +132,12 @@ func (o Options) Validate() error {
 		}
 	}
 	return o.acyclic()
+}
+
+// servesSteps reports whether the lane has a key that acts only on its own steps.
+func (l Lane) servesSteps() bool {
+	return len(l.Needs.Programs)+len(l.Needs.Variables)+len(l.Needs.Probes)+len(l.Cleanup)+
+		len(l.Dirs)+len(l.Env)+len(l.Keep)+len(l.Contexts) > 0
 }
 
 // Validate checks what the parts of a lane say of each other.

@@ -82,6 +82,8 @@ func (s Step) Validate() error {
 	switch kinds := s.kinds(); {
 	case len(kinds) > 1:
 		return fmt.Errorf("a step cannot be both %s and %s", kinds[0], kinds[1])
+	case slices.Contains([]string{"false", "no", "off"}, strings.ToLower(s.Skip)):
+		return fmt.Errorf("skip is a reason, so %q would skip the step: leave it out", s.Skip)
 	case s.Transcript != "":
 		return s.checkTranscript()
 	case s.Commands != "":

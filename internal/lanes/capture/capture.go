@@ -2,13 +2,15 @@
 package capture
 
 import (
-	"bytes"
 	"errors"
 	"fmt"
 	"io"
 	"os"
 	"strings"
 	"sync"
+
+	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
 )
 
 const (
@@ -32,24 +34,24 @@ type Output struct {
 	files       []*os.File // stdout and stderr, if they are kept
 }
 
-// New makes an output that goes to log, and fails beyond limitMiB. With a
-// directory, it also keeps stdout and stderr there until Close, for Check and Data.
-func New(log io.Writer, limitMiB int, dir string) (*Output, error) {
+// New makes an output that goes to log, and fails beyond limitMiB.
+func New(log io.Writer, limitMiB int) *Output {
 	o := &Output{log: log, limit: int64(min(limitMiB, 1<<30)) << 20}
 	o.Stdout = &stream{output: o}
 	o.Stderr = o.Stdout
-	if dir == "" {
-		return o, nil
-	}
+	return o
+}
+
+// Keep also puts stdout and stderr in a directory until Close, for Check and Data.
+func (o *Output) Keep(dir string) error {
 	for _, w := range []*io.Writer{&o.Stdout, &o.Stderr} {
 		f, err := os.CreateTemp(dir, "output-")
 		if err != nil {
-			o.Close()
-			return nil, fmt.Errorf("cannot keep the output: %w", err)
+			return fmt.Errorf("cannot keep the output: %w", err)
 		}
 		o.files, *w = append(o.files, f), &stream{output: o, file: f}
 	}
-	return o, nil
+	return nil
 }
 
 type stream struct {
@@ -88,30 +90,30 @@ func (o *Output) Tail() (text string, omitted int64) {
 
 // Data gives all of stdout.
 func (o *Output) Data() ([]byte, error) {
-	data, err := ReadData(o.read(0))
+	data, err := readData(o.read(0))
 	if err != nil {
 		return nil, fmt.Errorf("stdout: %w", err)
 	}
 	return data, nil
 }
 
-// ReadData reads text that is to be parsed, less its byte order mark.
-func ReadData(r io.Reader) ([]byte, error) {
-	data, err := io.ReadAll(io.LimitReader(r, maxData+1))
+// readData reads text that is to be parsed, as its byte order mark says.
+func readData(r io.Reader) ([]byte, error) {
+	data, err := io.ReadAll(io.LimitReader(transform.NewReader(r, unicode.BOMOverride(transform.Nop)), maxData+1))
 	if len(data) > maxData {
 		return nil, errors.New("more than 16 MiB, the most that is read as data")
 	}
-	return bytes.TrimPrefix(data, []byte("\uFEFF")), err
+	return data, err
 }
 
-// ReadFile is ReadData for a file. Its errors leave the naming to the caller.
+// ReadFile is Data for a file. Its errors leave the naming to the caller.
 func ReadFile(path string) ([]byte, error) {
 	f, err := os.Open(path)
 	if err != nil {
 		return nil, errors.Unwrap(err)
 	}
 	defer f.Close()
-	return ReadData(f)
+	return readData(f)
 }
 
 func (o *Output) read(file int) io.Reader { return io.NewSectionReader(o.files[file], 0, o.limit) }

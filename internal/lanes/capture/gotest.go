@@ -29,6 +29,11 @@ type Tests struct {
 	Skipped      int
 	FirstSkipped string
 	idle, busy   bool // some package ran no test; some package ran one
+	// warned is set from a test binary's warning that it has no tests until its
+	// package's result, which says so too only if go test was given packages.
+	// Only -json mixes the lines of packages, and it names them.
+	warned        bool
+	warnedPackage string
 }
 
 // None reports whether go test ran, and ran no test in any package.
@@ -37,7 +42,7 @@ func (t *Tests) None() bool { return t.idle && !t.busy }
 var (
 	// The last form is that of a package without tests under -cover.
 	idlePackage = regexp.MustCompile(`^(ok  \t.*\[no tests to run\]|\?   \t.*\[no test files\]|\t\S+\t+coverage: )`)
-	busyPackage = regexp.MustCompile(`^(ok  |FAIL)\t\S`)
+	result      = regexp.MustCompile(`^(ok  |FAIL)\t\S`)
 	skippedTest = regexp.MustCompile(`--- SKIP: (\S+) \(\d`)
 )
 
@@ -45,8 +50,9 @@ func (t *Tests) read(line []byte) {
 	if len(line) < len("ok  \tp\t0s") {
 		return
 	}
+	pkg := ""
 	if line[0] == '{' && bytes.Contains(line, []byte(`"Action":"output"`)) {
-		line = []byte(gjson.GetBytes(line, "Output").Str)
+		pkg, line = gjson.GetBytes(line, "Package").Str, []byte(gjson.GetBytes(line, "Output").Str)
 	}
 	switch {
 	case bytes.Contains(line, []byte("--- SKIP: ")): // a test's own output may lack its newline
@@ -55,10 +61,15 @@ func (t *Tests) read(line []byte) {
 				t.FirstSkipped = string(m[1])
 			}
 		}
+	case bytes.HasPrefix(line, []byte("testing: warning: no tests to run")):
+		t.warned, t.warnedPackage = true, pkg
 	case bytes.IndexByte(line, '\t') < 0:
 	case idlePackage.Match(line):
-		t.idle = true
-	case busyPackage.Match(line):
+		t.idle, t.warned = true, false
+	case !result.Match(line):
+	case t.warned && t.warnedPackage == pkg:
+		t.idle, t.warned = true, false
+	default:
 		t.busy = true
 	}
 }

@@ -73,7 +73,8 @@ func shown(value gjson.Result) string {
 func equal(got, want gjson.Result) bool {
 	switch {
 	case want.IsArray():
-		return got.IsArray() && slices.EqualFunc(got.Array(), want.Array(), equal)
+		// Counting first spares the memory for a long list.
+		return got.IsArray() && got.Get("#").Int() == want.Get("#").Int() && slices.EqualFunc(got.Array(), want.Array(), equal)
 	case want.IsObject():
 		return got.IsObject() && maps.EqualFunc(got.Map(), want.Map(), equal)
 	case want.Type == gjson.Number:
@@ -84,11 +85,14 @@ func equal(got, want gjson.Result) bool {
 
 // compare orders numbers by more digits than a float64 has, as ids need.
 func compare(a, b gjson.Result) int {
+	const maxDigits = 1000 // reading them exactly takes quadratic time
 	exact := func(n gjson.Result) *big.Float {
-		if f, _, err := big.ParseFloat(n.Raw, 10, 256, big.ToNearestEven); err == nil {
-			return f
+		if len(n.Raw) <= maxDigits {
+			if f, _, err := big.ParseFloat(n.Raw, 10, 256, big.ToNearestEven); err == nil {
+				return f
+			}
 		}
-		return big.NewFloat(n.Num) // an exponent beyond all bounds
+		return big.NewFloat(n.Num) // digits or an exponent beyond all bounds
 	}
 	return exact(a).Cmp(exact(b))
 }

@@ -12,6 +12,7 @@ import (
 	"time"
 
 	"github.com/qualitygate/qualitygate/internal/lanes"
+	"github.com/qualitygate/qualitygate/internal/lanes/capture"
 	"github.com/qualitygate/qualitygate/internal/shell"
 )
 
@@ -20,7 +21,8 @@ const (
 	// program may still turn off echo, and drop what was typed, after it has asked.
 	settle          = 50 * time.Millisecond
 	defaultPatience = 5 * time.Second
-	// linger bounds the wait for a daemon that still has the terminal open.
+	// linger is the time from the end of a dialog until its terminal is hung up.
+	// Nothing else ends a daemon's hold on it, or a read by the interpreter itself.
 	linger = 2 * time.Second
 )
 
@@ -28,12 +30,13 @@ const (
 type Talk struct {
 	script   script
 	patience time.Duration
+	limitMiB int
 	screen   screen
 }
 
-// New prepares a dialog.
-func New(d *lanes.Dialog) *Talk {
-	return &Talk{script: script{left: slices.Clone(d.Answers)}, patience: cmp.Or(time.Duration(d.Patience), defaultPatience)}
+// New prepares a dialog whose raw transcript may have limitMiB.
+func New(d *lanes.Dialog, limitMiB int) *Talk {
+	return &Talk{script: script{left: slices.Clone(d.Answers)}, patience: cmp.Or(time.Duration(d.Patience), defaultPatience), limitMiB: limitMiB}
 }
 
 // Unasked gives a reason for each question that should have come, and did not.
@@ -57,15 +60,18 @@ func (t *Talk) Run(parent context.Context, c shell.Command, base string) (int, e
 
 	ctx, fail := context.WithCancelCause(parent)
 	defer fail(nil)
+	hangUp := func() { _ = keyboard.SetDeadline(time.Now().Add(linger)) }
+	defer context.AfterFunc(ctx, hangUp)()
 	ended := make(chan struct{})
 	go func() {
 		defer close(ended)
-		t.converse(keyboard, io.MultiWriter(&t.screen, raw), fail)
+		defer keyboard.Close()
+		t.converse(keyboard, io.MultiWriter(&t.screen, capture.New(raw, t.limitMiB).Stdout), fail)
 	}()
 	c.Stdin, c.Stdout, c.Stderr, c.Terminal = terminal, terminal, terminal, true
 	status, err := c.Run(ctx)
 	terminal.Close()
-	_ = keyboard.SetDeadline(time.Now().Add(linger))
+	hangUp()
 	<-ended
 	if line, _ := lastLine(t.screen.fresh()); err != nil && errors.Is(err, context.Cause(parent)) && line != "" {
 		err = fmt.Errorf("%w, at %q", err, line)

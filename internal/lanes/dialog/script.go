@@ -31,10 +31,10 @@ func lastLine(text string) (line string, start int) {
 // line, so that a mention of it further up does not answer another.
 func (s *script) answer(text string) (keys string, ok bool) {
 	text = strings.TrimPrefix(text, s.echo)
-	line, start := lastLine(text)
+	_, start := lastLine(text)
 	i := slices.IndexFunc(s.left, func(a lanes.Answer) bool {
 		matches := regexp.MustCompile("(?m)"+a.Ask).FindAllStringIndex(text, -1)
-		return line != "" && len(matches) > 0 && matches[len(matches)-1][1] > start
+		return len(matches) > 0 && matches[len(matches)-1][1] > start
 	})
 	if i < 0 {
 		return "", false

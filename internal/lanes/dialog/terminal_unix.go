@@ -3,6 +3,7 @@
 package dialog
 
 import (
+	"cmp"
 	"os"
 
 	"github.com/creack/pty"
@@ -14,16 +15,10 @@ func Supported() error { return nil }
 
 // openTerminal gives both ends of a terminal that is too wide to wrap a command.
 func openTerminal() (keyboard, terminal *os.File, err error) {
-	blocking, terminal, err := pty.Open()
-	if err != nil {
-		return nil, nil, err
-	}
+	blocking, terminal, unopened := pty.Open()
 	defer blocking.Close()
-	_ = pty.Setsize(blocking, &pty.Winsize{Rows: 50, Cols: 500})
 	// Only a file that does not block when it is made can have deadlines.
 	fd, err := unix.FcntlInt(blocking.Fd(), unix.F_DUPFD_CLOEXEC, 0)
-	if err == nil {
-		err = unix.SetNonblock(fd, true)
-	}
+	err = cmp.Or(unopened, err, unix.SetNonblock(fd, true), unix.IoctlSetWinsize(fd, unix.TIOCSWINSZ, &unix.Winsize{Row: 50, Col: 500}))
 	return os.NewFile(uintptr(fd), "terminal"), terminal, err
 }

@@ -27,13 +27,17 @@ type receipt struct {
 // Background is Execute in a process that outlives this one, `qualitygate runs
 // work`. It returns once that has started or was refused. If a run of the same
 // request is going, it gives that one, and started is false.
-func Background(ctx context.Context, store *record.Store, run *record.Run) (_ *record.Run, started bool, err error) {
-	done, err := store.Turn()
+func Background(ctx context.Context, run *record.Run) (_ *record.Run, started bool, err error) {
+	project, err := plan.Locate(run.Request)
+	if err != nil {
+		return nil, false, err
+	}
+	done, err := project.Store.Turn()
 	if err != nil {
 		return nil, false, err
 	}
 	defer done()
-	runs, _ := store.List() // one that cannot be read is not ours to join
+	runs, _ := project.Store.List() // one that cannot be read is not ours to join
 	for _, other := range runs {
 		if other.State == record.Running && same(other.Request, run.Request) {
 			return other, false, nil
@@ -55,24 +59,21 @@ func same(a, b record.Request) bool {
 }
 
 func startWorker(ctx context.Context, run *record.Run) (r receipt, err error) {
-	self, _ := os.Executable() // without it, Start fails
+	self, _ := os.Executable() // without it, Run fails
 	order, _ := json.Marshal(run)
-	worker := exec.Command(self, "runs", "work")
-	worker.Stdin = bytes.NewReader(order)
+	// Ctrl-C kills the worker only until it has answered.
+	life, kill := context.WithCancel(context.WithoutCancel(ctx))
+	defer context.AfterFunc(ctx, kill)()
+	heard, said := io.Pipe()
+	worker := exec.CommandContext(life, self, "runs", "work")
+	worker.Stdin, worker.Stdout = bytes.NewReader(order), said
 	scratch.Detach(worker)
-	out, err := worker.StdoutPipe()
-	if err == nil {
-		err = worker.Start()
-	}
-	if err == nil {
-		defer context.AfterFunc(ctx, func() { _ = worker.Process.Kill() })()
-		err = json.NewDecoder(out).Decode(&r)
-	}
-	if err != nil {
-		return r, fmt.Errorf("cannot start a run in the background: %w", cmp.Or(ctx.Err(), err))
+	go func() { said.CloseWithError(worker.Run()) }()
+	if err := json.NewDecoder(heard).Decode(&r); err != nil {
+		return r, fmt.Errorf("cannot start a run in the background: %w", cmp.Or(context.Cause(ctx), err))
 	}
 	if r.Run == nil {
-		_ = worker.Wait() // so that nothing of a refused run is left
+		_, _ = io.Copy(io.Discard, heard) // so that nothing of a refused run is left
 	}
 	return r, nil
 }
@@ -83,12 +84,8 @@ func Work(ctx context.Context, in io.Reader, out io.Writer) error {
 	if err := json.NewDecoder(in).Decode(run); err != nil {
 		return fmt.Errorf("this command is for `qualitygate run --background` to call: %w", err)
 	}
-	project, err := plan.Locate(run.Request)
-	if err == nil {
-		started := sync.OnceFunc(func() { _ = json.NewEncoder(out).Encode(receipt{Run: run}) })
-		err = Execute(ctx, project.Store, run, Watcher{Output: io.Discard, Changed: func(*record.Run) { started() }})
-	}
-	if err != nil {
+	started := sync.OnceFunc(func() { _ = json.NewEncoder(out).Encode(receipt{Run: run}) })
+	if err := Execute(ctx, run, Watcher{Output: io.Discard, Changed: func(*record.Run) { started() }}); err != nil {
 		return json.NewEncoder(out).Encode(receipt{Refusals: finding.Problems(err)})
 	}
 	return nil

@@ -45,9 +45,9 @@ func (h here) Run(ctx context.Context, job runner.Job) error {
 
 func (h here) Close() { h.release() }
 
-func open(ctx context.Context, run *record.Run) (site, error) {
+func open(ctx context.Context, project *plan.Project, run *record.Run) (site, error) {
 	if run.Request.Remote != "" {
-		return remote.Open(ctx, run)
+		return remote.Open(ctx, project, run)
 	}
 	p, err := plan.Make(run.Request)
 	if err != nil {
@@ -60,10 +60,15 @@ func open(ctx context.Context, run *record.Run) (site, error) {
 
 // Execute runs a new run, or one that has ended from where it failed. With an
 // error nothing has run, and nothing is stored. Otherwise run has the outcome.
-func Execute(ctx context.Context, store *record.Store, run *record.Run, w Watcher) error {
+func Execute(ctx context.Context, run *record.Run, w Watcher) error {
+	project, err := plan.Locate(run.Request)
+	if err != nil {
+		return err
+	}
+	store := project.Store
 	run.Version, run.ID, run.State = record.Version, cmp.Or(run.ID, record.NewID()), record.Running
 	run.PID, run.Started, run.Errors = os.Getpid(), time.Now(), nil
-	site, err := open(ctx, run)
+	site, err := open(ctx, project, run)
 	if err != nil {
 		return err
 	}
@@ -75,11 +80,11 @@ func Execute(ctx context.Context, store *record.Store, run *record.Run, w Watche
 	// Whoever sees that the run has ended must find its locks free.
 	defer release()
 	defer site.Close()
-	log, err := os.OpenFile(store.LogPath(run.ID), os.O_WRONLY|os.O_CREATE|os.O_APPEND, 0o600)
+	file, err := os.OpenFile(store.LogPath(run.ID), os.O_WRONLY|os.O_CREATE|os.O_APPEND, 0o600)
 	if err != nil {
 		return err
 	}
-	defer log.Close()
+	defer file.Close()
 	if err := store.Save(run); err != nil {
 		return err
 	}
@@ -88,12 +93,12 @@ func Execute(ctx context.Context, store *record.Store, run *record.Run, w Watche
 	ctx, stop := context.WithCancel(ctx)
 	defer stop()
 	go func() {
-		if wait(ctx, func() bool { return store.StopAsked(run.ID) }) == nil {
-			stop()
-		}
+		defer stop()
+		_ = wait(ctx, func() bool { return store.StopAsked(run.ID) }) // or the run has ended
 	}()
 	results := cmp.Or(run.Request.Results, store.ResultsPath(run.ID))
-	err = site.Run(ctx, runner.Job{Run: run, Results: results, Log: io.MultiWriter(log, lenient{w.Output}), Changed: func() {
+	log := &logWriter{file: file, watcher: w.Output}
+	err = site.Run(ctx, runner.Job{Run: run, Results: results, Log: log, Changed: func() {
 		if run.Current != nil { // or else the next command, or the end, is about to save it
 			_ = store.Save(run) // the last one counts
 		}
@@ -102,11 +107,11 @@ func Execute(ctx context.Context, store *record.Store, run *record.Run, w Watche
 	if files, _ := os.ReadDir(results); len(files) > 0 {
 		run.Results = results
 	}
-	conclude(store, run, err)
+	conclude(store, run, err, log.err)
 	return nil
 }
 
-func conclude(store *record.Store, run *record.Run, err error) {
+func conclude(store *record.Store, run *record.Run, errs ...error) {
 	note := func(err error) {
 		if err != nil {
 			run.Errors = append(run.Errors, err.Error())
@@ -114,7 +119,9 @@ func conclude(store *record.Store, run *record.Run, err error) {
 		run.State = run.Verdict()
 	}
 	run.Current, run.Seconds = nil, record.Since(run.Started)
-	note(err)
+	for _, err := range errs {
+		note(err)
+	}
 	for _, lane := range run.Lanes {
 		if lane.Whole && run.Request.Remote == "" {
 			_ = store.SetTime(lane.Name, lane.Seconds) // a hint for the table
@@ -122,13 +129,6 @@ func conclude(store *record.Store, run *record.Run, err error) {
 	}
 	note(store.Save(run))
 	store.Trim()
-}
-
-type lenient struct{ io.Writer }
-
-func (l lenient) Write(p []byte) (int, error) {
-	_, _ = l.Writer.Write(p)
-	return len(p), nil
 }
 
 // wait returns once done says so, or with the error of ctx.

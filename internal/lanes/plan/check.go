@@ -4,22 +4,26 @@ import (
 	"bytes"
 	"cmp"
 	"context"
+	"errors"
 	"fmt"
 	"go/format"
 	"os"
 	"path/filepath"
 	"slices"
+	"strings"
 
 	"github.com/qualitygate/qualitygate/internal/config"
+	"github.com/qualitygate/qualitygate/internal/finding"
 	"github.com/qualitygate/qualitygate/internal/lanes"
 	"github.com/qualitygate/qualitygate/internal/parallel"
+	"github.com/qualitygate/qualitygate/internal/report"
 	"github.com/qualitygate/qualitygate/internal/shell"
 	"github.com/qualitygate/qualitygate/internal/source"
 )
 
 // checkLane is the lane of a project that declares none. The file is that of
 // --config, which the gates must then be given too.
-func checkLane(root, file string, cfg *config.Config) lanes.Lane {
+func (p *Project) checkLane(file string, cfg *config.Config) lanes.Lane {
 	flag := ""
 	if file != "" {
 		flag = " --config " + shell.Quote(file)
@@ -30,8 +34,9 @@ func checkLane(root, file string, cfg *config.Config) lanes.Lane {
 		{Name: "static", Run: "qualitygate" + flag + " ./..."},
 		{Name: "coverage", Run: "qualitygate coverage" + flag + ` -- "$@"`},
 	}
-	if snapshots, _ := os.ReadDir(filepath.Join(root, cfg.Contracts.Dir)); len(snapshots)+len(cfg.Contracts.Commands) > 0 {
-		commands = append(commands, lanes.Command{Name: "contracts", Run: "qualitygate contracts --check" + flag})
+	for _, dir := range p.contractRoots(cfg) {
+		name := strings.TrimSuffix("contracts of "+source.Rel(p.set.Root, dir), " of .")
+		commands = append(commands, lanes.Command{Name: name, Run: "qualitygate contracts --check" + flag, Dir: dir})
 	}
 	commands = append(commands, lanes.Command{Name: "docs and credentials", Run: "qualitygate release --only docs,credentials" + flag})
 	lane := lanes.Lane{
@@ -41,10 +46,29 @@ func checkLane(root, file string, cfg *config.Config) lanes.Lane {
 		Keep: []string{"~/.netrc", "~/.gitconfig", "~/.config/git", "~/.git-credentials"},
 	}
 	for _, c := range commands {
+		// The config may be that of several modules, above the one that is meant.
+		c.Dir = source.Rel(p.Root, cmp.Or(c.Dir, p.set.Root))
 		c.Assert = &lanes.Assert{} // a gate's exit status is its verdict
 		lane.Steps = append(lane.Steps, lanes.Step{Command: c})
 	}
 	return lane
+}
+
+// contractRoots gives the directories that have contracts. A module or a workspace
+// has one set. Outside of both, the gates check all modules below, each with its own.
+func (p *Project) contractRoots(cfg *config.Config) []string {
+	has := func(dir, name string) bool {
+		_, err := os.Stat(filepath.Join(dir, name))
+		return err == nil
+	}
+	roots := []string{p.set.Root}
+	if !has(p.set.Root, "go.mod") && !has(p.set.Root, "go.work") {
+		roots = append(roots, source.ModulesBelow(p.set.Root)...)
+	}
+	return slices.DeleteFunc(roots, func(dir string) bool {
+		snapshots, _ := os.ReadDir(filepath.Join(dir, cfg.Contracts.Dir))
+		return len(snapshots) == 0 && (dir != p.set.Root || len(cfg.Contracts.Commands) == 0)
+	})
 }
 
 // formatted is gofmt -l for the source set: gofmt itself would enter testdata and
@@ -54,33 +78,25 @@ func formatted(ctx context.Context, c shell.Command) (status int, err error) {
 	if err != nil {
 		return 0, err
 	}
-	var files []*source.File
-	for _, pkg := range set.Selected {
-		files = append(files, pkg.Files...)
-	}
-	for i, fault := range parallel.Map(files, formatFault) {
-		if fault != "" {
-			status = 1
-			fmt.Fprintf(c.Stdout, "%s: %s\n", source.Rel(c.Dir, files[i].Path), fault)
-		}
+	var faults report.Report
+	faults.AddError(errors.Join(parallel.Map(source.Files(set.Selected), formatFault)...))
+	for _, fault := range faults.RelativeProblems(c.Dir) {
+		status = 1
+		fmt.Fprintln(c.Stdout, fault.Error())
 	}
 	return status, context.Cause(ctx)
 }
 
-func formatFault(f *source.File) string {
-	text, err := os.ReadFile(f.Path)
-	if err != nil {
-		return err.Error()
+func formatFault(f *source.File) error {
+	if f.Err() != nil || f.Generated() {
+		return f.Err()
 	}
 	// Line ends and a byte order mark are the checkout's, and not the author's.
-	text = bytes.ReplaceAll(bytes.TrimPrefix(text, []byte("\uFEFF")), []byte("\r\n"), []byte("\n"))
-	switch want, err := format.Source(text); {
-	case err != nil:
-		return err.Error()
-	case !bytes.Equal(text, want) && !f.Generated():
-		return "not formatted: run gofmt -w on it"
+	text := bytes.ReplaceAll(bytes.TrimPrefix(f.Text(), []byte("\uFEFF")), []byte("\r\n"), []byte("\n"))
+	if want, _ := format.Source(text); !bytes.Equal(text, want) { // the file parses
+		return finding.Problemf(f.Path, 0, "not formatted: run gofmt -w on it")
 	}
-	return ""
+	return nil
 }
 
 // build builds the modules that the gates check, and leaves no binary behind.
@@ -92,9 +108,8 @@ func build(ctx context.Context, c shell.Command) (status int, err error) {
 	for _, m := range set.Modules() {
 		c.Line, c.Args, c.Dir = "", []string{"go", "build", "-o", os.DevNull, "./..."}, m.Dir
 		c.Env = append(slices.Clip(c.Env), "GOWORK="+cmp.Or(m.Project.Work, "off"))
-		if status, err = c.Run(ctx); status != 0 || err != nil {
-			break
-		}
+		built, unrun := c.Run(ctx)
+		status, err = cmp.Or(status, built), cmp.Or(err, unrun)
 	}
 	return status, err
 }

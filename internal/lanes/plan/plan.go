@@ -105,7 +105,7 @@ func (p *Plan) prepare(lane *Lane, match *regexp.Regexp) []error {
 	if slices.Contains(strings.Fields(os.Getenv(ancestry)), p.mark(lane)) {
 		errs = append(errs, errors.New("a lane cannot run itself, and this command was started by one of its steps"))
 	}
-	if len(lane.Selected) == 0 {
+	if len(lane.Selected) == 0 && len(lane.Steps) > 0 {
 		return errs
 	}
 	if lane.LocalOnly && p.Request.Remote != "" {
@@ -114,7 +114,7 @@ func (p *Plan) prepare(lane *Lane, match *regexp.Regexp) []error {
 	return append(errs, lane.chooseContext(p.Request.Context))
 }
 
-func (p *Plan) mark(lane *Lane) string { return p.Store.Name() + "/" + lane.Name }
+func (p *Plan) mark(lane *Lane) string { return p.table + "/" + lane.Name }
 
 // Inside gives the variable that tells a lane's descendants not to run it again.
 func (p *Plan) Inside(lane *Lane) string {

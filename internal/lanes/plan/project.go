@@ -24,39 +24,45 @@ type Project struct {
 	Name  string
 	Lanes lanes.Options
 	Store *record.Store
+
+	set *source.Set
+	// table tells these lanes from those of any other checkout or config.
+	table string
 }
 
 // Locate finds the project of a request, and its runs. It leaves Lanes empty, so
 // that a run can be watched and stopped while the config is being edited.
 func Locate(req record.Request) (*Project, error) {
-	p, _, err := locate(req)
+	set, err := source.Locate(source.Request{Dir: req.Dir, Config: req.Config})
+	if err != nil {
+		return nil, err
+	}
+	p := &Project{Root: set.Base(), set: set}
+	mod, _ := os.ReadFile(filepath.Join(p.Root, "go.mod"))
+	root := resolved(p.Root)
+	p.Name, p.table = cmp.Or(modfile.ModulePath(mod), root), record.Slug(root+"\n"+resolved(set.Config))
+	p.Store, err = record.Open(root)
 	return p, err
 }
 
-func locate(req record.Request) (*Project, *source.Set, error) {
-	set, err := source.Locate(source.Request{Dir: req.Dir, Config: req.Config})
-	if err != nil {
-		return nil, nil, err
-	}
-	p := &Project{Root: set.Base()}
-	mod, _ := os.ReadFile(filepath.Join(p.Root, "go.mod"))
-	p.Name = cmp.Or(modfile.ModulePath(mod), p.Root)
-	p.Store, err = record.Open(p.Root)
-	return p, set, err
+// resolved gives one spelling for a path, whatever links it was reached through.
+func resolved(path string) string {
+	target, _ := filepath.EvalSymlinks(path)
+	return cmp.Or(target, path)
 }
 
 // Open is Locate, and reads the lanes.
 func Open(req record.Request) (*Project, error) {
-	p, set, err := locate(req)
+	p, err := Locate(req)
 	if err != nil {
 		return nil, err
 	}
-	cfg, err := config.Load(set.Config, catalog.Selectors())
+	cfg, err := config.Load(p.set.Config, catalog.Selectors())
 	if err != nil {
 		return nil, err
 	}
 	if p.Lanes = cfg.Lanes; len(p.Lanes) == 0 {
-		p.Lanes = lanes.Options{"check": checkLane(p.Root, req.Config, cfg)}
+		p.Lanes = lanes.Options{"check": p.checkLane(req.Config, cfg)}
 	}
 	return p, nil
 }

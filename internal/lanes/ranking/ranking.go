@@ -10,16 +10,21 @@ import (
 	"math"
 	"slices"
 	"strings"
+	"unicode/utf8"
 
 	"github.com/tidwall/gjson"
 
 	"github.com/qualitygate/qualitygate/internal/finding"
+	"github.com/qualitygate/qualitygate/internal/lanes"
 	"github.com/qualitygate/qualitygate/internal/lanes/capture"
 	"github.com/qualitygate/qualitygate/internal/spelling"
 )
 
-// depth is the number of results that count.
-const depth = 5
+const (
+	// depth is the number of results that count.
+	depth  = 5
+	minKey = "min_ndcg_at_5"
+)
 
 // A Query is a search, and what it should find.
 type Query struct {
@@ -70,7 +75,7 @@ func Results(out *capture.Output, path string) (ids []string, err error) {
 }
 
 func idList(list gjson.Result) (ids []string, ok bool) {
-	for _, id := range list.Array() {
+	for _, id := range list.ForEach {
 		if id.Type != gjson.String && id.Type != gjson.Number {
 			return nil, false
 		}
@@ -98,6 +103,9 @@ func Load(path string) ([]Query, error) {
 		}
 		for offset, object := range objects(gjson.ParseBytes(raw)) {
 			q, err := parse(object)
+			if len(queries) == lanes.MaxCases {
+				err = fmt.Errorf("there are more than %d queries", lanes.MaxCases)
+			}
 			if err != nil {
 				return nil, fault(int(decoder.InputOffset())-len(raw)+offset, err)
 			}
@@ -128,11 +136,12 @@ func objects(value gjson.Result) func(func(int, gjson.Result) bool) {
 }
 
 func parse(object gjson.Result) (Query, error) {
-	const minKey = "min_ndcg_at_5"
 	mode, least := object.Get("mode"), object.Get(minKey)
 	ids, listed := idList(object.Get("expected_top_ids"))
 	q := Query{Text: object.Get("query").Str, Mode: mode.Str, Expected: ids}
 	switch {
+	case !utf8.ValidString(object.Raw):
+		return q, errors.New("the query is not UTF-8: save the file in that encoding")
 	case q.Text == "":
 		return q, errors.New("want an object whose query is a text")
 	case !listed || len(ids) == 0:
@@ -146,11 +155,21 @@ func parse(object gjson.Result) (Query, error) {
 	case least.Type != gjson.Null:
 		return q, errors.New(minKey + " must be a number from 0 to 1")
 	}
-	// Other keys are the author's notes, but a mistyped minimum would go unseen.
-	for _, key := range object.Get("@keys").Array() {
-		if key.Str != minKey && strings.Contains(strings.ToLower(key.Str), "dcg") {
-			return q, fmt.Errorf("unknown key %q%s", key.Str, spelling.Hint(key.Str, []string{minKey}))
+	return q, checkKeys(object)
+}
+
+// checkKeys takes unknown keys for the author's notes, but not a mistyped minimum,
+// which would go unseen.
+func checkKeys(object gjson.Result) error {
+	seen := map[string]bool{}
+	for key := range object.ForEach {
+		switch {
+		case seen[key.Str]:
+			return fmt.Errorf("the key %q comes twice", key.Str)
+		case key.Str != minKey && strings.Contains(strings.ToLower(key.Str), "dcg"):
+			return fmt.Errorf("unknown key %q%s", key.Str, spelling.Hint(key.Str, []string{minKey}))
 		}
+		seen[key.Str] = true
 	}
-	return q, nil
+	return nil
 }

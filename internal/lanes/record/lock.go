@@ -1,11 +1,12 @@
 package record
 
 import (
+	"cmp"
 	"encoding/json"
 	"fmt"
 	"os"
-	"os/user"
 	"path/filepath"
+	"strings"
 	"time"
 
 	"github.com/gofrs/flock"
@@ -23,10 +24,8 @@ type Holder struct {
 
 // Holder describes a run of this process, for those whom it locks out.
 func (r *Run) Holder() Holder {
-	who, _ := os.Hostname()
-	if u, err := user.Current(); err == nil {
-		who = u.Username + "@" + who
-	}
+	host, _ := os.Hostname()
+	who := strings.TrimPrefix(cmp.Or(os.Getenv("USER"), os.Getenv("USERNAME"))+"@"+host, "@")
 	return Holder{Version, r.ID, who, r.PID, r.Request.Dir, r.Started}
 }
 

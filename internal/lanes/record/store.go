@@ -36,12 +36,9 @@ func Slug(name string) string {
 	return fmt.Sprintf("%.32s-%012x", base, xxh3.HashString(name)>>16)
 }
 
-// Open gives the store of the project in root.
+// Open gives the store of the project in root, a path without symbolic links.
 func Open(root string) (*Store, error) {
 	cache, err := cachedir.Root()
-	if resolved, err := filepath.EvalSymlinks(root); err == nil {
-		root = resolved
-	}
 	return &Store{filepath.Join(cache, "lanes", Slug(root))}, err
 }
 
@@ -122,7 +119,9 @@ func (s *Store) ids() []string {
 	entries, _ := os.ReadDir(filepath.Join(s.dir, "runs")) // there is none before the first run
 	var ids []string
 	for _, e := range entries {
-		ids = append(ids, e.Name())
+		if e.IsDir() {
+			ids = append(ids, e.Name())
+		}
 	}
 	return ids
 }
@@ -160,8 +159,8 @@ func (s *Store) Find(id string) (*Run, error) {
 func (s *Store) Trim() {
 	ids := s.ids() // which begin with their time
 	for _, id := range ids[:max(0, len(ids)-kept)] {
-		// What cannot be read may be a later version's.
-		if r, err := s.Load(id); err == nil && r.State != Running {
+		// What cannot be read may be a later version's. What has no record never started.
+		if r, err := s.Load(id); errors.Is(err, fs.ErrNotExist) || err == nil && r.State != Running {
 			_ = os.RemoveAll(s.path(id, ""))
 		}
 	}
@@ -205,6 +204,3 @@ func load(path string, value any) error {
 	}
 	return nil
 }
-
-// Name tells this store from that of any other checkout.
-func (s *Store) Name() string { return filepath.Base(s.dir) }

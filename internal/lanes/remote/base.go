@@ -1,6 +1,7 @@
 package remote
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"io/fs"
@@ -29,10 +30,8 @@ func own(dir string) error {
 // confine moves all that this process and the go command write under base. The
 // user's Go settings are still read.
 func confine(base string) error {
-	var errs []error
-	if config, err := os.UserConfigDir(); err == nil && os.Getenv("GOENV") == "" {
-		errs = append(errs, os.Setenv("GOENV", filepath.Join(config, "go", "env")))
-	}
+	config, _ := os.UserConfigDir() // without one, there are no settings to lose
+	errs := []error{os.Setenv("GOENV", cmp.Or(os.Getenv("GOENV"), filepath.Join(cmp.Or(config, base), "go", "env")))}
 	for name, dir := range map[string]string{
 		"TMPDIR": "tmp", "XDG_CONFIG_HOME": "config", cachedir.Variable: "cache",
 		"GOPATH": "go", "GOMODCACHE": "go/pkg/mod", "GOCACHE": "go-build",

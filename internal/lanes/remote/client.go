@@ -10,6 +10,7 @@ import (
 	"sync"
 	"time"
 
+	"github.com/qualitygate/qualitygate/internal/lanes/plan"
 	"github.com/qualitygate/qualitygate/internal/lanes/record"
 	"github.com/qualitygate/qualitygate/internal/lanes/runner"
 )
@@ -28,33 +29,32 @@ type Site struct {
 }
 
 // Open plans a run, outlines it, connects to its host and takes the lock there.
-func Open(ctx context.Context, run *record.Run) (*Site, error) {
+func Open(ctx context.Context, project *plan.Project, run *record.Run) (*Site, error) {
 	s := &Site{tree: tree{remove: func() {}}, hangUp: func() {}}
-	if err := s.open(ctx, run); err != nil {
+	if err := s.open(ctx, project, run); err != nil {
 		s.Close()
 		return nil, err
 	}
 	return s, nil
 }
 
-func (s *Site) open(ctx context.Context, run *record.Run) (err error) {
+func (s *Site) open(ctx context.Context, project *plan.Project, run *record.Run) (err error) {
 	req := run.Request
-	if err := s.tree.open(ctx, req); err != nil {
+	if err := s.tree.open(ctx, project, req); err != nil {
 		return err
 	}
 	if s.host, err = newHost(req.Remote); err != nil {
 		return err
 	}
 	base, program, err := s.host.prepare(ctx, req.RemoteDir, req.RemoteBinary)
+	first := opening{protocol, *run, run.Holder(), base, project.Name}
+	first.Run.Request = s.tree.request
+	if err == nil {
+		err = s.connect(program, first)
+	}
 	if err != nil {
 		return err
 	}
-	if err := s.connect(program); err != nil {
-		return err
-	}
-	there := *run
-	there.Request = s.tree.request
-	s.send(order{Protocol: protocol, Run: &there, Holder: new(run.Holder()), Base: base, Project: s.tree.project})
 	if s.places, err = s.receive(); err != nil && program == "qualitygate" {
 		return fmt.Errorf("%w\nthis binary is for another platform: install qualitygate there, or send one with --remote-binary", err)
 	}
@@ -63,9 +63,10 @@ func (s *Site) open(ctx context.Context, run *record.Run) (err error) {
 }
 
 // connect starts the server. Only hanging up ends it, and not Ctrl-C.
-func (s *Site) connect(program string) error {
+func (s *Site) connect(program string, first opening) error {
 	stdin, orders, err := os.Pipe()
 	if err != nil {
+		//qualitygate:ignore coverage it takes running out of descriptors just after ssh, which needs more of them, has run
 		return err
 	}
 	heard, said := io.Pipe()
@@ -79,6 +80,7 @@ func (s *Site) connect(program string) error {
 		stdin.Close()
 		said.CloseWithError(cmp.Or(err, fmt.Errorf("%s hung up, as it does after a signal or %v of silence", s.host.name, silence)))
 	}()
+	s.send(first)
 	go func() {
 		for {
 			select {
@@ -98,10 +100,10 @@ func (s *Site) connect(program string) error {
 }
 
 // send leaves it to receive to tell of a lost connection.
-func (s *Site) send(o order) {
+func (s *Site) send(message any) {
 	s.sending.Lock()
 	defer s.sending.Unlock()
-	_ = json.NewEncoder(s.orders).Encode(o)
+	_ = json.NewEncoder(s.orders).Encode(message)
 }
 
 func (s *Site) receive() (n news, err error) {
@@ -114,7 +116,7 @@ func (s *Site) receive() (n news, err error) {
 // Run sends the tree, follows the run on the host, and fetches its results.
 func (s *Site) Run(ctx context.Context, job runner.Job) error {
 	rules, err := s.tree.rules(ctx)
-	if err == nil {
+	if err = cmp.Or(err, os.MkdirAll(job.Results, 0o777)); err == nil {
 		fmt.Fprintf(job.Log, "==> sending %s to %s:%s\n", s.tree.dir, s.host.name, s.places.Tree)
 		err = s.host.rsync(ctx, s.tree.dir, s.places.Tree, rules, "--delete", "--force", "--from0", "--filter=merge -", "./", s.host.here())
 	}
@@ -127,21 +129,16 @@ func (s *Site) Run(ctx context.Context, job runner.Job) error {
 		job.Run.Abandon()
 		return err
 	}
-	if err := os.MkdirAll(job.Results, 0o777); err != nil {
-		return err
-	}
 	return s.host.rsync(context.WithoutCancel(ctx), job.Results, s.places.Results, "", "--safe-links", "--no-perms", s.host.here(), "./")
 }
 
 func (s *Site) follow(job runner.Job) error {
 	for {
 		n, err := s.receive()
-		if err == nil {
-			_, err = job.Log.Write(n.Output)
-		}
 		if err != nil || n.Done {
 			return err
 		}
+		_, _ = job.Log.Write(n.Output)
 		if n.Progress != nil {
 			job.Run.Progress = *n.Progress
 			job.Changed()

@@ -80,7 +80,7 @@ func (h *host) here() string { return h.name + ":./" }
 
 // run runs ssh or rsync. Its error has their own words.
 func (h *host) run(ctx context.Context, c shell.Command) error {
-	said, _ := capture.New(io.Discard, 64, "") // without files it cannot fail
+	said := capture.New(io.Discard, 64)
 	c.Stderr = said.Stderr
 	status, err := c.Run(ctx)
 	text, _ := said.Tail()
@@ -99,7 +99,7 @@ func (h *host) run(ctx context.Context, c shell.Command) error {
 // whether it has the binary whose hash is $2.
 const prepareScript = `set -e
 case $1 in "~/"*) base=$HOME/${1#"~/"};; /*) base=$1;; *) base=./$1;; esac
-if [ ! -e "$base/.qualitygate-base" ] && [ -n "$(ls -A "$base/" 2>/dev/null)" ]; then
+if [ -n "$(ls -A "$base/" 2>/dev/null)" ] && [ ! -e "$base/.qualitygate-base" ]; then
 	echo "refusing to use $base, which qualitygate did not create: give --remote-dir a new or empty directory" >&2; exit 2
 fi
 command -v rsync >/dev/null || { echo "--remote needs the program rsync, which is not in PATH" >&2; exit 2; }

@@ -5,7 +5,7 @@
 // Each side writes one JSON value a line:
 //
 //	here                     there
-//	order{Run, ...}    ->    locks, makes the directories
+//	opening            ->    locks, makes the directories
 //	                   <-    news{Tree, Results}
 //	rsync the tree
 //	order{Go}          ->    runs the lanes
@@ -26,20 +26,21 @@ import (
 const (
 	// protocol must be the same at both ends.
 	protocol  = 1
-	heartbeat = 2 * time.Second
+	heartbeat = time.Second
 	// silence is the time without a heartbeat after which the connection is lost.
 	silence = 30 * time.Second
 )
 
-type order struct {
-	Protocol int `json:",omitempty"`
+type opening struct {
+	Protocol int
 	// Run has a request whose paths are relative to the tree.
-	Run *record.Run `json:",omitempty"`
+	Run record.Run
 	// Holder is the process that asks, for those whom it locks out.
-	Holder  *record.Holder `json:",omitempty"`
-	Base    string         `json:",omitempty"`
-	Project string         `json:",omitempty"`
+	Holder        record.Holder
+	Base, Project string
+}
 
+type order struct {
 	Go   bool `json:",omitempty"`
 	Stop bool `json:",omitempty"`
 }

@@ -1,6 +1,7 @@
 package remote
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
 	"errors"
@@ -19,27 +20,20 @@ import (
 type server struct {
 	// link ends with the connection.
 	link context.Context
-	out  chan []byte
-	sent chan struct{}
+	out  io.Writer
 }
 
 // Serve runs the one run that is ordered on in. Whatever ends the connection, it
 // stops the run, cleans up and unlocks before it returns.
 func Serve(parent context.Context, in io.Reader, out io.Writer) error {
 	orders := json.NewDecoder(in)
-	var first order
+	var first opening
 	if err := orders.Decode(&first); err != nil || first.Protocol != protocol {
 		return fmt.Errorf("this command is for `qualitygate run --remote` to call, with protocol %d: use the same version at both ends", protocol)
 	}
 	link, lose := context.WithCancel(parent)
 	defer lose()
-	s := &server{link, make(chan []byte), make(chan struct{})}
-	go func() {
-		for line := range s.out {
-			_, _ = out.Write(line) // a broken connection also ends the orders
-			s.sent <- struct{}{}
-		}
-	}()
+	s := &server{link, out}
 	ctx, stop := context.WithCancel(link)
 	defer stop()
 	arrived := make(chan struct{}, 1)
@@ -67,14 +61,12 @@ func (s *server) tell(n news) {
 		return // a peer that was only asleep must not hear half of the story
 	}
 	line, _ := json.Marshal(n)
-	select {
-	case s.out <- append(line, '\n'):
-	case <-s.link.Done():
-	}
-	select {
-	case <-s.sent:
-	case <-s.link.Done():
-	}
+	waiting, sent := context.WithCancel(s.link)
+	go func() {
+		defer sent()
+		_, _ = s.out.Write(append(line, '\n')) // a broken connection also ends the orders
+	}()
+	<-waiting.Done()
 }
 
 func (s *server) Write(p []byte) (int, error) {
@@ -82,19 +74,17 @@ func (s *server) Write(p []byte) (int, error) {
 	return len(p), nil
 }
 
-func (s *server) serve(ctx context.Context, o order, arrived <-chan struct{}) error {
-	name, run := record.Slug(o.Project), o.Run
-	unlock, err := record.Lock(filepath.Join(o.Base, "locks", name), "the project", *o.Holder)
+func (s *server) serve(ctx context.Context, o opening, arrived <-chan struct{}) error {
+	name, run := record.Slug(o.Project), &o.Run
+	unlock, err := record.Lock(filepath.Join(o.Base, "locks", name), "the project", o.Holder)
 	if err != nil {
 		return err
 	}
 	defer unlock()
-	if err := confine(o.Base); err != nil {
-		return err
-	}
+	unconfined := confine(o.Base)
 	temporary, remove, err := scratch.Dir()
 	defer remove()
-	if err != nil {
+	if err := cmp.Or(unconfined, err); err != nil {
 		return err
 	}
 	tree, results := filepath.Join(o.Base, "trees", name), filepath.Join(temporary, "results")

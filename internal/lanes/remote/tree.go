@@ -14,12 +14,13 @@ import (
 	"github.com/qualitygate/qualitygate/internal/lanes/plan"
 	"github.com/qualitygate/qualitygate/internal/lanes/record"
 	"github.com/qualitygate/qualitygate/internal/lanes/scratch"
+	"github.com/qualitygate/qualitygate/internal/shell"
 	"github.com/qualitygate/qualitygate/internal/source"
 )
 
 // A tree is the local directory that is sent: the checkout, or a fresh clone.
 type tree struct {
-	dir, project string
+	dir string
 	// request has paths that are relative to dir.
 	request record.Request
 	plan    *plan.Plan
@@ -27,13 +28,9 @@ type tree struct {
 }
 
 // open finds the tree and plans in it, so that a bad request needs no connection.
-func (t *tree) open(ctx context.Context, req record.Request) error {
-	project, err := plan.Locate(req)
-	if err != nil {
-		return err
-	}
+func (t *tree) open(ctx context.Context, project *plan.Project, req record.Request) (err error) {
 	// The whole repository, since a module may refer to its neighbours.
-	t.dir, t.project, t.request = cmp.Or(source.Repository(project.Root), project.Root), project.Name, req
+	t.dir, t.request = cmp.Or(source.Repository(project.Root), project.Root), req
 	t.request.Dir = source.Rel(t.dir, req.Dir)
 	if req.Config != "" {
 		if t.request.Config = source.Rel(t.dir, req.Config); !source.Within(t.dir, req.Config) {
@@ -58,6 +55,11 @@ func rooted(req record.Request, tree string) record.Request {
 	return req
 }
 
+// cloneScript checks out the commit $2 in the directory $1. In a git hook, the
+// variables that it unsets would turn that on the user's own HEAD and index.
+const cloneScript = `unset $(git rev-parse --local-env-vars)
+git clone --quiet --no-checkout . "$1" && git -C "$1" checkout --quiet --detach "$2"`
+
 // clone is made here, so that the ref need not be pushed, and the remote needs
 // no access to the origin.
 func (t *tree) clone(ctx context.Context, ref string) error {
@@ -72,8 +74,10 @@ func (t *tree) clone(ctx context.Context, ref string) error {
 	if t.dir, t.remove, err = scratch.Dir(); err != nil {
 		return err
 	}
-	if _, err = repo.Output(ctx, "clone", "--quiet", "--no-checkout", ".", t.dir); err == nil {
-		_, err = (&git.Repo{Dir: t.dir}).Output(ctx, "checkout", "--quiet", "--detach", commit)
+	var said strings.Builder
+	status, err := shell.Command{Line: cloneScript, Args: []string{t.dir, commit}, Dir: repo.Dir, Stderr: &said}.Run(ctx)
+	if status != 0 {
+		return fmt.Errorf("cannot clone %s\n%s", ref, strings.TrimSpace(said.String()))
 	}
 	return err
 }

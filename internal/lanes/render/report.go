@@ -12,8 +12,8 @@ import (
 )
 
 // Report gives the verdict of a run as every gate does, with the run's formats.
-func Report(run *record.Run, dir string) *report.Report {
-	r := &report.Report{Gate: "run", Root: dir, Dir: dir}
+func Report(run *record.Run) *report.Report {
+	r := &report.Report{Gate: "run", Root: run.Request.Dir, Dir: run.Request.Dir}
 	for _, text := range run.Errors {
 		r.AddError(errors.New(text))
 	}
@@ -31,8 +31,7 @@ func Report(run *record.Run, dir string) *report.Report {
 	r.Formats = map[string]report.Format{
 		"junit": func(out *bytes.Buffer, r *report.Report, _ report.Style) error { return junit(out, run, r) },
 		"text": func(out *bytes.Buffer, _ *report.Report, style report.Style) error {
-			(&Text{Out: out, Style: style}).Finish(run)
-			return nil
+			return (&Text{Out: out, Style: style}).Finish(run)
 		},
 	}
 	return r
@@ -70,9 +69,7 @@ func judge(r *report.Report, run *record.Run, lane *record.Lane) {
 	}
 	for _, s := range slices.Concat(lane.Steps, lane.Cleanup) {
 		text := fmt.Sprintf("lane %s, %s: ", lane.Name, report.Inline(label(s)))
-		for _, note := range s.Notes {
-			r.Warnings = append(r.Warnings, text+note)
-		}
+		r.Warnings = append(r.Warnings, remarks(text, s)...)
 		switch text += strings.Join(s.Reasons, "; "); {
 		case s.State != record.Failed:
 		case s.Advisory || lane.Advisory:
@@ -84,6 +81,20 @@ func judge(r *report.Report, run *record.Run, lane *record.Lane) {
 	if lane.Sandbox != "" {
 		r.Notes = append(r.Notes, fmt.Sprintf("the sandbox of %s is kept in %s", lane.Name, strings.TrimPrefix(run.Request.Remote+":"+lane.Sandbox, ":")))
 	}
+}
+
+// remarks gives what failed nothing in a step: notes, and advisory cases that failed.
+func remarks(prefix string, s *record.Step) (texts []string) {
+	for _, note := range s.Notes {
+		texts = append(texts, prefix+note)
+	}
+	for _, c := range s.Cases {
+		text := prefix + report.Inline(label(c)) + ": "
+		if texts = append(texts, remarks(text, c)...); c.State == record.Failed && c.Advisory {
+			texts = append(texts, text+strings.Join(c.Reasons, "; ")+" (advisory)")
+		}
+	}
+	return texts
 }
 
 // conclude adds what concerns the run as a whole.

@@ -21,13 +21,17 @@ type Text struct {
 	Brief bool
 
 	printed int // of the entries of the run, in order
+	err     error
 }
 
 // Update prints what has ended since the last call.
 func (t *Text) Update(run *record.Run) { t.print(run, false) }
 
-// Finish prints the rest, ended or not.
-func (t *Text) Finish(run *record.Run) { t.print(run, true) }
+// Finish prints the rest, ended or not, and says if anything could not be printed.
+func (t *Text) Finish(run *record.Run) error {
+	t.print(run, true)
+	return t.err
+}
 
 func (t *Text) print(run *record.Run, all bool) {
 	var out strings.Builder
@@ -53,7 +57,9 @@ func (t *Text) print(run *record.Run, all bool) {
 			t.ending(&out, run, lane)
 		}
 	}
-	_, _ = io.WriteString(t.Out, out.String()) // the exit code still tells
+	if _, err := io.WriteString(t.Out, out.String()); err != nil {
+		t.err = fmt.Errorf("cannot print the text report: %w", err)
+	}
 }
 
 func ended(state record.State) bool { return state != record.Pending && state != record.Running }

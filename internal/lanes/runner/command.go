@@ -4,8 +4,11 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"slices"
 	"strings"
 	"time"
+
+	"mvdan.cc/sh/v3/expand"
 
 	"github.com/qualitygate/qualitygate/internal/lanes"
 	"github.com/qualitygate/qualitygate/internal/lanes/capture"
@@ -32,15 +35,7 @@ type call struct {
 // execute runs a call within its limits, and records in s what is wrong with it.
 func (r *laneRun) execute(ctx context.Context, c call, s *record.Step) {
 	r.announce(c, s)
-	spool := ""
-	if c.read != nil || capture.Reads(c.Assert) {
-		spool = r.dir
-	}
-	out, err := capture.New(r.Log, cmp.Or(c.MaxOutputMiB, defaultOutputMiB), spool)
-	if err != nil {
-		s.Fail(err.Error())
-		return
-	}
+	out := capture.New(r.Log, outputLimit(c.Command))
 	defer out.Close()
 	status, err := r.start(ctx, c, out)
 	if err == nil {
@@ -66,6 +61,8 @@ func (r *laneRun) execute(ctx context.Context, c call, s *record.Step) {
 	}
 }
 
+func outputLimit(c lanes.Command) int { return cmp.Or(c.MaxOutputMiB, defaultOutputMiB) }
+
 // announce tells the log, and those who watch the run, what begins.
 func (r *laneRun) announce(c call, s *record.Step) {
 	now := &record.Current{Lane: r.lane.Name, Index: r.index, Step: s.Name, Command: strings.TrimSpace(c.Run), Started: time.Now()}
@@ -82,9 +79,16 @@ func (r *laneRun) announce(c call, s *record.Step) {
 }
 
 func (r *laneRun) start(ctx context.Context, c call, out *capture.Output) (status int, err error) {
-	env, err := c.Env.Over(append(r.env[:len(r.env):len(r.env)], c.env...))
+	env, err := c.Env.Over(slices.Concat(r.env, c.env))
+	if c.read != nil || capture.Reads(c.Assert) {
+		err = cmp.Or(err, out.Keep(r.dir))
+	}
 	if err != nil {
 		return 0, err
+	}
+	if r.plan.Request.FailOnSkipped {
+		// go test then names its skips. Unlike -v, this means nothing to go's other commands.
+		env = append(env, "GOFLAGS=-test.v=true "+expand.ListEnviron(env...).Get("GOFLAGS").String())
 	}
 	limit := time.Duration(cmp.Or(c.Timeout, r.lane.StepTimeout, defaultTimeout))
 	ctx, cancel := context.WithTimeoutCause(ctx, limit, fmt.Errorf("timed out after %v", limit))

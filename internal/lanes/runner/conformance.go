@@ -17,10 +17,11 @@ import (
 
 func (r *laneRun) conformance(ctx context.Context, step *plan.Step, s *record.Step) {
 	suite := step.Conformance
+	var cases []*record.Step
 	if declared := r.declared(ctx, step, s); s.State != record.Failed {
 		for i := 0; i < len(suite.Cases) && ctx.Err() == nil; i++ {
 			c := suite.Cases[i]
-			s.Cases = append(s.Cases, r.prove(ctx, step, c, slices.Contains(declared, c.Capability))...)
+			cases = append(cases, r.prove(ctx, step, c, slices.Contains(declared, c.Capability))...)
 		}
 		for _, capability := range declared {
 			if !slices.ContainsFunc(suite.Cases, func(c lanes.Case) bool { return c.Capability == capability }) {
@@ -31,8 +32,7 @@ func (r *laneRun) conformance(ctx context.Context, step *plan.Step, s *record.St
 			object(s, r.plan.Request.FailOnEmpty, "the manifest declares no capability, so no case ran")
 		}
 	}
-	s.Cases = append(s.Cases, r.cleanup(ctx, within(step, suite.Cleanup...))...)
-	sumUp(s)
+	sumUp(s, append(cases, r.cleanup(ctx, within(step, suite.Cleanup...))...))
 }
 
 // prove gives the outcome of a case, and then of its cleanup.
@@ -100,6 +100,8 @@ func capabilities(manifest []byte, path string) (names []string, err error) {
 	}
 	for key, value := range all.ForEach {
 		switch {
+		case len(names) == lanes.MaxCases:
+			return nil, fmt.Errorf("it has more than %d capabilities", lanes.MaxCases)
 		case all.IsArray() && value.Type != gjson.String:
 			return nil, fmt.Errorf("%s lists something that is not a name: for a list of objects, write a path such as %[1]s.#.name", path)
 		case all.IsArray():

@@ -11,6 +11,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/qualitygate/qualitygate/internal/lanes"
 	"github.com/qualitygate/qualitygate/internal/lanes/capture"
 	"github.com/qualitygate/qualitygate/internal/lanes/dialog"
 	"github.com/qualitygate/qualitygate/internal/lanes/plan"
@@ -29,7 +30,7 @@ func (r *laneRun) step(ctx context.Context, step *plan.Step, s *record.Step) {
 	case step.Skip != "":
 		r.skip(s, step.Skip)
 	case step.Dialog != nil:
-		talk := dialog.New(step.Dialog)
+		talk := dialog.New(step.Dialog, outputLimit(step.Command))
 		c.Builtin = func(ctx context.Context, c shell.Command) (int, error) {
 			return talk.Run(ctx, c, filepath.Join(r.results, step.Name))
 		}
@@ -72,21 +73,28 @@ func (r *laneRun) printed(ctx context.Context, step *plan.Step, s *record.Step) 
 		s.Fail(fmt.Sprintf("the transcript of %s: %v", step.Transcript, err))
 		return
 	}
-	for _, match := range regexp.MustCompile("(?m)"+step.Commands).FindAllSubmatch(text, -1) {
+	matches := regexp.MustCompile("(?m)"+step.Commands).FindAllSubmatch(text, lanes.MaxCases+1)
+	if len(matches) == 0 {
+		s.Fail(fmt.Sprintf("the transcript of %s has no command that matches `%s`", step.Transcript, step.Commands))
+	} else if len(matches) > lanes.MaxCases {
+		s.Fail(fmt.Sprintf("the transcript of %s has more than %d commands", step.Transcript, lanes.MaxCases))
+		return
+	}
+	var cases []*record.Step
+	for _, match := range matches {
 		c := step.Command
 		c.Name, c.Run, c.Advisory = "", string(match[1]), nil
-		if s.Cases = append(s.Cases, r.aside(ctx, "printed", c)); s.Cases[len(s.Cases)-1].State != record.Passed {
+		if cases = append(cases, r.aside(ctx, "printed", c)); cases[len(cases)-1].State != record.Passed {
 			break
 		}
 	}
-	if s.Cases == nil {
-		s.Fail(fmt.Sprintf("the transcript of %s has no command that matches `%s`", step.Transcript, step.Commands))
-	}
-	sumUp(s)
+	sumUp(s, cases)
 }
 
-// sumUp fails a step for its cases.
-func sumUp(s *record.Step) {
+// sumUp gives a step its cases, and fails it for them. They join the record only
+// now, since it is saved at each command.
+func sumUp(s *record.Step, cases []*record.Step) {
+	s.Cases = cases
 	if failed := slices.DeleteFunc(slices.Clone(s.Cases), func(c *record.Step) bool { return !c.Fails() }); len(failed) > 0 {
 		s.Fail(fmt.Sprintf("%d of %s failed", len(failed), report.Count(len(s.Cases), "case")))
 	}
@@ -94,6 +102,7 @@ func sumUp(s *record.Step) {
 
 func (r *laneRun) ranking(ctx context.Context, step *plan.Step, s *record.Step) {
 	var total float64
+	var cases []*record.Step
 	for i := 0; i < len(step.Queries) && ctx.Err() == nil; i++ {
 		q := step.Queries[i]
 		searched := &record.Step{Name: q.Text, Kind: "query", Command: step.Run, Score: new(0.0)}
@@ -114,8 +123,8 @@ func (r *laneRun) ranking(ctx context.Context, step *plan.Step, s *record.Step) 
 		if scored {
 			searched.Output, searched.Omitted = "", 0 // the reason has the ids
 		}
-		s.Cases, total = append(s.Cases, searched), total+*searched.Score
+		cases, total = append(cases, searched), total+*searched.Score
 	}
 	s.Score = new(total / float64(len(step.Queries)))
-	sumUp(s)
+	sumUp(s, cases)
 }

@@ -19,7 +19,7 @@ type Job struct {
 	Run *record.Run
 	// Results is a directory for the files that the run leaves.
 	Results string
-	// Log takes all that the commands print.
+	// Log takes all that the commands print. It must not fail, which would end a cleanup.
 	Log io.Writer
 	// Changed is called when a command begins and when a lane ends.
 	Changed func()

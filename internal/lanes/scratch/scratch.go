@@ -4,8 +4,10 @@
 package scratch
 
 import (
+	"io"
 	"os"
 	"os/exec"
+	"strings"
 
 	"github.com/qualitygate/qualitygate/internal/sandbox"
 )
@@ -34,12 +36,11 @@ func watch(script, argument string) (finish func()) {
 	watcher := exec.Command("/bin/sh", "-c", "trap '' HUP INT TERM; "+script, "sh", argument)
 	watcher.Dir, watcher.Env = "/", []string{"PATH=/usr/bin:/bin:" + os.Getenv("PATH")}
 	Detach(watcher)
-	life, err := watcher.StdinPipe()
-	if err != nil || watcher.Start() != nil {
-		return func() {}
-	}
+	wait, life := io.Pipe()
+	watcher.Stdin = io.MultiReader(wait, strings.NewReader("\n"))
+	_ = watcher.Start() // it fails where there is no shell
 	return func() {
-		_, _ = life.Write([]byte("\n"))
+		life.Close()
 		_ = watcher.Wait()
 	}
 }

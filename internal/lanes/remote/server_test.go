@@ -1,0 +1,100 @@
+package remote
+
+import (
+	"encoding/json"
+	"io"
+	"os"
+	"path/filepath"
+	"strings"
+	"testing"
+	"testing/synctest"
+	"time"
+
+	"github.com/qualitygate/qualitygate/internal/cachedir"
+	"github.com/qualitygate/qualitygate/internal/lanes/record"
+	"github.com/qualitygate/qualitygate/internal/testenv"
+)
+
+// A peer is the near end of a connection to Serve.
+type peer struct {
+	orders *json.Encoder
+	news   *json.Decoder
+	ended  chan error
+}
+
+func newBase(t *testing.T) string {
+	base := t.TempDir()
+	for _, name := range []string{"TMPDIR", "XDG_CONFIG_HOME", cachedir.Variable, "GOPATH", "GOMODCACHE", "GOCACHE", "GOENV", "GIT_CEILING_DIRECTORIES"} {
+		t.Setenv(name, os.Getenv(name)) // which Serve sets
+	}
+	return base
+}
+
+func dial(t *testing.T, first opening) peer {
+	in, orders := io.Pipe()
+	heard, out := io.Pipe()
+	p := peer{json.NewEncoder(orders), json.NewDecoder(heard), make(chan error, 1)}
+	go func() { p.ended <- Serve(t.Context(), in, out) }()
+	t.Cleanup(func() { _, _ = orders.Close(), heard.Close() })
+	testenv.Must(t, p.orders.Encode(first))
+	return p
+}
+
+func (p peer) hear(t *testing.T) (n news) {
+	testenv.Must(t, p.news.Decode(&n))
+	return n
+}
+
+// The peer reads nothing either, as when its machine sleeps.
+func TestSilenceEndsARunAndHeartbeatsDoNot(t *testing.T) {
+	first := opening{Protocol: protocol, Base: newBase(t), Project: "shop"}
+	synctest.Test(t, func(t *testing.T) {
+		asleep := dial(t, first)
+		for range 100 {
+			time.Sleep(heartbeat)
+			testenv.Must(t, asleep.orders.Encode(order{}))
+		}
+		if n := dial(t, first).hear(t); !strings.Contains(n.Error, "the project is held") {
+			t.Fatalf("a second run is told %+v", n)
+		}
+		began := time.Now()
+		testenv.Must(t, <-asleep.ended)
+		if waited := time.Since(began); waited != 30*time.Second {
+			t.Errorf("it ended after %v of silence, want 30s", waited)
+		}
+	})
+	unlock, err := record.Lock(filepath.Join(first.Base, "locks", record.Slug("shop")), "the project", record.Holder{})
+	testenv.Must(t, err)
+	unlock()
+	if left, _ := os.ReadDir(filepath.Join(first.Base, "tmp")); len(left) > 0 {
+		t.Errorf("%v is left", left)
+	}
+}
+
+func TestServerRefusesWhatIsInItsWay(t *testing.T) {
+	tree := filepath.Join("trees", record.Slug("shop"))
+	for file, want := range map[string]string{"go-build": "go-build", "trees": "trees", tree: "refusing to delete in "} {
+		t.Run(filepath.Base(file), func(t *testing.T) {
+			base := newBase(t)
+			t.Setenv("GOENV", "off")
+			path := filepath.Join(base, file)
+			testenv.Must(t, os.MkdirAll(filepath.Dir(path), 0o777))
+			testenv.Must(t, os.WriteFile(path, nil, 0o666))
+			testenv.Must(t, os.WriteFile(path+markSuffix, nil, 0o666))
+			p := dial(t, opening{Protocol: protocol, Base: base, Project: "shop"})
+			if n := p.hear(t); !strings.Contains(n.Error, want) {
+				t.Fatalf("it says %+v, want an error with %q", n, want)
+			}
+			testenv.Must(t, <-p.ended)
+			if got := os.Getenv("GOENV"); got != "off" {
+				t.Errorf("the host's GOENV became %q", got)
+			}
+		})
+	}
+}
+
+func TestServerRefusesAnotherProtocol(t *testing.T) {
+	if err := <-dial(t, opening{Protocol: protocol + 1, Base: newBase(t)}).ended; err == nil || !strings.Contains(err.Error(), "same version at both ends") {
+		t.Errorf("got %v", err)
+	}
+}
