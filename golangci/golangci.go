@@ -81,8 +81,8 @@ func filesOf(pass *analysis.Pass) []string {
 		if origin, ok := rule.CgoOrigin(pass.Fset, f); ok {
 			path = origin
 		}
-		// The rest are the go command's own: a test's main, and cgo's glue.
-		if strings.HasSuffix(path, ".go") && !strings.HasPrefix(filepath.Base(path), "_") {
+		// The rest are in the go command's cache: a test's main, and cgo's glue.
+		if strings.HasSuffix(path, ".go") {
 			files = append(files, path)
 		}
 	}

@@ -17,6 +17,7 @@ import (
 	"golang.org/x/tools/txtar"
 
 	_ "github.com/qualitygate/qualitygate/golangci"
+	"github.com/qualitygate/qualitygate/internal/testenv"
 )
 
 const module = `
@@ -125,6 +126,16 @@ func TestTheLinterFollowsTheConfigAndDirectives(t *testing.T) {
 		"a_test.go:3: suppression: directive gives no reason, so it suppresses nothing",
 	}
 	if diff := cmp.Diff(want, lint(t, "./...")); diff != "" {
+		t.Error(diff)
+	}
+}
+
+func TestAFindingInACgoFileIsAtItsSource(t *testing.T) {
+	testenv.Need(t, t.Name(), "gcc")
+	t.Setenv("CGO_ENABLED", "1")
+	enter(t)
+	write(t, "internal/b/c.go", "package b\n\nimport \"C\"\n\n//qualitygate:ignore complexity\nvar _ C.int\n")
+	if diff := cmp.Diff([]string{"c.go:5: suppression: directive gives no reason, so it suppresses nothing"}, lint(t, "./internal/b")); diff != "" {
 		t.Error(diff)
 	}
 }

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"go/ast"
 	"go/token"
+	"regexp"
 	"slices"
 	"sort"
 	"strings"
@@ -128,6 +129,10 @@ func describe(fn function, part ast.Node, parts []ast.Node) string {
 	return fmt.Sprintf("`%s` (number %d of %d)", text, nth, alike)
 }
 
+// wholeStrings matches code up to a string that is cut short: half a secret is
+// one that no report can know to mask.
+var wholeStrings = regexp.MustCompile("^(?:[^\"`]|\"[^\"]*\"|`[^`]*`)*[\"`]?")
+
 // quote gives the start of a node's first line.
 func quote(fn function, n ast.Node) string {
 	start := fn.file.Syntax().FileStart
@@ -136,7 +141,7 @@ func quote(fn function, n ast.Node) string {
 	line, _, _ = strings.Cut(line, " // ")
 	text := []rune(strings.TrimRight(strings.Join(strings.Fields(line), " "), " {:"))
 	if len(text) > maxQuote {
-		return string(text[:maxQuote]) + "..."
+		return wholeStrings.FindString(string(text[:maxQuote])) + "..."
 	}
 	return string(text)
 }

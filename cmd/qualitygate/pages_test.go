@@ -27,8 +27,8 @@ var (
 func TestEveryRuleHasAPage(t *testing.T) {
 	for _, r := range catalog.Rules() {
 		page := help.For(r.Name)
-		if page.Markdown == "" {
-			continue
+		if strings.Contains(page.Markdown, "{#") {
+			t.Errorf("%s: a heading shows its id", r.Name)
 		}
 		if page.Summary == "" || !strings.HasPrefix(page.Markdown, "# "+r.Name+"\n\n"+page.Summary+"\n\n") {
 			t.Errorf("%s: the page does not begin with its name and a summary", r.Name)

@@ -135,6 +135,13 @@ func TestAlertsThatCannotBeReadHaveNotPassed(t *testing.T) {
 	p.write(".qualitygate.yaml", "release: {alerts: {kinds: }}\n")
 	_, stderr := p.release(2, "--only", "alerts")
 	p.says(stderr, "cannot read the dependabot alerts", "HTTP 503", "cannot read the secret-scanning alerts", "Bad credentials")
+
+	p = githubProject(t, map[string][]githubReply{
+		"dependabot/alerts":      {{http.StatusOK, "null"}},
+		"secret-scanning/alerts": {{http.StatusNoContent, ""}},
+	})
+	_, stderr = p.release(2, "--only", "alerts")
+	p.says(stderr, "dependabot alerts: the reply is not a JSON list", "secret-scanning alerts: the reply is not a JSON list")
 }
 
 func TestAlertsNeedGhAndASoundConfig(t *testing.T) {
@@ -148,7 +155,7 @@ func TestAlertsNeedGhAndASoundConfig(t *testing.T) {
 	p.env = append(p.env, "PATH="+bin)
 	_, stderr := p.release(2, "--only", "alerts")
 	p.says(stderr, "gh is not installed")
-	for config, message := range map[string]string{"repo: acme/shop/issues": "is not OWNER/NAME", "kinds: []": "kinds is empty"} {
+	for config, message := range map[string]string{"repo: acme/shop/issues": "is not OWNER/NAME", "repo: acme/..": "is not OWNER/NAME", "kinds: []": "kinds is empty"} {
 		p.write(".qualitygate.yaml", "release: {alerts: {"+config+"}}\n")
 		_, stderr = p.release(2, "--only", "alerts")
 		p.says(stderr, message)

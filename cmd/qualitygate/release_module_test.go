@@ -2,7 +2,10 @@ package main
 
 import (
 	"bytes"
+	"compress/gzip"
 	"fmt"
+	"net/http"
+	"net/http/httptest"
 	"os"
 	"path/filepath"
 	"strings"
@@ -69,10 +72,62 @@ func TestDocLinksLeadIntoADownloadedModule(t *testing.T) {
 	sameFindings(t, p.findings(1, "--only", "docs"), "use.go:1 doc-link")
 }
 
+// Git on Windows gives go.sum such line ends, and `go mod tidy -diff` then fails.
+func TestACheckoutWithCRLFIsTidy(t *testing.T) {
+	t.Parallel()
+	p := newReleaseProject(t, map[string]string{
+		"LICENSE": "Do as you like.\n",
+		"go.mod":  libraryMod + "\nrequire example.com/dep v1.0.0\n",
+		"lib.go":  "package lib\n\nimport _ \"example.com/dep\"\n",
+	})
+	p.publish(module.Version{Path: "example.com/dep", Version: "v1.0.0"}, map[string]string{"go.mod": "module example.com/dep\n", "dep.go": "package dep\n"})
+	p.run("go", "mod", "tidy")
+	p.run("go", "mod", "vendor")
+	p.git("add", "-A")
+	p.git("commit", "-qm", "first")
+	p.git("config", "core.autocrlf", "true")
+	p.git("rm", "-qr", ".")
+	p.git("reset", "-q", "--hard")
+	if sum, _ := os.ReadFile(filepath.Join(p.dir, "go.sum")); !bytes.Contains(sum, []byte("\r\n")) {
+		t.Fatalf("go.sum is %q", sum)
+	}
+	p.env = append(p.env, "GOPROXY=off", "GOFLAGS=-mod=vendor")
+	sameFindings(t, p.findings(0, "--only", "pack"))
+}
+
+func TestAuditReadsADatabaseOverHTTP(t *testing.T) {
+	t.Parallel()
+	files := map[string]string{
+		"/index/db.json.gz":      `{"modified": "2099-01-01T00:00:00Z"}`,
+		"/index/modules.json.gz": `[{"path": "stdlib", "vulns": [{"id": "GO-2099-0001"}]}]`,
+		"/ID/GO-2099-0001.json.gz": `{"id": "GO-2099-0001", "affected": [{"package": {"name": "stdlib", "ecosystem": "Go"},
+			"ranges": [{"type": "SEMVER", "events": [{"introduced": "0"}]}], "ecosystem_specific": {"imports": [{"path": "unicode/utf8"}]}}]}`,
+	}
+	server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		if files[r.URL.Path] == "" {
+			fmt.Fprint(w, "<html>Sign in to this network</html>")
+			return
+		}
+		compressed := gzip.NewWriter(w)
+		fmt.Fprint(compressed, files[r.URL.Path])
+		compressed.Close()
+	}))
+	defer server.Close()
+	p := newReleaseProject(t, map[string]string{
+		"go.mod": libraryMod, "lib.go": "package lib\n\nimport \"unicode/utf8\"\n\nfunc Valid() bool { return utf8.ValidRune(0) }\n",
+	})
+	sameFindings(t, p.findings(1, "--only", "audit", "--db", server.URL), "lib.go:5 GO-2099-0001")
+	_, stderr := p.release(2, "--only", "audit", "--db", server.URL+"/portal")
+	p.says(stderr, "audit       could not run")
+}
+
 func TestFilesPastALimitAreRefused(t *testing.T) {
 	t.Parallel()
-	files := map[string]string{"LICENSE": "Do as you like.\n", "go.mod": libraryMod, "lib.go": "package lib\n", "data.bin": "", "big.md": "", "README.md": "[a](big.md#top-part)"}
+	files := map[string]string{"LICENSE": "Do as you like.\n", "go.mod": libraryMod, "lib.go": "package lib\n", "data.bin": "x", "big.md": "x", "README.md": "[a](big.md#top-part)"}
 	files["deep.md"] = "\n" + strings.Repeat(">", 201)
+	files["marks.md"] = strings.Repeat("*a_\n", 2000) + "\n" + strings.Repeat("*a_\n", 200_000)
+	files["defined.md"] = strings.Repeat("[a]: README.md\n", 20_001)
+	files["headings.md"] = "[a](#part-x)\n" + strings.Repeat("# part\n", 501)
 	for i := range 50 {
 		files[fmt.Sprintf("docs/%d.txt", i)] = ""
 	}
@@ -85,6 +140,7 @@ func TestFilesPastALimitAreRefused(t *testing.T) {
 		}
 	}
 	stdout, stderr := p.release(2, "--only", "docs,pack")
-	p.says(stdout, "data.bin: the module has 505.0 MiB, limit 500.0 MiB", "cannot read big.md")
-	p.says(stderr, "big.md: docs: the file is larger than 4 MiB", "deep.md:2: docs: the line nests deeper than 200", "docs/ (50)")
+	p.says(stdout, "data.bin: the module has 506.1 MiB, limit 500.0 MiB", "cannot read big.md", "headings.md has no such heading (docs)")
+	p.says(stderr, "big.md: docs: the file is larger than 4 MiB", "deep.md:2: docs: the line nests deeper than 200",
+		"marks.md:4002: docs: the paragraph has more than 4000", "defined.md:20001: docs: the file defines more than 20000", "docs/ (50)", "lib.go\n\tmarks.md")
 }

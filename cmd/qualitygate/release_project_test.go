@@ -47,21 +47,31 @@ func (p *releaseProject) track(files map[string]string) {
 
 func (p *releaseProject) git(args ...string) {
 	p.t.Helper()
-	cmd := exec.CommandContext(p.t.Context(), "git", args...)
+	p.run("git", args...)
+}
+
+func (p *releaseProject) run(program string, args ...string) {
+	p.t.Helper()
+	cmd := exec.CommandContext(p.t.Context(), program, args...)
 	cmd.Dir, cmd.Env = p.dir, p.env
 	if out, err := cmd.CombinedOutput(); err != nil {
-		p.t.Fatalf("git %v: %v\n%s", args, err, out)
+		p.t.Fatalf("%s %v: %v\n%s", program, args, err, out)
 	}
 }
 
 // release runs the command, which must exit with status.
 func (p *releaseProject) release(status int, args ...string) (stdout, stderr string) {
 	p.t.Helper()
+	return p.gate(status, append([]string{"release"}, args...)...)
+}
+
+func (p *releaseProject) gate(status int, args ...string) (stdout, stderr string) {
+	p.t.Helper()
 	var out, errOut bytes.Buffer
-	cmd := exec.CommandContext(p.t.Context(), "qualitygate", append([]string{"release"}, args...)...)
+	cmd := exec.CommandContext(p.t.Context(), "qualitygate", args...)
 	cmd.Dir, cmd.Env, cmd.Stdout, cmd.Stderr = p.dir, p.env, &out, &errOut
 	if err := cmd.Run(); cmd.ProcessState.ExitCode() != status {
-		p.t.Fatalf("release %v: %v, want status %d\n%s%s", args, err, status, &out, &errOut)
+		p.t.Fatalf("qualitygate %v: %v, want status %d\n%s%s", args, err, status, &out, &errOut)
 	}
 	return out.String(), errOut.String()
 }

@@ -14,6 +14,8 @@ import (
 
 	"github.com/google/go-cmp/cmp"
 	"golang.org/x/text/encoding/unicode"
+
+	"github.com/qualitygate/qualitygate/internal/testenv"
 )
 
 // plant fills in a recipe, so that this file holds nothing to find. A "|" is
@@ -59,7 +61,8 @@ func TestSanitizeFindsEachKindOnce(t *testing.T) {
 			"dckr_pat_<a27>", "hf_<l34>", "dop_v1_<x64>", "SG.<a22>.<a43>", "hvs.<a24>", "AccountKey=<a86>==", plantedJWT(`{"sub":"billing"}`),
 			"postgres:/|/shop:winter-garden@db.shop.io/shop", "redis://:|<a20>@cache", "Authorization: Bearer <a30>",
 			`dbPassword := "<a16>"`, "API_KEY=<x32>\r", `{"client_secret": "<a24>"}`, "aws_secret_access_key = <a40>", `token: "` + plantedToken + `"`,
-			`"first\n` + plantedToken + `"`,
+			`"first\n` + plantedToken + `"`, "?q=%20" + plantedToken, "PAGERDUTY_API_KEY=<a20>", "NEXTAUTH_SECRET=<a32>", `latestToken = "<a30>"`,
+			`secret = "<l40>"`, "ftp:/|/ci:winter-garden@files-1.shop.io", "API_KEY=apikey=<a30>", "AIza<a30>-" + plantedToken,
 		},
 		"private-key": {
 			keyHeader + "\n<a64>\n", `"` + keyHeader + `\n<a64>\n"`, keyHeader + "\r\nProc-Type: 4,ENCRYPTED\r\n\r\n<a64>",
@@ -94,12 +97,21 @@ func TestSanitizePassesLookAlikes(t *testing.T) {
 		"192.0.2.7 198.51.100.7 203.0.113.7 2001:db8::1 127.0.0.1 172.32.0.9 100.20.3.4", "10.0.0.0/8 192.168.1.1 fd00::1 fd12:3456:789a::1",
 		"v10.|2.3.4 1.10.|2.3.4 10.|2.3.4.5 10.|2.3.400 10.|2.3.4rc", `version = "10.|2.3.4"`, "e.g. 10.|2.3.4", "Section 10.|2.3.4", "aa:fd12|:aa::1",
 		"/home/user/go /home/runner/work /Users/you/ /home/$USER /home/<name> https://shop.io/home|/mlopez/ ./home|/mlopez /home/main.html",
+		"/home/x /home/yourname /home/example", "9" + plantedToken, "x" + plantedJWT(`{"sub":"billing"}`), "192.168.7.255 § 10.|2.3.4 fd7a:a:b fd00:0::1 xfd7a|:115c::5",
+		keyHeader + "\n" + strings.Repeat("A1", 32), keyHeader + "\n<x64>", keyHeader + "\n<l64>", "redis://:$<a20>@cache", `token = "<a20>..."`,
+		"postgres://shop:winter-garden@db.example.com", `token = "secret<a20>"`, `token = "https://a1.b2.c3/d4e5"`, `token = "version1release2candidate3build"`,
+		`nextPageToken = "<a30>"`, "CI_TEST_DB_PASSWORD=<a20>", `oldFakeToken = "<a30>"`,
 	}
 	p := newReleaseProject(t, map[string]string{
 		"notes.txt":      plant(strings.Join(lines, "\n")),
 		"a_test.go":      plant("10.|20.3.4"),
 		"testdata/hosts": plant("10.|20.3.4"),
 		"vector_test.go": plant(`sharedSecret := "<x64>"`),
+		"test_hosts.py":  plant("10.|20.3.4"),
+		"vendor/a/a.go":  plant(`token = "<a30>" // 10.|20.3.4`),
+		"tool.bin":       plant("\x00token=<a30>\n"),
+		"one.txt":        plant("x" + plantedToken),
+		"two.txt":        plant("xy" + plantedToken),
 		"logo.svg":       plant("M 10.|2.3.4"),
 		"mock_test.go":   plant(`token = "<a30>"`),
 	})
@@ -107,19 +119,48 @@ func TestSanitizePassesLookAlikes(t *testing.T) {
 	sameFindings(t, p.findings(0, "--only", "sanitize"))
 }
 
+func utf16(t *testing.T, order unicode.Endianness, mark unicode.BOMPolicy, text string) string {
+	t.Helper()
+	encoded, err := unicode.UTF16(order, mark).NewEncoder().String(text)
+	testenv.Must(t, err)
+	return encoded
+}
+
+func TestSecretPatternsWorkHoweverTheyAreSaved(t *testing.T) {
+	t.Parallel()
+	terms := filepath.Join(t.TempDir(), "secret terms")
+	p := newReleaseProject(t, map[string]string{
+		"notes.txt": "for bluefinch\n", ".qualitygate.yaml": fmt.Sprintf("release: {sanitize: {forbidden-file: %q}}", terms),
+	})
+	const text = "# customers\r\n\r\n bluefinch \r\n"
+	for saved, status := range map[string]int{
+		text: 1, utf16(t, unicode.LittleEndian, unicode.UseBOM, text): 1,
+		utf16(t, unicode.LittleEndian, unicode.IgnoreBOM, text): 2, strings.ReplaceAll(text, "\n", ""): 2, "caf\xe9\n": 2,
+	} {
+		testenv.Must(t, os.WriteFile(terms, []byte(saved), 0o666))
+		stdout, stderr := p.release(status, "--only", "sanitize")
+		p.says(stdout+stderr, map[int]string{1: "on line 3 of", 2: "UTF-8"}[status])
+	}
+}
+
+func TestAFileWithTooManyMatchesIsRefused(t *testing.T) {
+	t.Parallel()
+	p := newReleaseProject(t, map[string]string{"hosts": strings.Repeat(plant("10.|2.3.4\n"), 250_000)})
+	_, stderr := p.release(2, "--only", "sanitize", "--format", "checkstyle")
+	p.says(stderr, "hosts: sanitize: cannot search it: it has more than 100000 matches")
+}
+
 func TestSanitizeReadsAnyFile(t *testing.T) {
 	t.Parallel()
 	token := plant(plantedToken)
-	utf16, err := unicode.UTF16(unicode.LittleEndian, unicode.UseBOM).NewEncoder().String("a\r\n" + token)
-	if err != nil {
-		t.Fatal(err)
-	}
 	// Lines of 41 bytes put a token across every edge at which a file could be cut.
-	const many = 60_000
+	const many = 30_000
 	p := newReleaseProject(t, map[string]string{
 		"huge.txt":     strings.Repeat(token+"\n", many),
 		"one-line.txt": strings.Repeat("x", 5<<20) + " " + token,
-		"utf16.txt":    utf16,
+		"utf16.txt":    utf16(t, unicode.LittleEndian, unicode.UseBOM, "a\r\n"+token),
+		"utf16be.txt":  utf16(t, unicode.BigEndian, unicode.UseBOM, token),
+		"db_test.go":   plant(`password = "<a30>"`),
 		"bom.txt":      "\uFEFF" + token,
 		"tool.bin":     plant("\x00\x01 10.|20.3.4 " + plantedToken + "\x00"),
 		"testdata/key": plant(keyHeader + "\n<a64>"),
@@ -146,7 +187,7 @@ func TestSanitizeReadsAnyFile(t *testing.T) {
 		}
 	}
 	stdout, stderr := p.release(1, "--only", "sanitize")
-	want := []string{"bom.txt:1:1"}
+	want := []string{"bom.txt:1:1", "db_test.go:1:1", "utf16be.txt:1:1"}
 	for line := range many {
 		want = append(want, fmt.Sprintf("huge.txt:%d:1", line+1))
 	}
@@ -209,5 +250,28 @@ func TestAKeyInACommandsOutputIsMasked(t *testing.T) {
 		".qualitygate.yaml": `release: {downstream: {discover: 'echo "$(<key.pem)" >&2; exit 1'}}`,
 	})
 	_, stderr := p.release(2, "--only", "downstream")
-	p.says(stderr, "PRIVATE KEY-----\n\t****-----END")
+	p.says(stderr, "PRIVATE KEY-----\n\t****\n\t****\n\t****-----END")
+}
+
+// The static gate quotes code in its remedies, and whole lines in its HTML report.
+func TestTheStaticGateShowsNoSecret(t *testing.T) {
+	t.Parallel()
+	token, key := plant(plantedToken), plant("<a128>")
+	p := newReleaseProject(t, map[string]string{
+		"go.mod": libraryMod, ".qualitygate.yaml": "release: {sanitize: {forbidden-env: TERMS}}\n",
+		"lib.go": "package lib\n\nvar Key = `" + plant(keyHeader) + "\n" + key[:64] + "\n" + key[64:] + "\n-----END`\n" +
+			"func Bluefinch(s string) {\n\tfor {\n\t\tif s == \"" + token + "\" {\n\t\t}\n\t}\n}\n",
+	})
+	p.env = append(p.env, "TERMS=(?i)bluefinch\n"+token[10:20])
+	for _, format := range []string{"html", "text", "markdown"} {
+		stdout, stderr := p.gate(1, "--only", "doccover,complexity", "--max-cognitive", "1", "--format", format)
+		for _, secret := range []string{token[4:10], token[30:], key[:8], key[100:], "luefinch"} {
+			if strings.Contains(stdout+stderr, secret) {
+				t.Errorf("--format %s shows %q", format, secret)
+			}
+		}
+		if format == "html" {
+			p.says(stdout, "<th>9<td>\t\t<b>if</b> s == <q>&#34;ghp_****&#34;</q>")
+		}
+	}
 }

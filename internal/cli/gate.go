@@ -13,6 +13,7 @@ import (
 	"github.com/qualitygate/qualitygate/internal/catalog"
 	"github.com/qualitygate/qualitygate/internal/config"
 	"github.com/qualitygate/qualitygate/internal/progress"
+	"github.com/qualitygate/qualitygate/internal/release/sanitize"
 	"github.com/qualitygate/qualitygate/internal/report"
 	"github.com/qualitygate/qualitygate/internal/source"
 )
@@ -93,8 +94,16 @@ func (g gate) run(ctx context.Context, cmd *cli.Command) *report.Report {
 		err = g.check(ctx, j)
 	}
 	j.report.AddError(err)
+	if j.config != nil {
+		j.report.Mask = j.scanner().Mask
+	}
 	j.report.Finish()
 	return j.report
+}
+
+// scanner knows the project's secrets, which no gate's report may show.
+func (j *job) scanner() *sanitize.Scanner {
+	return sanitize.New(j.config.Release.Sanitize, j.set.Config, j.set.Base())
 }
 
 // open selects the packages and reads the config. A pattern that matches

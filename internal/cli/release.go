@@ -14,9 +14,9 @@ import (
 	"github.com/qualitygate/qualitygate/internal/finding"
 	"github.com/qualitygate/qualitygate/internal/glob"
 	"github.com/qualitygate/qualitygate/internal/release"
+	"github.com/qualitygate/qualitygate/internal/release/pack"
 	"github.com/qualitygate/qualitygate/internal/release/sanitize"
 	"github.com/qualitygate/qualitygate/internal/release/tree"
-	"github.com/qualitygate/qualitygate/internal/report"
 	"github.com/qualitygate/qualitygate/internal/source"
 )
 
@@ -68,11 +68,11 @@ func checkRelease(ctx context.Context, j *job) error {
 	if err := r.prepare(ctx); err != nil {
 		return err
 	}
-	j.report.Fields, j.report.Formats = map[string]any{}, map[string]report.Format{"text": releaseText}
+	j.report.Fields = map[string]any{}
 	var rows []releaseRow
 	for _, c := range releaseChecks {
 		row := releaseRow{Name: c.name, Status: checkSkipped, Detail: r.whySkipped(c)}
-		if row.Detail == "" && ctx.Err() == nil {
+		if row.Detail == "" {
 			j.progress.Set("%s", c.name)
 			result, err := c.run(r, ctx)
 			row = r.record(c.name, result, err)
@@ -103,7 +103,7 @@ func (r *releaseRun) prepare(ctx context.Context) (err error) {
 	if !slices.ContainsFunc(releaseChecks, func(c releaseCheck) bool { return r.whySkipped(c) == "" }) {
 		return errors.New("--only, --skip and the config's release.skip leave no check to run")
 	}
-	r.scanner = sanitize.New(r.opts.Sanitize, r.set.Config, r.set.Base())
+	r.scanner = r.job.scanner()
 	r.tree, err = tree.Open(ctx, r.set.Root)
 	return err
 }
@@ -154,7 +154,7 @@ func (r *releaseRun) excludes(patterns []string, file string) bool {
 
 // without drops the findings in files that the patterns match.
 func (r *releaseRun) without(patterns []string, findings []finding.Finding) []finding.Finding {
-	return slices.DeleteFunc(findings, func(f finding.Finding) bool { return r.excludes(patterns, f.File) })
+	return slices.DeleteFunc(findings, func(f finding.Finding) bool { return !pack.Fatal(f) && r.excludes(patterns, f.File) })
 }
 
 func (r *releaseRun) warnUnmatched(key string, patterns []string) {

@@ -46,13 +46,7 @@ func (r *releaseRun) modules() ([]*source.Module, error) {
 	if len(all) == 0 {
 		return nil, fmt.Errorf("there is no Go module with a package in %s", r.set.Root)
 	}
-	slices.SortFunc(all, func(a, b *source.Module) int { return strings.Compare(a.Dir, b.Dir) })
-	var around *source.Module
-	for _, m := range all {
-		if source.Within(m.Dir, r.report.Dir) {
-			around = m
-		}
-	}
+	around := r.around(all)
 	if around == nil || r.cmd.Bool("all-modules") {
 		return all, nil
 	}
@@ -63,6 +57,17 @@ func (r *releaseRun) modules() ([]*source.Module, error) {
 		}
 	}
 	return []*source.Module{around}, nil
+}
+
+// around sorts the modules, and gives the innermost that holds the working directory, or nil.
+func (r *releaseRun) around(modules []*source.Module) (around *source.Module) {
+	slices.SortFunc(modules, func(a, b *source.Module) int { return strings.Compare(a.Dir, b.Dir) })
+	for _, m := range modules {
+		if source.Within(m.Dir, r.report.Dir) {
+			around = m
+		}
+	}
+	return around
 }
 
 // contract is `contracts --check --since` the last tag.
@@ -91,14 +96,15 @@ func (r *releaseRun) contract(ctx context.Context) (release.Result, error) {
 
 // lastTag gives "" before the first release.
 func (r *releaseRun) lastTag(ctx context.Context, set *source.Set) (string, error) {
+	var modulePath string
+	if m := r.around(set.Modules()); m != nil && m.Dir == set.Root {
+		modulePath = m.Path
+	} else if r.cmd.IsSet("version") && len(set.Modules()) > 0 {
+		return "", errors.New("the snapshots are those of the whole workspace, so they cannot judge the version of a module below its root: " +
+			"give the module its own, by running qualitygate in its directory with GOWORK=off")
+	}
 	if since := r.cmd.String("since"); since != "" {
 		return since, nil
-	}
-	var modulePath string
-	for _, m := range set.Modules() {
-		if m.Dir == set.Root {
-			modulePath = m.Path
-		}
 	}
 	history, err := tags.Read(ctx, set.Root, modulePath)
 	if err != nil {

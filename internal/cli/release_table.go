@@ -1,7 +1,6 @@
 package cli
 
 import (
-	"bytes"
 	"cmp"
 	"encoding/json"
 	"fmt"
@@ -32,30 +31,27 @@ type releaseRow struct {
 	Detail   string        `json:"detail"`
 }
 
-// record puts a check's result in the report, and gives its row. All text is
-// masked here, since any check may quote a secret: in a link, a file's name or
-// a test's output.
+// record puts a check's result in the report, and gives its row. The report
+// masks its messages. Names and data are masked here, since only this gate says
+// that they are secret.
 func (r *releaseRun) record(name string, result release.Result, err error) releaseRow {
 	mask := r.scanner.Mask
 	findings := r.without(r.opts.Exclude, result.Findings)
 	for _, f := range findings {
-		f.Rule, f.File, f.Message, f.Remedy, f.Symbol = name, r.maskPath(f.File), mask(f.Message), mask(f.Remedy), mask(f.Symbol)
-		f.Package = mask(f.Package)
+		f.Rule, f.File, f.Package, f.Symbol = name, r.maskPath(f.File), mask(f.Package), mask(f.Symbol)
 		for i, related := range f.Related {
-			f.Related[i].File, f.Related[i].Message = r.maskPath(related.File), mask(related.Message)
+			f.Related[i].File, f.Related[i].Symbol = r.maskPath(related.File), mask(related.Symbol)
 		}
 		r.report.Findings = append(r.report.Findings, f)
 	}
 	for _, p := range finding.Problems(err) {
-		p.File, p.Message = r.maskPath(p.File), name+": "+mask(p.Message)
+		p.File, p.Message = r.maskPath(p.File), name+": "+p.Message
 		r.report.AddError(p)
 	}
 	for _, note := range result.Notes {
-		r.report.Notes = append(r.report.Notes, name+": "+mask(note))
+		r.report.Notes = append(r.report.Notes, name+": "+note)
 	}
-	for _, warning := range result.Warnings {
-		r.report.Warnings = append(r.report.Warnings, mask(warning))
-	}
+	r.report.Warnings = append(r.report.Warnings, result.Warnings...)
 	if result.Data != nil {
 		r.report.Fields[name] = r.maskData(result.Data)
 	}
@@ -105,16 +101,6 @@ func (r *releaseRun) maskData(data any) any {
 	encoded, _ := json.Marshal(data) // it is structs of strings and numbers
 	_ = json.Unmarshal(encoded, &plain)
 	return walk(plain)
-}
-
-// releaseText begins the message of a contract's change with its class.
-func releaseText(out *bytes.Buffer, r *report.Report, style report.Style) error {
-	classed := *r
-	classed.Findings = slices.Clone(r.Findings)
-	for i, f := range r.Findings {
-		classed.Findings[i].Message = strings.TrimPrefix(f.Change+": "+f.Message, ": ")
-	}
-	return report.Text(out, &classed, style)
 }
 
 // conclude ends the report with the table.

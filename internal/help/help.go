@@ -37,7 +37,7 @@ func For(name string) Page {
 
 func vetPage(r catalog.Rule) Page {
 	summary, rest, _ := strings.Cut(strings.TrimSpace(r.Analyzer.Doc), "\n\n")
-	printer := comment.Printer{DocLinkBaseURL: "https://pkg.go.dev", HeadingLevel: 2, HeadingID: func(*comment.Heading) string { return "" }}
+	printer := comment.Printer{DocLinkBaseURL: "https://pkg.go.dev"}
 	body := printer.Markdown(new(comment.Parser).Parse(rest))
 	return foreignPage(r, summary, string(body), "This is a rule of go vet")
 }

@@ -103,7 +103,7 @@ type Alerts struct {
 	Kinds []string `yaml:"kinds" check:"oneof=dependabot|secret-scanning|code-scanning"`
 }
 
-var repoName = regexp.MustCompile(`^[\w.-]+/[\w.-]+$`)
+var repoName = regexp.MustCompile(`^[\w-]+/\.*[\w-][\w.-]*$`)
 
 // Validate refuses a repository's name that would lead to another URL, and a
 // check that could not fail.

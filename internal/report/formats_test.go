@@ -218,6 +218,7 @@ func TestFingerprintsSurviveEditsAndTellRepeatsApart(t *testing.T) {
 			{Rule: "SA4006", Symbol: "F", Message: "this value of err is never used"},
 			{Rule: "SA4006", Symbol: "G", Message: "this value of err is never used"},
 			{Rule: "doccover", Metric: "package", Message: "package a has no package comment"},
+			{Rule: "dircap", Score: score, Limit: 10, Message: fmt.Sprint("a has ", score)},
 		} {
 			f.Package, f.Place = "example.com/a", at(r, file, line+i)
 			r.Findings = append(r.Findings, f)
@@ -232,8 +233,50 @@ func TestFingerprintsSurviveEditsAndTellRepeatsApart(t *testing.T) {
 	if !slices.Equal(before, after) {
 		t.Errorf("fingerprints went from %v to %v", before, after)
 	}
-	if distinct := slices.Compact(slices.Sorted(slices.Values(before))); len(distinct) != 7 {
-		t.Errorf("7 findings have the fingerprints %v", before)
+	if distinct := slices.Compact(slices.Sorted(slices.Values(before))); len(distinct) != 8 {
+		t.Errorf("8 findings have the fingerprints %v", before)
+	}
+}
+
+func TestAFindingAboutAFileKeepsItsFingerprintWhenAnotherIsMended(t *testing.T) {
+	last := func(files ...string) string {
+		r := project(t, nil)
+		for _, file := range files {
+			r.Findings = append(r.Findings, finding.Finding{Rule: "doccover", Metric: "file", Package: "example.com/a", Place: at(r, file, 1), Message: "no comment"})
+		}
+		return gjson.Get(render(t, r, "gitlab"), "@reverse.0.fingerprint").Str
+	}
+	if before, after := last("a.go", "b.go"), last("b.go"); before != after || before == last("a.go") {
+		t.Errorf("the fingerprint went from %s to %s", before, after)
+	}
+}
+
+func TestEachFileGetsOneFormat(t *testing.T) {
+	outputs, err := report.ParseOutputs([]string{"json", "json", "lcov=a"}, []string{"lcov"})
+	if want := []report.Output{{Format: "json"}, {Format: "lcov", File: "a"}}; err != nil || !slices.Equal(outputs, want) {
+		t.Errorf("the outputs are %v (%v)", outputs, err)
+	}
+	if _, err := report.ParseOutputs([]string{"json=a", "sarif=./a"}, nil); err == nil {
+		t.Error("one report may overwrite another")
+	}
+	// The gate stopped before it could offer the format.
+	var out bytes.Buffer
+	if err := project(t, nil).Write([]report.Output{{Format: "lcov"}}, &out); err != nil || out.Len() > 0 {
+		t.Errorf("the output is %q (%v)", &out, err)
+	}
+}
+
+func TestAColumnStaysInBytesWithoutItsSource(t *testing.T) {
+	r := project(t, map[string]string{"a.go": strings.Repeat("é", 5000), "huge.txt": "ééé"})
+	if err := os.Truncate(at(r, "huge.txt", 0).File, 33<<20); err != nil {
+		t.Fatal(err)
+	}
+	for _, p := range []finding.Place{{File: "a.go", Line: 1, Column: 9001}, {File: "a.go", Line: 7, Column: 5}, {File: "huge.txt", Line: 1, Column: 5}, {File: ".", Line: 1, Column: 5}, {File: "a.go", Column: 5}} {
+		p.File = at(r, p.File, 0).File
+		r.Findings = []finding.Finding{{Rule: "sanitize", Related: []finding.Related{{Place: p}}}}
+		if got := gjson.Get(render(t, r, "sarif"), "runs.0.results.0.relatedLocations.0.physicalLocation.region.startColumn").Int(); int(got) != p.Column {
+			t.Errorf("%v has the column %d", p, got)
+		}
 	}
 }
 
@@ -303,9 +346,10 @@ func TestHTMLSaysWhatSourceItLeavesOut(t *testing.T) {
 		{Rule: "dupdetect", Place: whole, Symbol: "F", Related: slices.Repeat([]finding.Related{{Place: whole, Symbol: "G", Message: "copy in G"}}, 5)},
 		{Rule: "complexity", Place: whole, Related: []finding.Related{{Place: at(r, "a.go", 100), Message: "+1 if"}}},
 	}
+	r.Findings[0].Related = slices.Insert(r.Findings[0].Related, 0, finding.Related{Place: whole, Message: "differs here"})
 	out := render(t, r, "html")
 	for text, want := range map[string]int{
-		"<figcaption>": 4, "<li>a.go:1: copy in G": 2, "<td>30 lines": 4, "(200 more bytes)": 5, "<td>95 lines": 1, "<td>46 lines": 1,
+		"<figcaption>": 4, "<li>a.go:1: differs here": 1, "<li>a.go:1: copy in G": 2, "<td>30 lines": 4, "(200 more bytes)": 5, "<td>95 lines": 1, "<td>46 lines": 1,
 	} {
 		if got := strings.Count(out, text); got != want {
 			t.Errorf("%q appears %d times, want %d", text, got, want)

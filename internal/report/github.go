@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"errors"
 	"fmt"
+	"io"
 	"os"
 	"strings"
 )
@@ -60,10 +61,7 @@ func addJobSummary(r *Report, path string) error {
 	if err != nil {
 		return fmt.Errorf("GITHUB_STEP_SUMMARY: %w", err)
 	}
-	room := maxJobSummary - 1
-	if info, err := f.Stat(); err == nil {
-		room -= int(info.Size())
-	}
-	_, err = f.WriteString("\n" + markdown(r, room))
+	size, _ := f.Seek(0, io.SeekEnd) // 0 for a pipe
+	_, err = f.WriteString("\n" + markdown(r, maxJobSummary-1-int(size)))
 	return errors.Join(err, f.Close())
 }

@@ -85,7 +85,11 @@ func writeHTML(out *bytes.Buffer, r *Report, _ Style) error {
 
 	var text bytes.Buffer
 	err := template.Must(template.New("").Funcs(template.FuncMap{
-		"inline": Inline, "multiline": multiline, "count": Count, "quoted": quoted,
+		// The page is made to be passed on, so here names are masked too.
+		"inline":    func(text string) string { return Inline(r.mask(text)) },
+		"multiline": func(text string) string { return multiline(r.mask(text)) },
+		"count":     Count,
+		"quoted":    quoted,
 	}).Parse(pageHTML)).Execute(&text, p)
 	out.Write(bytes.ReplaceAll(text.Bytes(), []byte(logCommand), []byte("##&#91;")))
 	return err
@@ -100,6 +104,7 @@ func pagePackages(r *Report, findings []finding.Finding) []pagePackage {
 		weights[i] = len(g.findings)
 	}
 	files := newSources(r.Root)
+	files.prepare = r.mask
 	packages := make([]pagePackage, len(groups))
 	for i, t := range treemap.Layout(weights, mapArea) {
 		g, p := groups[i], &packages[i]
@@ -109,7 +114,7 @@ func pagePackages(r *Report, findings []finding.Finding) []pagePackage {
 		}
 		p.Tile = treemap.Rect{X: 100 * t.X / mapArea.W, Y: 100 * t.Y / mapArea.H, W: 100 * t.W / mapArea.W, H: 100 * t.H / mapArea.H}
 		for _, f := range g.findings {
-			// Other gates point at snapshots, and at secrets, which a report must not spread.
+			// Other gates point at snapshots, or at what should not be published.
 			p.Findings = append(p.Findings, illustrate(f, files, r.Gate == "static"))
 		}
 	}

@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"io"
 	"maps"
+	"path/filepath"
 	"slices"
 	"strings"
 
@@ -48,6 +49,9 @@ func ParseOutputs(values, own []string) ([]Output, error) {
 	taken := map[string]string{}
 	for _, value := range values {
 		name, file, _ := strings.Cut(value, "=")
+		if file != "" {
+			file = filepath.Clean(file)
+		}
 		if valid := Names(own); !slices.Contains(valid, name) {
 			return nil, fmt.Errorf("--format: unknown format %q%s", name, spelling.Hint(name, valid))
 		}

@@ -39,6 +39,8 @@ type Report struct {
 	Fields map[string]any
 	// Formats are the gate's own. They come before common ones of the same name.
 	Formats map[string]Format
+	// Mask hides the secrets in a text and keeps its lines. It may be nil.
+	Mask func(string) string
 }
 
 // A Summary counts what was checked, and what was left out.
@@ -80,8 +82,9 @@ func (r *Report) ExitCode() int {
 	return Passed
 }
 
-// Finish puts the report in order, once the gate has filled it.
+// Finish masks the report and puts it in order, once the gate has filled it.
 func (r *Report) Finish() {
+	r.maskMessages()
 	finding.Sort(r.Findings)
 	r.Problems = finding.SortProblems(r.Problems)
 	r.Summary.Findings = len(r.Findings)

@@ -3,10 +3,12 @@ package report
 import (
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"unicode/utf16"
 
 	"github.com/qualitygate/qualitygate/internal/finding"
+	"github.com/qualitygate/qualitygate/internal/source"
 )
 
 const byteOrderMark = "\uFEFF"
@@ -15,28 +17,35 @@ const byteOrderMark = "\uFEFF"
 type sources struct {
 	base  string
 	files map[string][]string
+	// prepare sees a file's whole text first.
+	prepare func(string) string
 }
 
-func newSources(base string) sources { return sources{base, map[string][]string{}} }
+func newSources(base string) sources { return sources{base, map[string][]string{}, strings.Clone} }
 
 // lines gives a file's lines with their ends, or none if it cannot be read: a
-// finding stands without its source.
+// finding stands without its source. A release check may point at a file of any
+// size, or at a link to a device.
 func (s sources) lines(file string) []string {
-	lines, ok := s.files[file]
-	if !ok {
-		data, _ := os.ReadFile(filepath.Join(s.base, file))
-		for line := range strings.Lines(string(data)) {
-			lines = append(lines, line)
+	if _, read := s.files[file]; !read {
+		var data []byte
+		path := filepath.Join(s.base, file)
+		if info, err := os.Stat(path); err == nil && info.Mode().IsRegular() && info.Size() <= source.MaxFileSize {
+			data, _ = os.ReadFile(path)
 		}
-		s.files[file] = lines
+		s.files[file] = slices.Collect(strings.Lines(s.prepare(string(data))))
 	}
-	return lines
+	return s.files[file]
 }
+
+// maxColumn is where columns stay in bytes: converting those of a minified file
+// would take quadratic time.
+const maxColumn = 4096
 
 // column turns a place's column from bytes, which Go counts, into the UTF-16
 // units that editors and SARIF count.
 func (s sources) column(p finding.Place) int {
-	if p.Column <= 1 || p.Line < 1 || p.Line > len(s.lines(p.File)) {
+	if p.Column <= 1 || p.Column > maxColumn || p.Line < 1 || p.Line > len(s.lines(p.File)) {
 		return p.Column
 	}
 	line := s.lines(p.File)[p.Line-1]

@@ -12,7 +12,7 @@ import (
 // Text writes one line for each finding, and under it the places that it refers
 // to. The increments of a score are summed up by its remedy instead.
 func Text(out *bytes.Buffer, r *Report, style Style) error {
-	for _, f := range r.Relative(r.Dir) {
+	for _, f := range r.classed(r.Dir) {
 		if f.File != "" {
 			out.WriteString(style.Bold(Inline(f.Location()+":")) + " ")
 		}
@@ -66,11 +66,7 @@ func (s Summary) unchecked() []string {
 func (r *Report) cautions() []string { return append(r.Summary.unchecked(), r.Warnings...) }
 
 // warn adds a warning once, however many files a format is written to.
-func (r *Report) warn(warning string) {
-	if !slices.Contains(r.Warnings, warning) {
-		r.Warnings = append(r.Warnings, warning)
-	}
-}
+func (r *Report) warn(warning string) { r.Warnings = slices.Compact(append(r.Warnings, warning)) }
 
 // Headline gives the verdict's counts in one line.
 func (r *Report) Headline() string {

@@ -142,7 +142,7 @@ func list[T any](ctx context.Context, dir, endpoint string) ([]T, error) {
 		Env: append(os.Environ(), "GH_DEBUG=0", "DEBUG=", "GH_FORCE_TTY=", "CLICOLOR_FORCE=0", "GH_NO_UPDATE_NOTIFIER=1"),
 	})
 	pages, undecoded := command.Decode[[]T](out)
-	if err == nil && (undecoded != nil || pages == nil) {
+	if err == nil && (undecoded != nil || pages == nil || pages[0] == nil) {
 		err = errors.New("the reply is not a JSON list")
 	}
 	return slices.Concat(pages...), err

@@ -93,9 +93,9 @@ func Check(ctx context.Context, modules []*source.Module, opts release.Audit, ta
 // checkLocal refuses a directory that is no database. The scanner would take it
 // for one that knows of no vulnerability.
 func checkLocal(db string) error {
-	u, err := url.Parse(db)
-	if err != nil || u.Scheme != "file" {
-		return err
+	u, _ := url.Parse(db) // the config, or the flag, has checked it
+	if u.Scheme != "file" {
+		return nil
 	}
 	dir := u.Path
 	if runtime.GOOS == "windows" {
@@ -156,9 +156,11 @@ func (e exposure) target() string { return e.Trace[0].Package + "." + e.Trace[0]
 // caller gives the last call in m on the way to the vulnerable code.
 func (e exposure) caller(m *source.Module) finding.Related {
 	call := finding.Related{Place: finding.Place{File: filepath.Join(m.Dir, "go.mod")}, Message: "reaches " + e.target()}
-	if i := slices.IndexFunc(e.Trace, func(f frame) bool { return f.Module == m.Path && f.Position.Filename != "" }); i >= 0 {
-		at := e.Trace[i].Position
-		call.Place, call.Symbol = finding.Place{File: filepath.Join(m.Dir, at.Filename), Line: at.Line, Column: at.Column}, e.Trace[i].Function
+	for _, f := range slices.Backward(e.Trace) {
+		if at := f.Position; f.Module == m.Path {
+			call.Place = finding.Place{File: filepath.Join(m.Dir, cmp.Or(at.Filename, "go.mod")), Line: at.Line, Column: at.Column}
+			call.Symbol = f.Function
+		}
 	}
 	return call
 }

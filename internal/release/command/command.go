@@ -8,6 +8,8 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"regexp"
+	"slices"
 	"strings"
 
 	"github.com/qualitygate/qualitygate/internal/shell"
@@ -24,10 +26,28 @@ func (f *Failure) Error() string {
 	return strings.TrimSpace(fmt.Sprintf("`%s` exited with %d\n%s", f.Name, f.Status, f.Stderr))
 }
 
+// maxOutput is the most that a command may print to stdout, or to stderr.
+const maxOutput = 128 << 20
+
+type capped struct{ data []byte }
+
+func (c *capped) Write(p []byte) (int, error) {
+	if len(c.data)+len(p) > maxOutput {
+		return 0, fmt.Errorf("the command printed more than the limit of %d MiB", maxOutput>>20)
+	}
+	c.data = append(c.data, p...)
+	return len(p), nil
+}
+
+// repositoryVariable matches what git sets for a hook. With it, a checkout or a
+// test in another directory would write to the user's repository.
+var repositoryVariable = regexp.MustCompile(`^GIT_(?:DIR|WORK_TREE|INDEX_FILE|COMMON_DIR)=`)
+
 // Output runs c and gives its stdout, also beside an error.
 func Output(ctx context.Context, c shell.Command) ([]byte, error) {
-	var stdout, stderr bytes.Buffer
+	var stdout, stderr capped
 	c.Stdout, c.Stderr = &stdout, &stderr
+	c.Env = slices.DeleteFunc(slices.Clone(c.Env), repositoryVariable.MatchString)
 	status, err := c.Run(ctx)
 	if err == nil && status != 0 {
 		name := c.Line
@@ -37,9 +57,9 @@ func Output(ctx context.Context, c shell.Command) ([]byte, error) {
 			}
 			name += " " + arg
 		}
-		err = &Failure{strings.TrimSpace(name), status, strings.TrimSpace(stderr.String())}
+		err = &Failure{strings.TrimSpace(name), status, strings.TrimSpace(string(stderr.data))}
 	}
-	return stdout.Bytes(), err
+	return stdout.data, err
 }
 
 // Go runs the go command on the module in dir alone, whatever workspace is around it.

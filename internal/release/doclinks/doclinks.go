@@ -3,7 +3,6 @@
 package doclinks
 
 import (
-	"bytes"
 	"cmp"
 	"context"
 	"errors"
@@ -25,14 +24,6 @@ import (
 	"github.com/qualitygate/qualitygate/internal/release/tree"
 	"github.com/qualitygate/qualitygate/internal/report"
 	"github.com/qualitygate/qualitygate/internal/source"
-)
-
-// A Markdown file is refused above maxPage bytes, and for a line with more than
-// maxNesting quotes and lists, or maxLinks links: parsing those takes quadratic time.
-const (
-	maxPage    = 4 << 20
-	maxNesting = 200
-	maxLinks   = 2000
 )
 
 // A site is a repository as GitHub shows it.
@@ -98,7 +89,7 @@ func newSite(ctx context.Context, t *tree.Tree) *site {
 				if err = cmp.Or(err, checkLines(f.Abs, text)); err != nil {
 					return nil, err
 				}
-				return parsePage(text), nil
+				return parsePage(f.Abs, text)
 			})
 		}
 	}
@@ -127,22 +118,6 @@ func read(ctx context.Context, t *tree.Tree, f tree.File, limit int) ([]byte, er
 		return nil, finding.Problemf(f.Abs, 0, "the file is larger than %d MiB: split it, or list it in release.docs.exclude", limit>>20)
 	}
 	return text, nil
-}
-
-func checkLines(file string, text []byte) error {
-	number := 0
-	for line := range bytes.Lines(text) {
-		number++
-		markers := line[:len(line)-len(bytes.TrimLeft(line, "> \t-*+.0123456789"))]
-		depth := 0
-		for _, marker := range []string{">", "- ", "* ", "+ ", ". "} {
-			depth += bytes.Count(markers, []byte(marker))
-		}
-		if depth > maxNesting || bytes.Count(line, []byte("](")) > maxLinks {
-			return finding.Problemf(file, number, "the line nests deeper than %d or has more than %d links", maxNesting, maxLinks)
-		}
-	}
-	return nil
 }
 
 func (s *site) check(f tree.File, keys []string, result *release.Result) error {

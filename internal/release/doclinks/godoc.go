@@ -76,7 +76,7 @@ func (l *library) check(f tree.File, result *release.Result) error {
 	if ast.IsGenerated(g.syntax) {
 		return nil
 	}
-	g.checkDoc(g.syntax.Doc, nil)
+	g.checkDoc(g.syntax.Doc, g.syntax.Name)
 	for _, decl := range g.syntax.Decls {
 		g.checkDecl(decl)
 	}
@@ -97,7 +97,7 @@ func (g *goFile) checkDecl(decl ast.Decl) {
 	})
 }
 
-func (g *goFile) checkDoc(doc *ast.CommentGroup, decl ast.Decl) {
+func (g *goFile) checkDoc(doc *ast.CommentGroup, decl ast.Node) {
 	text := doc.Text()
 	if !strings.Contains(text, "[") {
 		return
@@ -116,23 +116,17 @@ func (g *goFile) checkDoc(doc *ast.CommentGroup, decl ast.Decl) {
 
 // prose reports whether a word in brackets is probably not meant as a link:
 // [OPTIONS] or [RFC1234], or a type parameter.
-func prose(name string, decl ast.Decl) bool {
-	found := name == strings.ToUpper(name)
-	typeParams := func(list *ast.FieldList) {
-		found = found || list != nil && slices.Contains(fieldNames(list), name)
+func prose(name string, decl ast.Node) bool {
+	var params []string
+	for n := range ast.Preorder(decl) {
+		switch n := n.(type) {
+		case *ast.FuncType:
+			params = append(params, fieldNames(cmp.Or(n.TypeParams, &ast.FieldList{}))...)
+		case *ast.TypeSpec:
+			params = append(params, fieldNames(cmp.Or(n.TypeParams, &ast.FieldList{}))...)
+		}
 	}
-	if decl != nil {
-		ast.Inspect(decl, func(n ast.Node) bool {
-			switch n := n.(type) {
-			case *ast.FuncType:
-				typeParams(n.TypeParams)
-			case *ast.TypeSpec:
-				typeParams(n.TypeParams)
-			}
-			return !found
-		})
-	}
-	return found
+	return name == strings.ToUpper(name) || slices.Contains(params, name)
 }
 
 func docLinks(blocks []comment.Block) []*comment.DocLink {

@@ -16,6 +16,8 @@ import (
 	"github.com/yuin/goldmark/parser"
 	"github.com/yuin/goldmark/text"
 	"github.com/yuin/goldmark/util"
+
+	"github.com/qualitygate/qualitygate/internal/finding"
 )
 
 // A page is what matters of a Markdown file.
@@ -39,13 +41,9 @@ type link struct {
 	image  bool
 }
 
-var markdown = sync.OnceValue(func() parser.Parser {
-	return goldmark.New(goldmark.WithExtensions(extension.Table, extension.Footnote)).Parser()
-})
-
 var frontMatter = regexp.MustCompile(`\A---[ \t]*\r?\n((?s:.*?\n)??)---[ \t]*(?:\r?\n|\z)`)
 
-func parsePage(source []byte) *page {
+func parsePage(file string, source []byte) (*page, error) {
 	p := &page{source: source, anchors: map[string]bool{}, repeats: map[string]int{}}
 	for i, b := range source {
 		if b == '\n' {
@@ -56,13 +54,19 @@ func parsePage(source []byte) *page {
 		p.frontMatter = bytes.Clone(m[1])
 		copy(source, bytes.Repeat([]byte("\n"), len(m[0]))) // so that offsets stay
 	}
-	_ = ast.Walk(markdown().Parse(text.NewReader(source)), func(n ast.Node, entering bool) (ast.WalkStatus, error) {
+	counter := &markCounter{}
+	markdown := goldmark.New(goldmark.WithExtensions(extension.Table, extension.Footnote),
+		goldmark.WithParserOptions(parser.WithInlineParsers(util.Prioritized(counter, 0))))
+	document := markdown.Parser().Parse(text.NewReader(source))
+	if line, _ := p.position(counter.overAt); counter.overAt > 0 {
+		return nil, finding.Problemf(file, line, "the paragraph has more than %d brackets, stars and underscores: split it", maxMarks)
+	}
+	return p, ast.Walk(document, func(n ast.Node, entering bool) (ast.WalkStatus, error) {
 		if entering {
 			p.visit(n)
 		}
 		return ast.WalkContinue, nil
 	})
-	return p
 }
 
 func (p *page) visit(n ast.Node) {

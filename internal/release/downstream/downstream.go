@@ -99,6 +99,9 @@ func Check(ctx context.Context, req Request) (release.Result, error) {
 		result.Notes = append(result.Notes, strings.TrimSuffix(fmt.Sprintf("%s: %s, kept in %s", t.Module, t.Status, t.Dir), ", kept in "))
 	}
 	result.Data, result.Detail = outcomes, report.Count(len(dependents), "dependent")
+	if excused := slices.DeleteFunc(slices.Clone(outcomes), func(o outcome) bool { return o.Status != alreadyFailing }); len(excused) > 0 {
+		result.Detail += fmt.Sprintf(" (%d %s)", len(excused), alreadyFailing)
+	}
 	if left > 0 {
 		result.Detail += fmt.Sprintf(", and %d over the limit", left)
 	}

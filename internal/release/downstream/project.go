@@ -8,6 +8,7 @@ import (
 	"io/fs"
 	"maps"
 	"os"
+	"path"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -17,6 +18,8 @@ import (
 	"github.com/qualitygate/qualitygate/internal/atomicfile"
 	"github.com/qualitygate/qualitygate/internal/release/command"
 	"github.com/qualitygate/qualitygate/internal/release/tags"
+	"github.com/qualitygate/qualitygate/internal/shell"
+	"github.com/qualitygate/qualitygate/internal/source"
 )
 
 // An origin is where a dependent's source is, which is never written to.
@@ -30,8 +33,8 @@ func (t *trial) fetch(ctx context.Context) (origin, error) {
 		}
 		return origin{Dir: name, GoMod: filepath.Join(name, "go.mod")}, nil
 	}
-	path, version, _ := strings.Cut(name, "@")
-	out, err := command.Go(ctx, t.temp, os.Environ(), "mod", "download", "-json", path+"@"+cmp.Or(version, "latest"))
+	modulePath, version, _ := strings.Cut(name, "@")
+	out, err := command.Go(ctx, t.temp, os.Environ(), "mod", "download", "-json", modulePath+"@"+cmp.Or(version, "latest"))
 	origins, _ := command.Decode[origin](out)
 	switch {
 	case len(origins) == 0:
@@ -39,23 +42,25 @@ func (t *trial) fetch(ctx context.Context) (origin, error) {
 	case origins[0].Error != "":
 		return origin{}, errors.New(origins[0].Error)
 	}
-	t.Module = path + "@" + origins[0].Version
+	t.Module = modulePath + "@" + origins[0].Version
 	return origins[0], nil
 }
 
-// withoutClutter hides what a copy of a module does not need.
+// withoutClutter hides what a copy of a module does not need, and the go.mod that
+// it gets anew: were that a link, the original would be written to.
 type withoutClutter struct{ fs.ReadLinkFS }
 
 func (w withoutClutter) ReadDir(name string) ([]fs.DirEntry, error) {
 	entries, err := fs.ReadDir(w.ReadLinkFS, name)
 	return slices.DeleteFunc(entries, func(e fs.DirEntry) bool {
-		return e.Name() == ".git" || e.Name() == "node_modules" || name == "." && e.Name() == "vendor"
+		return slices.Contains([]string{".git", "node_modules"}, e.Name()) || path.Join(name, e.Name()) == "go.mod"
 	}), err
 }
 
-// copyTo makes a project of the dependent in dir, in which the modules that are
-// the keys of dirs come from those directories.
-func (o origin) copyTo(dir string, dirs map[string]string) error {
+// copyTo makes a project of the dependent in dir. There a released module comes
+// from its directory in dirs, or else in the version that is required: the
+// dependent's own replace of it may well lead to the work tree.
+func (o origin) copyTo(dir string, released []*source.Module, dirs map[string]string) error {
 	text, err := os.ReadFile(o.GoMod)
 	if err != nil {
 		return err
@@ -72,18 +77,17 @@ func (o origin) copyTo(dir string, dirs map[string]string) error {
 		// A published module may name directories that were not published with it.
 		_, missing := os.Stat(target.Path)
 		_ = file.DropReplace(old.Path, old.Version) // these edits never fail
-		if dirs[old.Path] == "" && (target.Version != "" || missing == nil) {
+		ours := slices.ContainsFunc(released, func(m *source.Module) bool { return m.Path == old.Path })
+		if !ours && (target.Version != "" || missing == nil) {
 			_ = file.AddReplace(old.Path, old.Version, target.Path, target.Version)
 		}
 	}
-	for _, path := range slices.Sorted(maps.Keys(dirs)) {
-		_ = file.AddReplace(path, "", dirs[path], "")
+	for _, modulePath := range slices.Sorted(maps.Keys(dirs)) {
+		_ = file.AddReplace(modulePath, "", dirs[modulePath], "")
 	}
 	file.Cleanup()
-	if err := os.CopyFS(dir, withoutClutter{os.DirFS(o.Dir).(fs.ReadLinkFS)}); err != nil {
-		return err
-	}
-	return atomicfile.Write(filepath.Join(dir, "go.mod"), modfile.Format(file.Syntax))
+	return cmp.Or(os.CopyFS(dir, withoutClutter{os.DirFS(o.Dir).(fs.ReadLinkFS)}),
+		atomicfile.Write(filepath.Join(dir, "go.mod"), modfile.Format(file.Syntax)))
 }
 
 // lastRelease checks out the last tag of each module that has one. With none,
@@ -92,23 +96,22 @@ func (t *trial) lastRelease(ctx context.Context) (name string, dirs map[string]s
 	dirs = map[string]string{}
 	var names []string
 	for i, m := range t.Released {
+		var tag string
 		history, err := tags.Read(ctx, m.Dir, m.Path)
+		if err == nil {
+			tag, err = history.Last(t.Version)
+		}
+		if tag != "" {
+			checkout := filepath.Join(t.temp, fmt.Sprint("release", i))
+			dirs[m.Path], names = filepath.Join(checkout, history.Repo.Prefix), append(names, tag)
+			up := "./" + strings.Repeat("../", strings.Count(history.Repo.Prefix, "/"))
+			_, err = command.Output(ctx, shell.Command{
+				Args: []string{"git", "clone", "--quiet", "--shared", "--branch", tag, "--", up, checkout}, Dir: m.Dir, Env: os.Environ(),
+			})
+		}
 		if err != nil {
 			return "", nil, err
 		}
-		tag, err := history.Last(t.Version)
-		if err != nil {
-			return "", nil, err
-		}
-		if tag == "" {
-			continue
-		}
-		checkout := filepath.Join(t.temp, fmt.Sprint("release", i))
-		up := "./" + strings.Repeat("../", strings.Count(history.Repo.Prefix, "/"))
-		if _, err := history.Repo.Output(ctx, "clone", "--quiet", "--shared", "--branch", tag, "--", up, checkout); err != nil {
-			return "", nil, err
-		}
-		dirs[m.Path], names = filepath.Join(checkout, history.Repo.Prefix), append(names, tag)
 	}
 	return cmp.Or(strings.Join(names, ", "), "the version that it requires"), dirs, nil
 }

@@ -63,6 +63,10 @@ func (d *dryRun) members(ctx context.Context) []zip.File {
 			d.Notes = append(d.Notes, "the submodule "+name+" does not ship")
 		case inside:
 			members = append(members, m)
+			if _, err := m.Lstat(); err == nil && f.Overlooked {
+				d.Add(d.file(name), "dirty", "git overlooks changes to the file, so it may not be what is committed",
+					"run `git update-index --no-assume-unchanged` and `git update-index --no-skip-worktree` on it")
+			}
 		case f.Path == "LICENSE":
 			inherited = []zip.File{m}
 		}
@@ -130,10 +134,7 @@ func (a *archive) unpack(dir string) (string, error) {
 	version := module.Version{Path: "example.com/module", Version: "v0.0.0"}
 	name, unpacked := filepath.Join(dir, "module.zip"), filepath.Join(dir, "module")
 	f, err := os.Create(name)
-	if err == nil {
-		err = errors.Join(zip.Create(f, version, a.members), f.Close())
-	}
-	if err == nil {
+	if err = cmp.Or(err, zip.Create(f, version, a.members), f.Close()); err == nil {
 		err = zip.Unzip(unpacked, version, name)
 	}
 	return unpacked, err

@@ -1,6 +1,7 @@
 package pack
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"os"
@@ -20,7 +21,7 @@ import (
 // checkInstall asks whether others can use the module: they get its zip, and
 // none of its replace and exclude directives.
 func (d *dryRun) checkInstall(ctx context.Context, a archive) error {
-	blocked := d.checkDirectives()
+	d.checkDirectives()
 	switch {
 	case a.refused:
 		return nil
@@ -38,30 +39,26 @@ func (d *dryRun) checkInstall(ctx context.Context, a archive) error {
 		err = d.download(ctx, dir)
 	}
 	if err != nil {
-		return d.blameReplacements(err, blocked)
+		return d.blameReplacements(err)
 	}
 	_, err = command.Go(ctx, dir, os.Environ(), "build", "-mod=mod", "-buildvcs=false", "-o", os.DevNull, "./...")
-	failure, failed := errors.AsType[*command.Failure](err)
-	if err != nil && !failed {
-		return err
-	}
-	left, err := d.leftBehind(ctx, a)
-	if failed {
+	left, unlisted := d.leftBehind(ctx, a)
+	if failure, failed := errors.AsType[*command.Failure](err); failed {
 		d.reportBuild(strings.ReplaceAll(failure.Stderr, dir+string(filepath.Separator), ""), left)
 		return nil
 	}
 	for _, file := range left {
-		d.Add(file.Place, "build", "the file is built into its package here, and is not in the zip", leftRemedy)
+		d.Add(file.Place, "unshipped", "the file is built into its package here, and is not in the zip", leftRemedy)
 	}
-	return err
+	return cmp.Or(err, unlisted)
 }
 
-// checkDirectives reports whether go.mod keeps `go install` from working. That
-// refuses any replace or exclude, so a module with no command may have them.
-func (d *dryRun) checkDirectives() (blocked bool) {
+// checkDirectives finds what keeps `go install` from working. That refuses any
+// replace or exclude, so a module with no command may have them.
+func (d *dryRun) checkDirectives() {
 	file := d.module.File
 	if len(file.Replace)+len(file.Exclude) == 0 {
-		return false
+		return
 	}
 	i := slices.IndexFunc(d.module.Packages, func(p *source.Package) bool {
 		return p.Name() == "main" && !slices.Contains(strings.Split(p.ImportPath, "/"), "internal") &&
@@ -69,7 +66,7 @@ func (d *dryRun) checkDirectives() (blocked bool) {
 	})
 	if i < 0 {
 		d.Warnings = append(d.Warnings, d.module.Path+" has replace or exclude directives, which do not apply for those who import it")
-		return false
+		return
 	}
 	breaks := " breaks `go install " + d.module.Packages[i].ImportPath + "@latest`"
 	for _, r := range file.Replace {
@@ -78,7 +75,6 @@ func (d *dryRun) checkDirectives() (blocked bool) {
 	for _, e := range file.Exclude {
 		d.Add(d.directive(e.Syntax), "replace", "the exclude of "+e.Mod.Path+breaks, "require a later version instead")
 	}
-	return true
 }
 
 // download gives the copy in dir the go.mod that holds for others, and fetches
@@ -102,14 +98,13 @@ func (d *dryRun) download(ctx context.Context, dir string) error {
 }
 
 // blameReplacements turns the failure to fetch a replaced module into a finding.
-func (d *dryRun) blameReplacements(err error, reported bool) error {
+func (d *dryRun) blameReplacements(err error) error {
 	i := slices.IndexFunc(d.module.File.Replace, func(r *modfile.Replace) bool { return strings.Contains(err.Error(), r.Old.Path+"@") })
 	if i < 0 {
 		return err
 	}
-	if r := d.module.File.Replace[i]; !reported {
-		d.Add(d.directive(r.Syntax), "replace", r.Old.Path+" cannot be fetched without this replace, which does not apply for others", "require a published version")
-	}
+	r := d.module.File.Replace[i]
+	d.Add(d.directive(r.Syntax), "build", r.Old.Path+" cannot be fetched without this replace, which does not apply for others", "require a published version")
 	return nil
 }
 

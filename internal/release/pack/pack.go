@@ -8,6 +8,7 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"golang.org/x/mod/modfile"
@@ -46,6 +47,12 @@ func Check(ctx context.Context, t *tree.Tree, modules []*source.Module, version 
 	}
 	result.Detail, result.Data = fmt.Sprintf("%s, %s", report.Count(files, "file"), spellSize(size)), archives
 	return result, errors.Join(errs...)
+}
+
+// Fatal reports whether a finding says that nobody could download or build the
+// module. No glob may drop such a one.
+func Fatal(f finding.Finding) bool {
+	return slices.Contains([]string{"file", "size", "build"}, f.Metric)
 }
 
 func (d *dryRun) file(rel string) finding.Place {
@@ -108,15 +115,25 @@ func (d *dryRun) checkPath(version string, tagged []string) {
 }
 
 func (d *dryRun) checkTidy(ctx context.Context) error {
-	diff, err := command.Go(ctx, d.module.Dir, os.Environ(), "mod", "tidy", "-diff")
-	if len(diff) == 0 {
-		return err
-	}
-	for line := range strings.Lines(string(diff)) {
-		if name, ok := strings.CutPrefix(strings.TrimSpace(line), "+++ tidy/"); ok {
+	out, err := command.Go(ctx, d.module.Dir, os.Environ(), "mod", "tidy", "-diff")
+	for _, diff := range strings.Split(string(out), "\n+++ tidy/")[1:] {
+		name, hunks, _ := strings.Cut(diff, "\n")
+		if hunks, _, _ = strings.Cut(hunks, "\ndiff "); side(hunks, "-") != side(hunks, "+") {
 			d.Add(d.file(name), "tidy", name+" is not tidy", "run `go mod tidy`")
-			err = nil
 		}
+		err = nil // its exit status only says that there is a diff
 	}
 	return err
+}
+
+// side gives one side of a unified diff without carriage returns, which git
+// adds to a checkout on Windows.
+func side(hunks, sign string) string {
+	var text strings.Builder
+	for line := range strings.Lines(hunks) {
+		if line[:1] == sign || line[0] == ' ' {
+			text.WriteString(strings.TrimRight(line[1:], "\r\n") + "\n")
+		}
+	}
+	return text.String()
 }

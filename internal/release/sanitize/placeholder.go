@@ -5,6 +5,7 @@ import (
 	"encoding/base64"
 	"net/netip"
 	"path"
+	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -81,14 +82,14 @@ func lead(before []byte) string {
 	return strings.ToLower(string(before[bytes.LastIndexByte(before, '\n')+1:]))
 }
 
+// harmlessName matches how the name of a secret begins if it is made up, or is a
+// cursor. It takes whole words: "latest" and "PAGERDUTY" are neither.
+var harmlessName = regexp.MustCompile(`(?:(?:^|[^A-Za-z])(?i:test|mock|fake|dummy|example|sample)|Test|Mock|Fake|Dummy|Example|Sample)[\w-]*$|` +
+	`(?i:(?:page|next|continuation)[_-]?)$`)
+
 func realAssigned(before []byte, value string, _ []byte) bool {
-	name := lead(before)
-	name = name[len(strings.TrimRight(name, "abcdefghijklmnopqrstuvwxyz_-")):]
-	if containsAny(name, []string{"test", "mock", "fake", "dummy", "example", "sample", "page", "next", "continuation"}) {
-		return false
-	}
 	return !template(value) && !placeholder(value) && !containsAny(strings.ToLower(value), described) &&
-		!strings.Contains(value, "://") && !numeric(value) && random(value)
+		!strings.Contains(value, "://") && !numeric(value) && random(value) && !harmlessName.Match(before[max(0, len(before)-60):])
 }
 
 func numeric(value string) bool {

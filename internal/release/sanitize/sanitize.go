@@ -78,6 +78,9 @@ func (s *Scanner) Check(ctx context.Context, t *tree.Tree, files []tree.File, pa
 	return result, errors.Join(errs...)
 }
 
+// maxHits is the most that one file may have, since each is kept until the report.
+const maxHits = 100_000
+
 // A scan is the search of one file.
 type scan struct {
 	*Scanner
@@ -88,6 +91,7 @@ type scan struct {
 	result release.Result
 	// facts gives the finding that each network and home directory has in this file.
 	facts map[string]int
+	hits  int
 }
 
 func (s *scan) run(ctx context.Context, t *tree.Tree) error {
@@ -97,21 +101,24 @@ func (s *scan) run(ctx context.Context, t *tree.Tree) error {
 	content, err := t.Content(ctx, s.file)
 	if err == nil {
 		defer content.Close()
-		err = slide(content, s.visit)
+		err = slide(content, func(w *window) error { return cmp.Or(ctx.Err(), s.visit(w)) })
 	}
 	if err != nil {
-		return finding.Problemf(s.file.Abs, 0, "cannot read it: %v", cmp.Or(errors.Unwrap(err), err))
+		return finding.Problemf(s.file.Abs, 0, "cannot search it: %v", cmp.Or(errors.Unwrap(err), err))
 	}
-	return ctx.Err()
+	return nil
 }
 
-func (s *scan) visit(w *window) {
+func (s *scan) visit(w *window) error {
 	hits := append(s.search.search(w.text), searchTerms(s.terms, w.text)...)
 	slices.SortStableFunc(hits, func(a, b hit) int { return a.at - b.at })
 	line, column, done := w.line, w.column, 0
 	for _, h := range hits {
 		if h.at < w.lo || h.at >= w.hi || s.expected(h, w) {
 			continue
+		}
+		if s.hits >= maxHits {
+			return fmt.Errorf("it has more than %d matches: mend it, or list it in release.sanitize.exclude", maxHits)
 		}
 		line, column = advance(w.text[done:h.at], line, column)
 		done = h.at
@@ -122,6 +129,7 @@ func (s *scan) visit(w *window) {
 		}
 		s.report(at, kind, string(w.text[h.at:h.end]), message)
 	}
+	return nil
 }
 
 // expected reports whether a hit is at home in this kind of file.
@@ -169,6 +177,7 @@ func (s *scan) report(at finding.Place, kind, found, message string) {
 		s.result.Allowed++
 		return
 	}
+	s.hits++
 	if kind == address || kind == homePath {
 		// The hosts of one network are one fact, and so are the paths into one home.
 		fact := found

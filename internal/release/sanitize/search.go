@@ -4,7 +4,6 @@ import (
 	"bytes"
 	"encoding/binary"
 	"slices"
-	"strings"
 )
 
 // reach is the most bytes that one match can span.
@@ -76,16 +75,18 @@ func (s *searcher) next(text []byte, at int) int {
 	return -1
 }
 
-// keep adds h unless it lies in the last value. A known token does replace the
-// guess that found it by the name before it.
+// keep adds h, or joins it to the last value if they overlap. A known token then
+// replaces the guess that found it by the name before it.
 func keep(hits []hit, h hit) []hit {
 	if len(hits) == 0 || h.start >= hits[len(hits)-1].end {
 		return append(hits, h)
 	}
-	if last := &hits[len(hits)-1]; last.shape.guess && !h.shape.guess {
-		h.start, h.end = min(h.start, last.start), max(h.end, last.end)
+	last := &hits[len(hits)-1]
+	start, end := min(h.start, last.start), max(h.end, last.end)
+	if last.shape.guess && !h.shape.guess {
 		*last = h
 	}
+	last.start, last.end = start, end
 	return hits
 }
 
@@ -104,27 +105,4 @@ func (s *shape) match(text []byte, at int) (hit, bool) {
 	}
 	h := hit{at: at, start: at + groups[0], end: at + groups[1], shape: s}
 	return h, s.real(text[:at], string(text[h.start:h.end]), text[h.end:])
-}
-
-// hidden stands for a secret of any length.
-const hidden = "****"
-
-// Mask hides the credentials and secret terms in a text that is about to be shown.
-func (s *Scanner) Mask(text string) string {
-	hits := append(s.secrets.search([]byte(text)), searchTerms(s.terms, []byte(text))...)
-	hits = slices.DeleteFunc(hits, func(h hit) bool { return h.term != nil && !h.term.secret })
-	slices.SortFunc(hits, func(a, b hit) int { return a.start - b.start })
-	var masked strings.Builder
-	done := 0
-	for _, h := range hits {
-		if h.start >= done {
-			masked.WriteString(text[done:h.start] + hidden)
-		}
-		if h.term == nil && h.shape.kind == privateKey {
-			body, _, _ := strings.Cut(text[h.end:], "-----END") // the value is only its first line
-			h.end += len(body)
-		}
-		done = max(done, h.end)
-	}
-	return masked.String() + text[done:]
 }

@@ -27,6 +27,8 @@ type shape struct {
 	real func(before []byte, value string, after []byte) bool
 	// guess marks a shape that only context suggests, which random bytes could have too.
 	guess bool
+	// closing ends a key, of which the value is only the first line.
+	closing string
 }
 
 // compiled waits with the work, since most shapes never begin in a project.
@@ -46,9 +48,9 @@ const assigned = `["']?(?:[ \t]+string)?[ \t]*(?::=|=>|[:=])[ \t]*` +
 
 // Where shapes overlap, the one that begins first is reported, and a guess gives way.
 var shapes = []shape{
-	{kind: privateKey, name: "private key", starts: []string{"-----BEGIN "}, real: realKey,
+	{kind: privateKey, name: "private key", starts: []string{"-----BEGIN "}, real: realKey, closing: "-----END",
 		pattern: compiled(`-----BEGIN [A-Z0-9 ]{0,20}PRIVATE KEY(?: BLOCK)?-----(?:-?[^-]){0,300}?([A-Za-z0-9+/]{40,})`)},
-	{kind: privateKey, name: "PuTTY private key", starts: []string{"Private-Lines:"}, real: realKey,
+	{kind: privateKey, name: "PuTTY private key", starts: []string{"Private-Lines:"}, real: realKey, closing: "Private-MAC",
 		pattern: compiled(`Private-Lines: \d+\s+([A-Za-z0-9+/]{40,})`)},
 	{kind: privateKey, name: "age private key", starts: []string{"AGE-SECRET-KEY-"}, real: realKey,
 		pattern: compiled(`AGE-SECRET-KEY-(1[0-9A-Z]{58})`)},

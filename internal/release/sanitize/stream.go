@@ -2,8 +2,9 @@ package sanitize
 
 import (
 	"bytes"
-	"errors"
+	"cmp"
 	"io"
+	"strings"
 	"sync"
 
 	"golang.org/x/text/encoding/unicode"
@@ -23,48 +24,40 @@ type window struct {
 
 const windowSize = 1 << 20
 
-var buffers = sync.Pool{New: func() any { return new([windowSize]byte) }}
+var buffers = sync.Pool{New: func() any { return new(bytes.Buffer) }}
 
 // slide shows visit all of a file. UTF-16 is decoded, and a byte order mark dropped.
-func slide(r io.Reader, visit func(*window)) error {
-	buffer := buffers.Get().(*[windowSize]byte)
+func slide(r io.Reader, visit func(*window) error) error {
+	buffer := buffers.Get().(*bytes.Buffer)
 	defer buffers.Put(buffer)
-	n, err := io.ReadFull(r, buffer[:])
-	if marked(buffer[:n]) && !failed(err) {
-		r = transform.NewReader(io.MultiReader(bytes.NewReader(bytes.Clone(buffer[:n])), r), unicode.BOMOverride(transform.Nop))
-		n, err = io.ReadFull(r, buffer[:])
-	}
-	w := window{binary: bytes.IndexByte(buffer[:min(n, 8000)], 0) >= 0} // git's own test
-	for err == nil {
-		w.text, w.hi = buffer[:n], n-reach
-		visit(&w)
-		w.line, w.column = w.position(w.hi - reach)
-		w.lo = reach
-		kept := copy(buffer[:], buffer[w.hi-reach:n])
-		n, err = io.ReadFull(r, buffer[kept:])
-		n += kept
-	}
-	if failed(err) {
+	fill := func(drop int) error {
+		buffer.Next(drop)
+		_, err := buffer.ReadFrom(io.LimitReader(r, int64(windowSize-buffer.Len())))
 		return err
 	}
-	w.text, w.hi = buffer[:n], n
-	visit(&w)
-	return nil
+	err := fill(windowSize)
+	if marked(buffer.Bytes()) {
+		r = transform.NewReader(io.MultiReader(strings.NewReader(buffer.String()), r), unicode.BOMOverride(transform.Nop))
+		err = cmp.Or(err, fill(windowSize))
+	}
+	w := window{binary: bytes.IndexByte(buffer.Bytes()[:min(buffer.Len(), 8000)], 0) >= 0} // git's own test
+	for buffer.Len() == windowSize {
+		w.text, w.hi = buffer.Bytes(), windowSize-reach
+		if err := cmp.Or(err, visit(&w)); err != nil {
+			return err
+		}
+		w.line, w.column = advance(w.text[:w.hi-reach], w.line, w.column)
+		w.lo, err = reach, fill(w.hi-reach)
+	}
+	w.text, w.hi = buffer.Bytes(), buffer.Len()
+	return cmp.Or(err, visit(&w))
 }
 
 func marked(text []byte) bool {
 	return bytes.HasPrefix(text, []byte("\uFEFF")) || bytes.HasPrefix(text, []byte{0xff, 0xfe}) || bytes.HasPrefix(text, []byte{0xfe, 0xff})
 }
 
-func failed(err error) bool {
-	return err != nil && !errors.Is(err, io.EOF) && !errors.Is(err, io.ErrUnexpectedEOF)
-}
-
-// position gives the line and column of an offset, counted from 0.
-func (w *window) position(offset int) (line, column int) {
-	return advance(w.text[:offset], w.line, w.column)
-}
-
+// advance gives the line and column after a text that begins at those given.
 func advance(text []byte, line, column int) (int, int) {
 	if last := bytes.LastIndexByte(text, '\n'); last >= 0 {
 		return line + bytes.Count(text, []byte("\n")), len(text) - last - 1

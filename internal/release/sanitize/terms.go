@@ -101,21 +101,20 @@ func (t *term) inLine(line []byte, offset int) []hit {
 func (s *Scanner) loadTerms(opts release.Sanitize, base string) error {
 	var text []byte
 	var missing []string
+	var unread error
 	if opts.ForbiddenFile != "" {
 		if s.termsFile = opts.ForbiddenFile; !filepath.IsAbs(s.termsFile) {
 			s.termsFile = filepath.Join(base, s.termsFile)
 		}
-		var err error
-		if text, err = os.ReadFile(s.termsFile); err != nil && !errors.Is(err, fs.ErrNotExist) {
-			return err
+		if text, unread = os.ReadFile(s.termsFile); errors.Is(unread, fs.ErrNotExist) {
+			unread = nil
 		}
-		text, _, _ = transform.Bytes(unicode.BOMOverride(transform.Nop), text) // it replaces what it cannot decode
 		missing = append(missing, opts.ForbiddenFile+" is missing or empty")
 	}
 	if opts.ForbiddenEnv != "" {
 		missing = append(missing, "$"+opts.ForbiddenEnv+" is not set")
 	}
-	err := errors.Join(s.addSecret(string(text), opts.ForbiddenFile), s.addSecret(os.Getenv(opts.ForbiddenEnv), "$"+opts.ForbiddenEnv))
+	err := errors.Join(unread, s.addSecret(string(text), opts.ForbiddenFile), s.addSecret(os.Getenv(opts.ForbiddenEnv), "$"+opts.ForbiddenEnv))
 	if err == nil && missing != nil && s.terms == nil {
 		err = fmt.Errorf("no secret patterns to look for: %s", strings.Join(missing, ", and "))
 	}
@@ -128,8 +127,13 @@ func (s *Scanner) loadTerms(opts release.Sanitize, base string) error {
 
 func (s *Scanner) addSecret(text, origin string) error {
 	var errs []error
+	text, _, _ = transform.String(unicode.BOMOverride(transform.Nop), text) // it replaces what it cannot decode
 	for i, line := range strings.Split(text, "\n") {
-		if line = strings.TrimSpace(line); line == "" || line[0] == '#' {
+		// These would leave patterns that never match, or hide them in a comment.
+		if line = strings.TrimSpace(line); strings.ContainsAny(line, "\x00\r") {
+			return fmt.Errorf("line %d of %s has a control character: save it as UTF-8, with LF or CRLF line ends", i+1, origin)
+		}
+		if line == "" || line[0] == '#' {
 			continue
 		}
 		t, err := newTerm(line, fmt.Sprintf("the forbidden pattern on line %d of %s", i+1, origin), true)

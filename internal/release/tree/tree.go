@@ -4,6 +4,7 @@ package tree
 
 import (
 	"bytes"
+	"cmp"
 	"context"
 	"errors"
 	"io"
@@ -12,6 +13,7 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"syscall"
 
 	"github.com/qualitygate/qualitygate/internal/git"
 	"github.com/qualitygate/qualitygate/internal/source"
@@ -33,6 +35,8 @@ type File struct {
 	// Abs is where it is on disk.
 	Abs  string
 	Kind Kind
+	// Overlooked says that git was told to see no change in it.
+	Overlooked bool
 
 	blob string
 }
@@ -56,7 +60,7 @@ type Tree struct {
 func Open(ctx context.Context, root string) (*Tree, error) {
 	t := &Tree{Root: root, top: root}
 	resolved, err := filepath.EvalSymlinks(root)
-	if top := source.Repository(resolved); err == nil && top != "" && exists(filepath.Join(top, ".git")) {
+	if top := source.Repository(resolved); top != "" && exists(filepath.Join(top, ".git")) {
 		t.top = top
 		err = t.ask(ctx)
 	}
@@ -80,8 +84,8 @@ func (t *Tree) ask(ctx context.Context) (err error) {
 	}
 	t.Prefix = t.Repo.Prefix
 	top := git.Repo{Dir: t.top}
-	entries, err := top.List(ctx, "ls-files", "-z", "-t", "--stage", "--deleted")
-	t.add(staged(entries))
+	entries, err := top.List(ctx, "ls-files", "-z", "-v", "--stage", "--deleted")
+	t.add(t.staged(entries))
 	if err != nil || len(t.Files) > 0 {
 		return err
 	}
@@ -99,20 +103,27 @@ func (t *Tree) ask(ctx context.Context) (err error) {
 
 // staged reads entries of the form "TAG MODE BLOB STAGE\tPATH". A path comes
 // again when it is deleted, and for each side of a conflict. Like an edit, a
-// deletion counts before it is staged.
-func staged(entries []string) []File {
+// deletion counts before it is staged. The tag is S for skip-worktree, and in
+// lower case for assume-unchanged.
+func (t *Tree) staged(entries []string) []File {
 	files := make([]File, 0, len(entries))
 	for _, entry := range entries {
 		about, path, _ := strings.Cut(entry, "\t")
 		fields := strings.Fields(about)
 		if len(files) == 0 || files[len(files)-1].Path != path {
-			files = append(files, File{Path: path, Kind: Kind(fields[1]), blob: fields[2]})
+			files = append(files, File{Path: path, Kind: Kind(fields[1]), Overlooked: strings.Contains("Shs", fields[0]), blob: fields[2]})
 		}
-		if fields[0] == "R" {
+		if fields[0] == "R" && deleted(t.Abs(path)) {
 			files = files[:len(files)-1]
 		}
 	}
 	return files
+}
+
+// deleted is stricter than git, which also calls a file so if it may not look.
+func deleted(path string) bool {
+	_, err := os.Lstat(path)
+	return errors.Is(err, fs.ErrNotExist) || errors.Is(err, syscall.ENOTDIR)
 }
 
 func (t *Tree) visit(rel string, entry fs.DirEntry, err error) error {
@@ -160,8 +171,10 @@ func (t *Tree) Content(ctx context.Context, f File) (io.ReadCloser, error) {
 		var target string
 		target, err = os.Readlink(f.Abs)
 		data = []byte(target)
-	case f.blob != "" && !errors.Is(err, fs.ErrPermission):
+	case f.Overlooked:
 		data, err = t.Repo.Output(ctx, "cat-file", "blob", f.blob)
+	default:
+		err = cmp.Or(err, errors.New("it is not a regular file"))
 	}
 	return io.NopCloser(bytes.NewReader(data)), err
 }
