@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"io"
 	"os"
+	"regexp"
 	"sync"
 
 	"github.com/zeebo/xxh3"
@@ -59,6 +60,15 @@ func hashFile(h io.Writer, path string) error {
 		return err
 	}
 	defer f.Close()
-	_, err = io.Copy(h, f)
+	// The linker puts a hash of the whole near the start, unless it is told not to.
+	// Reading on takes longer than all else in a small run.
+	const start = 32 << 10
+	head, err := io.ReadAll(io.TeeReader(io.LimitReader(f, start), h))
+	if !buildID.Match(head) {
+		_, err = io.Copy(h, f)
+	}
 	return err
 }
+
+// buildID matches the note that ELF has, and the text that other formats have.
+var buildID = regexp.MustCompile(`Go(\x00\x00| build ID: ")[\w-]+/[\w-]+/[\w-]+/[\w-]+`)

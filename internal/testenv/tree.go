@@ -8,7 +8,7 @@ import (
 )
 
 // Unpack writes the files of a txtar archive to a new temporary directory.
-func Unpack(t *testing.T, archive string) string {
+func Unpack(t testing.TB, archive string) string {
 	t.Helper()
 	dir := t.TempDir()
 	parsed, err := txtar.ParseFile(archive)

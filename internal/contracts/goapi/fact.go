@@ -5,6 +5,7 @@ import (
 	"go/token"
 	"regexp"
 	"strings"
+	"sync"
 
 	"github.com/qualitygate/qualitygate/internal/finding"
 )
@@ -98,21 +99,23 @@ const (
 	tagged     = `(?:, tag (?P<tag>` + quoted + `))?`
 )
 
-// grammar is the reverse of String.
-var grammar = []*regexp.Regexp{
-	regexp.MustCompile(`^(?P<kind>method) \((?P<star>\*?)(?P<owner>` + identifier + `)\)` + named + `(?P<value>[\[(].*)$`),
-	regexp.MustCompile(`^(?P<kind>const|var|func|type)` + named + `(?P<value>[ \[(].*)$`),
-	regexp.MustCompile(`^` + owned + `(?P<form>embedded |promoted |)(?P<kind>field)` + named + `(?P<value> .+?)` + tagged + `$`),
-	regexp.MustCompile(`^` + owned + `(?P<form>promoted |)(?P<kind>embeds) (?P<star>\*?)(?P<name>.+?)` + tagged + `$`),
-	regexp.MustCompile(`^` + owned + `(?P<kind>comparable|sealed)$`),
-	regexp.MustCompile(`^` + owned + `(?P<kind>terms)(?P<value> .+)$`),
-	regexp.MustCompile(`^type (?P<star>\*?)(?P<owner>` + identifier + `), (?P<kind>implements) (?P<name>\S+)$`),
-	regexp.MustCompile(`^(?:` + owned + `)?(?P<kind>deprecated|ambiguous)` + named + `$`),
-	regexp.MustCompile(`^(?P<kind>package)(?P<value> ` + identifier + `)$`),
-}
+// grammar is the reverse of String. To compile it would slow the start of every command.
+var grammar = sync.OnceValue(func() []*regexp.Regexp {
+	return []*regexp.Regexp{
+		regexp.MustCompile(`^(?P<kind>method) \((?P<star>\*?)(?P<owner>` + identifier + `)\)` + named + `(?P<value>[\[(].*)$`),
+		regexp.MustCompile(`^(?P<kind>const|var|func|type)` + named + `(?P<value>[ \[(].*)$`),
+		regexp.MustCompile(`^` + owned + `(?P<form>embedded |promoted |)(?P<kind>field)` + named + `(?P<value> .+?)` + tagged + `$`),
+		regexp.MustCompile(`^` + owned + `(?P<form>promoted |)(?P<kind>embeds) (?P<star>\*?)(?P<name>.+?)` + tagged + `$`),
+		regexp.MustCompile(`^` + owned + `(?P<kind>comparable|sealed)$`),
+		regexp.MustCompile(`^` + owned + `(?P<kind>terms)(?P<value> .+)$`),
+		regexp.MustCompile(`^type (?P<star>\*?)(?P<owner>` + identifier + `), (?P<kind>implements) (?P<name>\S+)$`),
+		regexp.MustCompile(`^(?:` + owned + `)?(?P<kind>deprecated|ambiguous)` + named + `$`),
+		regexp.MustCompile(`^(?P<kind>package)(?P<value> ` + identifier + `)$`),
+	}
+})
 
 func parseFact(pkg, text string) (fact, bool) {
-	for _, rule := range grammar {
+	for _, rule := range grammar() {
 		match := rule.FindStringSubmatch(text)
 		if match == nil {
 			continue

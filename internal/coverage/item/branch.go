@@ -47,8 +47,9 @@ func (w *walker) condition(e ast.Expr, at place) decision {
 
 func (w *walker) leaf(e ast.Expr, at place) decision {
 	var d decision
-	if v := w.Values[e]; v != nil && v.Kind() == constant.Bool {
-		at, d.always, d.never = at.constant(), constant.BoolVal(v), !constant.BoolVal(v)
+	if v := w.Facts[e].Value; v != nil {
+		at, d.always = at.constant(), constant.Val(v) == true
+		d.never = !d.always
 	}
 	d.yes, d.no = []int{w.add(True, e, at)}, []int{w.add(False, e, at)}
 	w.search(e, at)
@@ -103,12 +104,11 @@ func (w *walker) matches(s ast.Stmt, at place) (each []decision, rest decision) 
 	cases := 0
 	for _, clause := range Body(s).List {
 		d := decision{never: true}
-		switch c := clause.(type) {
-		case *ast.CommClause:
+		if c, ok := clause.(*ast.CommClause); ok {
 			w.search(c.Comm, at)
 			d = decision{}
-		case *ast.CaseClause:
-			for _, e := range c.List {
+		} else {
+			for _, e := range clause.(*ast.CaseClause).List {
 				one := w.match(s, e, at.behind(rest))
 				d = d.or(decision{yes: one.yes, always: rest.always && one.always, never: rest.never || one.never})
 				rest = rest.and(one.not())
@@ -131,7 +131,7 @@ func (w *walker) match(s ast.Stmt, e ast.Expr, at place) decision {
 		return w.condition(e, at)
 	}
 	w.search(e, at)
-	tag, value := w.Values[sw.Tag], w.Values[e]
+	tag, value := w.Facts[sw.Tag].Value, w.Facts[e].Value
 	if tag == nil || value == nil {
 		return decision{}
 	}

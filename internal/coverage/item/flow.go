@@ -23,7 +23,7 @@ func (f flow) ends(stmt ast.Stmt) bool {
 	case *ast.ReturnStmt, *ast.BranchStmt:
 		return true
 	case *ast.ExprStmt:
-		return f.Panics[ast.Unparen(s.X)]
+		return f.panics(s.X)
 	case *ast.BlockStmt:
 		return f.closed[s] || f.listEnds(s.List)
 	case *ast.IfStmt:

@@ -6,8 +6,9 @@ package item
 
 import (
 	"go/ast"
-	"go/constant"
 	"go/token"
+	"go/types"
+	"slices"
 )
 
 // A Kind says what an item is, and so what its Node is.
@@ -67,13 +68,14 @@ type Item struct {
 	Exits bool
 }
 
-// Facts are what only a type checker knows of a package. The zero value knows
-// of no constant.
-type Facts struct {
-	// Values has the value of each constant expression.
-	Values map[ast.Expr]constant.Value
-	// Panics has the calls of the built-in panic.
-	Panics map[ast.Expr]bool
+// Facts are what only a type checker knows of a package: the Types of its Info.
+// Nil knows of no constant.
+type Facts map[ast.Expr]types.TypeAndValue
+
+// panics reports whether e calls the built-in panic.
+func (f Facts) panics(e ast.Expr) bool {
+	call, ok := ast.Unparen(e).(*ast.CallExpr)
+	return ok && f[call.Fun].IsBuiltin() && types.ExprString(call.Fun) == "panic"
 }
 
 // List gives the items of a file.
@@ -91,9 +93,9 @@ func List(file *ast.File, facts Facts) []Item {
 }
 
 // marker reports whether a method exists only to put its type in an interface.
+// Without a statement, it can have no result.
 func marker(fn *ast.FuncDecl) bool {
-	return fn.Recv != nil && !fn.Name.IsExported() && len(fn.Body.List) == 0 &&
-		fn.Type.Params.NumFields() == 0 && fn.Type.Results.NumFields() == 0
+	return fn.Recv != nil && !fn.Name.IsExported() && len(fn.Body.List) == 0 && fn.Type.Params.NumFields() == 0
 }
 
 // Initial gives the items' states before anything has run.
@@ -103,6 +105,11 @@ func Initial(items []Item) []State {
 		states[i] = it.Initial
 	}
 	return states
+}
+
+// AllUnbuilt reports whether the states are those of code of which no run has built any.
+func AllUnbuilt(states []State) bool {
+	return slices.Contains(states, Unbuilt) && slices.Max(states) < Missed
 }
 
 // Join raises each of the states to that of the same item in more.

@@ -59,7 +59,7 @@ func (w *walker) search(root ast.Node, at place) {
 			return false
 		case *ast.CallExpr:
 			// The operand of unsafe.Sizeof, for one, is never evaluated.
-			if w.Values[n] != nil && at.state != Constant {
+			if w.Facts[n].Value != nil && at.state != Constant {
 				w.search(n, at.constant())
 				return false
 			}

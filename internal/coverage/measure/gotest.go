@@ -8,6 +8,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"maps"
 	"regexp"
 	"slices"
 	"strings"
@@ -21,19 +22,19 @@ import (
 // test runs go test in each project, and says what failed.
 func (r runner) test(ctx context.Context) (shard record.Shard, failure string, err error) {
 	packages, shard := r.share()
-	t := &tally{runner: r, pending: map[string]bool{}, total: len(packages)}
+	t := &tally{runner: r, ours: map[string]bool{}, done: map[string]bool{}}
 	for _, pkg := range packages {
-		t.pending[pkg.ImportPath] = true
+		t.ours[pkg.ImportPath] = true
 	}
-	var errs []error
+	var failed []string
 	for _, p := range r.scope.Set.Projects {
-		errs = append(errs, t.testProject(ctx, p, packages))
+		names, broken := t.testProject(ctx, p, packages)
+		failed, err = append(failed, names...), errors.Join(err, broken)
 	}
-	if t.failed != nil {
-		slices.Sort(t.failed)
-		failure = fmt.Sprintf("tests failed in %s: %s", report.Count(len(t.failed), "package"), strings.Join(t.failed, ", "))
+	if failed != nil {
+		failure = fmt.Sprintf("tests failed in %s: %s", report.Count(len(failed), "package"), strings.Join(failed, ", "))
 	}
-	return shard, failure, errors.Join(errs...)
+	return shard, failure, err
 }
 
 // share deals out the packages that have tests, in turn and in an order that is
@@ -55,15 +56,17 @@ func (r runner) share() ([]*source.Package, record.Shard) {
 	return slices.DeleteFunc(packages, func(pkg *source.Package) bool { return !r.build.Listed[pkg] }), shard
 }
 
-// A tally follows the lines in which go test gives each package's result.
+// A tally follows the lines in which go test gives each package's result. A test
+// may print such lines too, so they only explain the exit status.
 type tally struct {
 	runner
-	total          int
-	pending        map[string]bool
-	failed, broken []string
+	// These are sets of import paths. The last two are of one project.
+	ours, done     map[string]bool
+	failed, broken map[string]bool
 }
 
-func (t *tally) testProject(ctx context.Context, p *source.Project, packages []*source.Package) error {
+// testProject gives the packages whose tests have failed.
+func (t *tally) testProject(ctx context.Context, p *source.Project, packages []*source.Package) ([]string, error) {
 	args := []string{"go", "test"}
 	for _, pkg := range packages {
 		if pkg.Module.Project == p {
@@ -71,26 +74,27 @@ func (t *tally) testProject(ctx context.Context, p *source.Project, packages []*
 		}
 	}
 	if len(args) == 2 {
-		return nil
+		return nil, nil
 	}
 	t.show()
-	out, failed := t.lines(t.read), len(t.failed)
-	t.broken = nil
+	t.failed, t.broken = map[string]bool{}, map[string]bool{}
+	out := t.lines(t.read)
 	cmd := shell.Command{Args: append(args, t.once().Words()...), Dir: t.scope.Dir(p), Env: append(t.scope.Env(p), t.goflags()), Stdout: out, Stderr: out}
 	status, err := cmd.Run(ctx)
 	out.flush()
 	switch {
-	case t.broken != nil:
-		slices.Sort(t.broken)
-		return fmt.Errorf("go test could not build or vet %s: see its output above", strings.Join(t.broken, ", "))
-	case status != 0 && len(t.failed) == failed:
-		return fmt.Errorf("go test exited with status %d: see its output above", status)
+	case status == 0:
+		return nil, err
+	case len(t.broken) > 0:
+		err = fmt.Errorf("go test could not build or vet %s: see its output above", strings.Join(slices.Sorted(maps.Keys(t.broken)), ", "))
+	case len(t.failed) == 0:
+		err = fmt.Errorf("go test exited with status %d: see its output above", status)
 	}
-	return err
+	return slices.Sorted(maps.Keys(t.failed)), err
 }
 
 func (t *tally) show() {
-	t.Progress.Set("testing: %d of %s done", t.total-len(t.pending), report.Count(t.total, "package"))
+	t.Progress.Set("testing: %d of %s done", len(t.done), report.Count(len(t.ours), "package"))
 }
 
 var resultLine = regexp.MustCompile(`^(ok  |FAIL|\?   )\t(\S+)( \[(?:build|setup) failed\])?`)
@@ -102,16 +106,16 @@ func (t *tally) read(line string) bool {
 		_ = json.Unmarshal([]byte(line), &event) // a test may print any line
 	}
 	m := resultLine.FindStringSubmatch(event.Output)
-	if m == nil || !t.pending[m[2]] {
+	if m == nil || !t.ours[m[2]] {
 		return true
 	}
-	delete(t.pending, m[2])
+	t.done[m[2]] = true
 	t.show()
 	switch {
 	case m[3] != "":
-		t.broken = append(t.broken, m[2])
+		t.broken[m[2]] = true
 	case m[1] == "FAIL":
-		t.failed = append(t.failed, m[2])
+		t.failed[m[2]] = true
 	}
 	return line[0] != '?' // the report says more of a package without tests
 }

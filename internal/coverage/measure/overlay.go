@@ -137,7 +137,7 @@ func (o *overlay) instrument(u *unit) error {
 	o.edits[u.host] = u.runtime.Host(u.host.Syntax())
 	first := 1
 	for _, f := range u.files {
-		o.edits[f.File] = append(o.edits[f.File], u.runtime.Probes(o.build.Files[f].Items, first)...)
+		o.edits[f.File] = append(o.edits[f.File], u.runtime.Probes(o.build.Files[f.File].Items, first)...)
 		first += len(f.Items)
 	}
 	return write(u.runtime.Path, make([]byte, size))
@@ -153,10 +153,9 @@ func (o *overlay) replace(path string, text []byte) error {
 // point makes path stand for another file, also for a go command that has
 // resolved the links in it.
 func (o *overlay) point(path, to string) {
-	o.Replace[path] = to
-	if dir, err := filepath.EvalSymlinks(filepath.Dir(path)); err == nil {
-		o.Replace[filepath.Join(dir, filepath.Base(path))] = to
-	}
+	dir, name := filepath.Split(path)
+	resolved, _ := filepath.EvalSymlinks(dir)
+	o.Replace[path], o.Replace[filepath.Join(cmp.Or(resolved, dir), name)] = to, to
 }
 
 // names turns the paths of our copies, which vet prints, into those of the files.
@@ -174,7 +173,7 @@ func (o *overlay) names() *strings.Replacer {
 func (o *overlay) collect() (data *record.Data, loaded bool, err error) {
 	data = &record.Data{Files: map[string]record.File{}}
 	for _, f := range o.scope.Files {
-		data.Files[f.Key] = f.Record(o.build.Files[f].Initial())
+		data.Files[f.Key] = f.Record(o.build.Files[f.File].Initial())
 	}
 	for _, u := range o.units {
 		flags, err := os.ReadFile(u.runtime.Path)
@@ -183,7 +182,7 @@ func (o *overlay) collect() (data *record.Data, loaded bool, err error) {
 		}
 		loaded, flags = loaded || flags[0] != 0, flags[1:]
 		for _, f := range u.files {
-			items := o.build.Files[f].Items
+			items := o.build.Files[f.File].Items
 			// A test has built the file with tags of its own if some of it has run.
 			if bytes.IndexByte(flags[:len(items)], 1) >= 0 {
 				data.Files[f.Key] = f.Record(probe.Read(items, flags))

@@ -33,8 +33,8 @@ func takeSlot(root string) (*slot, error) {
 		if err != nil {
 			return nil, fmt.Errorf("cannot lock the cache: %w", err)
 		}
-		// Removal cuts off the processes that an earlier run left behind. Windows
-		// refuses it while they live.
+		// Removal cuts off the processes that an earlier run left behind.
+		//qualitygate:ignore branches only Windows refuses it, while they live
 		if taken && os.RemoveAll(dir) == nil {
 			return s, nil
 		}

@@ -12,6 +12,7 @@ import (
 	"io"
 	"os"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
 	"sync"
@@ -20,6 +21,7 @@ import (
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
 
+	"github.com/qualitygate/qualitygate/internal/coverage/item"
 	"github.com/qualitygate/qualitygate/internal/coverage/profile"
 	"github.com/qualitygate/qualitygate/internal/coverage/record"
 	"github.com/qualitygate/qualitygate/internal/coverage/scope"
@@ -52,11 +54,15 @@ type merger struct {
 	// go command.
 	build    func() (*scope.Build, error)
 	profiles *profile.Sources
+	// named has the files of our own data, by the context that it was made in.
+	named map[record.Context]map[string]bool
+	// entered has the real paths of directories, to which links may lead back.
+	entered map[string]bool
 }
 
 // Read merges the data at the paths.
 func Read(ctx context.Context, s *scope.Scope, req Request) (Result, error) {
-	m := &merger{Request: req, scope: s, data: &record.Data{}}
+	m := &merger{Request: req, scope: s, data: &record.Data{}, named: map[record.Context]map[string]bool{}, entered: map[string]bool{}}
 	m.build = sync.OnceValues(func() (*scope.Build, error) { return s.Build(ctx, req.Flags) })
 	var errs []error
 	for _, pattern := range req.Paths {
@@ -79,7 +85,26 @@ func Read(ctx context.Context, s *scope.Scope, req Request) (Result, error) {
 	if !found {
 		return Result{}, fmt.Errorf("no data: nothing in %s is of these packages", strings.Join(req.Paths, ", "))
 	}
+	m.missUnselected()
 	return res, errors.Join(errs...)
+}
+
+// missUnselected counts a file as missed if the runs that have it rule it out, and
+// a run of other packages would have built it.
+func (m *merger) missUnselected() {
+	for platform, named := range m.named {
+		for _, f := range m.scope.Files {
+			states := m.data.Files[f.Key].States
+			if named[f.Key] || !item.AllUnbuilt(states) || !f.BuiltIn(platform) {
+				continue
+			}
+			for i, state := range states {
+				if state == item.Unbuilt {
+					states[i] = item.Missed
+				}
+			}
+		}
+	}
 }
 
 // expand takes a name as it is if there is such a file, and else as a glob.
@@ -90,7 +115,7 @@ func (m *merger) expand(pattern string) ([]string, error) {
 	// The name of the working directory is no part of the glob.
 	dir, glob := doublestar.SplitPattern(filepath.ToSlash(pattern))
 	dir = m.scope.Abs(dir)
-	matches, err := doublestar.Glob(os.DirFS(dir), glob)
+	matches, err := doublestar.Glob(os.DirFS(dir), glob, doublestar.WithNoFollow(), doublestar.WithFailOnIOErrors())
 	if len(matches) == 0 {
 		return nil, fmt.Errorf("--from %s: %w", pattern, cmp.Or(err, errors.New("no file matches")))
 	}
@@ -140,11 +165,28 @@ func (m *merger) readOwn(path string, text io.Reader) error {
 	if err := cmp.Or(m.scope.Fits(data), m.data.Add(data)); err != nil {
 		return finding.Problemf(path, 0, "%v", err)
 	}
+	for _, r := range data.Runs {
+		if m.named[r.Context] == nil {
+			m.named[r.Context] = map[string]bool{}
+		}
+		for key := range data.Files {
+			m.named[r.Context][key] = true
+		}
+	}
 	return nil
 }
 
+// counterFile matches the files of a GOCOVERDIR, and those that a killed program
+// has left unfinished.
+var counterFile = regexp.MustCompile(`^(tmp\.)?cov(meta|counters)\.`)
+
 // readDir reads a GOCOVERDIR, or a directory of downloaded files, or one that is both.
 func (m *merger) readDir(ctx context.Context, dir string) error {
+	resolved, _ := filepath.EvalSymlinks(dir)
+	if resolved = cmp.Or(resolved, dir); m.entered[resolved] {
+		return nil
+	}
+	m.entered[resolved] = true
 	entries, err := os.ReadDir(dir)
 	entries = slices.DeleteFunc(entries, func(e os.DirEntry) bool { return strings.HasPrefix(e.Name(), ".") })
 	if len(entries) == 0 {
@@ -153,7 +195,7 @@ func (m *merger) readDir(ctx context.Context, dir string) error {
 	var errs []error
 	binary := false
 	for _, e := range entries {
-		if strings.HasPrefix(e.Name(), "covmeta.") || strings.HasPrefix(e.Name(), "covcounters.") {
+		if counterFile.MatchString(e.Name()) {
 			binary = true
 		} else {
 			errs = append(errs, m.read(ctx, filepath.Join(dir, e.Name())))
@@ -173,8 +215,8 @@ func (m *merger) readBinary(ctx context.Context, dir string) error {
 	}
 	defer os.RemoveAll(temp)
 	text := filepath.Join(temp, "profile")
-	cmd := m.scope.Go(ctx, m.scope.Set.Projects[0], "tool", "covdata", "textfmt", "-i="+source.Rel(m.scope.Dir(m.scope.Set.Projects[0]), dir), "-o="+text)
-	if _, err := scope.Output(cmd); err != nil {
+	// The tool would split the directory's path at its commas.
+	if err := scope.Go(ctx, dir, nil, "tool", "covdata", "textfmt", "-i=.", "-o="+text); err != nil {
 		return finding.Problemf(dir, 0, "%v", err)
 	}
 	if err := m.readFile(ctx, text, dir); err != nil {

@@ -13,8 +13,7 @@ func (f *file) ran(s ast.Node) bool {
 	if f.entered(span{s.Pos(), s.End()}) {
 		return true
 	}
-	r := f.runAt(s.Pos())
-	return r != nil && item.Body(s) != s && slices.ContainsFunc(r.blocks, func(t *tally) bool {
+	return item.Body(s) != s && slices.ContainsFunc(f.runAt(s.Pos()).blocks, func(t *tally) bool {
 		return t.entered && t.pos <= s.Pos() && s.Pos() < t.end
 	})
 }

@@ -16,7 +16,13 @@ import (
 	"github.com/qualitygate/qualitygate/internal/finding"
 )
 
-const maxLine = 64 << 10
+const (
+	maxLine = 64 << 10
+	// maxDistinct bounds the text of the lines that are kept. One costs the memory
+	// of at least leastLine bytes.
+	maxDistinct = 256 << 20
+	leastLine   = 64
+)
 
 // A tally is one block, however often profiles repeat it.
 type tally struct {
@@ -42,8 +48,7 @@ type entry struct {
 // source and not with the profile.
 type reader struct {
 	sources *Sources
-	entries map[string]*entry
-	// last is that of the line before.
+	// last is the entry of the line before. Until there is one, it has no tally.
 	last *entry
 	mode string
 	// touched has the files with a count since the last mode line.
@@ -53,7 +58,7 @@ type reader struct {
 // Read takes in a profile, or several one after the other. Errors are placed in
 // the file at path.
 func (s *Sources) Read(path string, in io.Reader) error {
-	r := &reader{sources: s, entries: map[string]*entry{}, last: &entry{}}
+	r := &reader{sources: s, last: &entry{}}
 	lines := bufio.NewScanner(in)
 	lines.Buffer(make([]byte, maxLine), maxLine)
 	n := 1
@@ -68,19 +73,19 @@ func (s *Sources) Read(path string, in io.Reader) error {
 		return finding.Problemf(path, n, "not a coverage profile: the line is longer than %d KiB", maxLine>>10)
 	case err != nil:
 		return finding.Problemf(path, n, "%v", err)
-	case len(r.entries) == 0:
+	case r.last.tally == nil:
 		return finding.Problemf(path, max(n-1, 1), "the profile is empty: it has no block")
 	}
 	return nil
 }
 
 func (r *reader) line(line []byte) error {
-	key, count, counted := cutCount(line)
+	key, count := cutCount(line)
 	e := r.last.next
 	if e == nil || e.key != string(key) {
-		e = r.entries[string(key)]
+		e = r.sources.entries[string(key)]
 	}
-	if e != nil && counted {
+	if e != nil && r.mode != "" {
 		r.count(e, count)
 		return nil
 	}
@@ -97,34 +102,43 @@ func (r *reader) line(line []byte) error {
 	if r.mode == "" {
 		return fmt.Errorf(`not a coverage profile: it begins with %.40q, not with "mode:"`, line)
 	}
+	return r.learn(line)
+}
+
+// learn takes in a line whose block no profile has had yet.
+func (r *reader) learn(line []byte) error {
+	key, count := cutCount(line)
 	parsed, err := cover.ParseProfilesFromReader(strings.NewReader("mode: set\n" + string(key) + " 0"))
-	if err != nil || !counted {
+	if err != nil {
 		return fmt.Errorf("malformed line %.200q: want FILE:LINE.COLUMN,LINE.COLUMN STATEMENTS COUNT", line)
+	}
+	if r.sources.size += max(len(key), leastLine); r.sources.size > maxDistinct {
+		return fmt.Errorf("the distinct lines of the profiles take more than %d MiB: give -coverpkg fewer packages", maxDistinct>>20)
 	}
 	t, err := r.sources.place(parsed[0].FileName, parsed[0].Blocks[0])
 	if err == nil {
-		e = &entry{key: string(key), tally: t}
-		r.entries[e.key] = e
+		e := &entry{key: string(key), tally: t}
+		r.sources.entries[e.key] = e
 		r.count(e, count)
 	}
 	return err
 }
 
-// cutCount splits a line before its last number. It runs on every line, and so
-// does without strconv's copy.
-func cutCount(line []byte) (key []byte, count uint64, ok bool) {
+// cutCount splits a line before its last number, and gives no key if it ends in
+// none. It runs on every line, and so does without strconv's copy.
+func cutCount(line []byte) (key []byte, count uint64) {
 	space := bytes.LastIndexByte(line, ' ')
 	digits := line[space+1:]
 	if space < 0 || len(digits) == 0 || len(digits) > 18 {
-		return line, 0, false
+		return nil, 0
 	}
 	for _, digit := range digits {
 		if digit < '0' || digit > '9' {
-			return line, 0, false
+			return nil, 0
 		}
 		count = count*10 + uint64(digit-'0')
 	}
-	return line[:space], count, true
+	return line[:space], count
 }
 
 func (r *reader) count(e *entry, count uint64) {

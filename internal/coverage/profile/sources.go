@@ -30,13 +30,16 @@ type Sources struct {
 	named map[string][]*file
 	// ignored stands for every block that does not count.
 	ignored tally
+	// entries are keyed by their text, whose sum is size.
+	entries map[string]*entry
+	size    int
 }
 
 // NewSources prepares to read profiles of the scope, which are taken to have been
 // made in the build's context.
 func NewSources(s *scope.Scope, b *scope.Build) *Sources {
 	sources := &Sources{scope: s, build: b, packages: map[string]*source.Package{},
-		counted: map[*source.File]*scope.File{}, files: map[*source.File]*file{}, named: map[string][]*file{}}
+		counted: map[*source.File]*scope.File{}, files: map[*source.File]*file{}, named: map[string][]*file{}, entries: map[string]*entry{}}
 	for _, pkg := range s.Set.Selected {
 		sources.packages[pkg.ImportPath], sources.packages[filepath.ToSlash(pkg.Dir)] = pkg, pkg
 	}
@@ -85,7 +88,7 @@ func (s *Sources) candidates(pkg *source.Package, name string) []*file {
 			continue
 		}
 		if s.files[f] == nil {
-			s.files[f] = newFile(f, s.counted[f], s.build.Files[s.counted[f]])
+			s.files[f] = newFile(f, s.counted[f], s.build.Files[f])
 		}
 		files = append(files, s.files[f])
 	}
@@ -107,7 +110,7 @@ func movesLines(f *source.File) bool {
 func (s *Sources) Data() (data *record.Data, found bool) {
 	data = &record.Data{Runs: []record.Run{{Context: s.build.Context}}, Files: map[string]record.File{}}
 	for _, f := range s.scope.Files {
-		states := s.build.Files[f].Initial()
+		states := s.build.Files[f.File].Initial()
 		if named := s.files[f.File]; named != nil && named.tallies != nil {
 			states, found = named.infer(), true
 		}

@@ -10,7 +10,6 @@ import (
 	"maps"
 	"path/filepath"
 	"slices"
-	"strconv"
 	"strings"
 
 	"github.com/qualitygate/qualitygate/internal/coverage/item"
@@ -29,6 +28,9 @@ type File struct {
 	Hash   string
 	States []item.State
 }
+
+// Matches reports whether the states are for the source with this hash and so many items.
+func (f File) Matches(hash string, items int) bool { return f.Hash == hash && len(f.States) == items }
 
 // A Run says how some data came about.
 type Run struct {
@@ -70,60 +72,63 @@ func Hash(text []byte) string {
 	return fmt.Sprintf("%x", sha256.Sum256(text))
 }
 
-// Put merges in the states of one file. It fails if d has another version of it.
-func (d *Data) Put(name string, f File) error {
-	have, ok := d.Files[name]
-	switch {
-	case d.Files == nil:
-		d.Files = map[string]File{}
-		fallthrough
-	case !ok:
-		d.Files[name] = File{f.Hash, slices.Clone(f.States)}
-	case have.Hash != f.Hash || len(have.States) != len(f.States):
-		return fmt.Errorf("the data is of two versions of %s: measure all of it at one commit", name)
-	default:
-		item.Join(have.States, f.States)
-	}
-	return nil
-}
-
-// Add merges more into d.
+// Add merges more into d. It fails if they have different versions of a file.
 func (d *Data) Add(more *Data) error {
-	d.Runs = append(d.Runs, more.Runs...)
-	slices.SortFunc(d.Runs, func(a, b Run) int { return strings.Compare(fmt.Sprint(a), fmt.Sprint(b)) })
-	d.Runs = slices.CompactFunc(d.Runs, func(a, b Run) bool {
-		a.Origin = b.Origin
-		return a == b
-	})
+	for _, r := range more.Runs {
+		if i, have := slices.BinarySearchFunc(d.Runs, r, compareRuns); !have {
+			d.Runs = slices.Insert(d.Runs, i, r)
+		}
+	}
+	if d.Files == nil {
+		d.Files = map[string]File{}
+	}
 	var errs []error
 	for _, name := range slices.Sorted(maps.Keys(more.Files)) {
-		errs = append(errs, d.Put(name, more.Files[name]))
+		f := more.Files[name]
+		switch have, ok := d.Files[name]; {
+		case !ok:
+			d.Files[name] = File{f.Hash, slices.Clone(f.States)}
+		case !have.Matches(f.Hash, len(f.States)):
+			errs = append(errs, fmt.Errorf("the data is of two versions of %s: measure all of it at one commit", name))
+		default:
+			item.Join(have.States, f.States)
+		}
 	}
 	return errors.Join(errs...)
 }
 
+// compareRuns takes a run for the same, whichever file it was read from.
+func compareRuns(a, b Run) int {
+	a.Origin = b.Origin
+	return strings.Compare(fmt.Sprintf("%#v", a), fmt.Sprintf("%#v", b))
+}
+
 // MissingShards returns an error for each sharded run of which only a part is here.
 func (d *Data) MissingShards() error {
-	type matrix struct {
+	type share struct {
 		Context
 		Shard
 	}
-	have := map[matrix]bool{}
+	have, checked := map[share]bool{}, map[share]bool{}
 	for _, r := range d.Runs {
-		have[matrix{r.Context, r.Shard}] = true
+		have[share{r.Context, r.Shard}] = true
 	}
 	var errs []error
 	for _, r := range d.Runs {
+		first := share{r.Context, Shard{1, r.Shard.Count, r.Shard.Suite}}
+		if checked[first] {
+			continue
+		}
+		checked[first] = true
 		var missing []string
-		for m := (matrix{r.Context, Shard{1, r.Shard.Count, r.Shard.Suite}}); m.Index <= m.Count; m.Index++ {
-			if !have[m] {
-				have[m] = true // said once
-				missing = append(missing, strconv.Itoa(m.Index)+"/"+strconv.Itoa(m.Count))
+		for s := first; s.Index <= s.Count; s.Index++ {
+			if !have[s] {
+				missing = append(missing, fmt.Sprintf("shard %d/%d", s.Index, s.Count))
 			}
 		}
 		if missing != nil {
-			errs = append(errs, finding.Problemf(r.Origin, 0, "shard %d/%d on %s/%s is here, but missing are: shard %s",
-				r.Shard.Index, r.Shard.Count, r.GOOS, r.GOARCH, strings.Join(missing, ", shard ")))
+			errs = append(errs, finding.Problemf(r.Origin, 0, "shard %d/%d on %s/%s is here, but missing are: %s",
+				r.Shard.Index, r.Shard.Count, r.GOOS, r.GOARCH, strings.Join(missing, ", ")))
 		}
 	}
 	return errors.Join(errs...)

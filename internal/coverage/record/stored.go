@@ -2,7 +2,6 @@ package record
 
 import (
 	"bytes"
-	"cmp"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -53,8 +52,11 @@ func (d *Data) Encode() []byte {
 // Errors are placed in the file at path.
 func Decode(path string, r io.Reader) (*Data, error) {
 	text, err := io.ReadAll(io.LimitReader(r, maxSize+1))
-	if err != nil || len(text) > maxSize {
-		return nil, finding.Problemf(path, 0, "%v", cmp.Or(err, fmt.Errorf("the data is larger than %d MiB", maxSize>>20)))
+	if len(text) > maxSize {
+		err = fmt.Errorf("the data is larger than %d MiB", maxSize>>20)
+	}
+	if err != nil {
+		return nil, finding.Problemf(path, 0, "%v", err)
 	}
 	text = bytes.ReplaceAll(text, []byte("\uFEFF"), nil)
 	lineAt := func(offset int64) int { return 1 + bytes.Count(text[:offset], []byte("\n")) }

@@ -86,8 +86,8 @@ func colour(text []byte, looks []look) {
 		default:
 			continue
 		}
-		// The scanner drops carriage returns from a token's text.
-		for at, left := int(pos)-1, len(lit); left > 0 && at < len(text); at++ {
+		// The scanner drops most carriage returns from a token's text.
+		for at, left := int(pos)-1, len(lit)-strings.Count(lit, "\r"); left > 0; at++ {
 			if looks[at].syntax = class; text[at] != '\r' {
 				left--
 			}

@@ -1,14 +1,15 @@
 package scope
 
 import (
-	"cmp"
 	"context"
-	"encoding/json"
+	"fmt"
 	"slices"
-	"strings"
 
+	"github.com/qualitygate/qualitygate/internal/cache"
 	"github.com/qualitygate/qualitygate/internal/coverage/item"
 	"github.com/qualitygate/qualitygate/internal/coverage/record"
+	"github.com/qualitygate/qualitygate/internal/driver"
+	"github.com/qualitygate/qualitygate/internal/parallel"
 	"github.com/qualitygate/qualitygate/internal/source"
 )
 
@@ -20,7 +21,7 @@ type Build struct {
 	// Cover has the flags in GOFLAGS that turn on Go's own coverage.
 	Cover Flags
 	// Files has every file of the scope.
-	Files map[*File]Compiled
+	Files map[*source.File]Compiled
 	// Listed has the selected packages that have a file to build or a test to run.
 	Listed map[*source.Package]bool
 }
@@ -33,42 +34,6 @@ type Compiled struct {
 	Items []item.Item
 }
 
-// CoverFlags are the flags that turn on Go's own coverage.
-var CoverFlags = []string{"cover", "covermode", "coverpkg", "coverprofile"}
-
-// settings are the go command's variables that bear on a build.
-var settings = strings.Fields(`GOOS GOARCH CGO_ENABLED GOFLAGS GOVERSION GOROOT GOMODCACHE GOEXPERIMENT GOFIPS140
-	GO386 GOAMD64 GOARM GOARM64 GOMIPS GOMIPS64 GOPPC64 GORISCV64 GOWASM`)
-
-// Build compiles the selected packages with those of go test's flags that bear
-// on it. Code that does not compile is an error.
-func (s *Scope) Build(ctx context.Context, flags Flags) (*Build, error) {
-	var env map[string]string
-	out, err := Output(s.Go(ctx, s.Set.Projects[0], append([]string{"env", "-json"}, settings...)...))
-	if err = cmp.Or(err, json.Unmarshal(out, &env)); err != nil {
-		return nil, err
-	}
-	b := &Build{Files: map[*File]Compiled{}, Listed: map[*source.Package]bool{}}
-	b.Cover, b.Goflags = parseGoflags(env["GOFLAGS"]).Split(CoverFlags...)
-	flags, _ = flags.Split(loading...)
-	b.Context = record.Context{GOOS: env["GOOS"], GOARCH: env["GOARCH"], Cgo: env["CGO_ENABLED"] == "1", Tags: slices.Concat(b.Goflags, flags).tags()}
-	for _, p := range s.Set.Projects {
-		l := loader{Scope: s, project: p, env: env, goflags: b.Goflags, flags: flags, selected: s.Set.SelectedIn(p),
-			files: slices.DeleteFunc(slices.Clone(s.Files), func(f *File) bool { return f.Package.Module.Project != p })}
-		d, err := l.describeOnce(ctx)
-		if err != nil {
-			return nil, err
-		}
-		for i, pkg := range l.selected {
-			b.Listed[pkg] = d.Listed[i]
-		}
-		for i, f := range l.files {
-			b.Files[f] = d.Files[i].apply(f.Items)
-		}
-	}
-	return b, nil
-}
-
 // Initial gives the states of a file's items before anything has run.
 func (c Compiled) Initial() []item.State {
 	states := item.Initial(c.Items)
@@ -78,4 +43,73 @@ func (c Compiled) Initial() []item.State {
 		}
 	}
 	return states
+}
+
+// Build finds out which files are built and what is constant in them, under those
+// of go test's flags that bear on it. Code that does not compile is an error.
+func (s *Scope) Build(ctx context.Context, flags Flags) (*Build, error) {
+	job := driver.Job{BuildFlags: s.loading(flags).Words()}
+	if !s.NoCache {
+		job.Cache, _ = cache.Open() // a nil cache holds nothing
+		defer job.Cache.Trim()
+	}
+	b := &Build{Files: map[*source.File]Compiled{}, Listed: map[*source.Package]bool{}}
+	for _, p := range s.Set.Projects {
+		decls, err := s.load(ctx, p, job, b)
+		if err != nil {
+			return nil, err
+		}
+		b.Cover, b.Goflags = parseGoflags(decls.Setting("GOFLAGS")).Split(CoverFlags...)
+		b.Context = record.Context{GOOS: decls.Setting("GOOS"), GOARCH: decls.Setting("GOARCH"), Cgo: decls.Setting("CGO_ENABLED") == "1",
+			Tags: slices.Concat(b.Goflags, flags).tags()}
+	}
+	return b, nil
+}
+
+// loading gives the flags that decide which files are built, in a form that holds
+// in any directory.
+func (s *Scope) loading(flags Flags) Flags {
+	files, flags := flags.Split("modfile", "overlay")
+	flags, _ = flags.Split("tags", "race", "msan", "asan", "mod", "compiler")
+	for _, f := range files {
+		flags = append(flags, Flag{Words: []string{"-" + f.Name + "=" + s.Abs(f.Value)}})
+	}
+	return flags
+}
+
+// load adds the selected packages of one project to the build.
+func (s *Scope) load(ctx context.Context, p *source.Project, job driver.Job, b *Build) (*driver.Declarations, error) {
+	packages := s.Set.SelectedIn(p)
+	var paths []string
+	for _, pkg := range packages {
+		paths = append(paths, pkg.ImportPath)
+	}
+	// A package that does not load shows as a type error in those that import it.
+	decls, err := driver.LoadDeclarations(ctx, p, paths, job)
+	if decls == nil {
+		return nil, err
+	}
+	checked := parallel.Map(packages, func(pkg *source.Package) *typed { return s.typesOf(ctx, pkg, decls, job.Cache) })
+	var suspects []string
+	for _, t := range checked {
+		if t.suspect {
+			suspects = append(suspects, t.ImportPath)
+		}
+	}
+	// go/types also stumbles over what comes from C or from an overlay, so the
+	// compiler has the last word. With -export, go list runs it and writes nothing.
+	if suspects != nil {
+		list := slices.Concat([]string{"list", "-export", "-buildvcs=false"}, job.BuildFlags, suspects)
+		if err := Go(ctx, s.Dir(p), s.Env(p), list...); err != nil {
+			return nil, fmt.Errorf("the code does not build: %w", err)
+		}
+	}
+	for _, t := range checked {
+		t.remember(job.Cache)
+		b.Listed[t.Package] = !t.empty
+		for _, f := range t.counted {
+			b.Files[f.File] = Compiled{!slices.Contains(t.ruledOut, f.Name()), t.files[f.Name()].apply(f.Items)}
+		}
+	}
+	return decls, nil
 }

@@ -2,11 +2,11 @@ package scope
 
 import (
 	"context"
-	"errors"
 	"fmt"
 	"os"
 	"os/exec"
 	"path/filepath"
+	"strings"
 
 	"github.com/qualitygate/qualitygate/internal/source"
 )
@@ -35,18 +35,13 @@ func (s *Scope) Env(p *source.Project) []string {
 	return append(env, "PWD="+s.Dir(p))
 }
 
-// Go makes a go command that works in the project.
-func (s *Scope) Go(ctx context.Context, p *source.Project, args ...string) *exec.Cmd {
+// Go runs a go command for its effect. The error has what it complains of.
+func Go(ctx context.Context, dir string, env []string, args ...string) error {
+	var complaint strings.Builder
 	cmd := exec.CommandContext(ctx, "go", args...)
-	cmd.Dir, cmd.Env = s.Dir(p), s.Env(p)
-	return cmd
-}
-
-// Output runs a go command, and puts what it complains of in the error.
-func Output(cmd *exec.Cmd) ([]byte, error) {
-	out, err := cmd.Output()
-	if exit, ok := errors.AsType[*exec.ExitError](err); ok {
-		err = fmt.Errorf("go %s: %w\n%s", cmd.Args[1], err, exit.Stderr)
+	cmd.Dir, cmd.Env, cmd.Stderr = dir, env, &complaint
+	if err := cmd.Run(); err != nil {
+		return fmt.Errorf("go %s: %w\n%s", args[0], err, &complaint)
 	}
-	return out, err
+	return nil
 }

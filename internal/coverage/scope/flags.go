@@ -16,9 +16,10 @@ type Flag struct {
 // Flags are a command line of the go command, or the content of GOFLAGS.
 type Flags []Flag
 
+// CoverFlags are the flags that turn on Go's own coverage.
+var CoverFlags = []string{"cover", "covermode", "coverpkg", "coverprofile"}
+
 var (
-	// loading are the flags that decide which files are built, or that key the build cache.
-	loading = strings.Fields("tags race msan asan mod modfile overlay trimpath gcflags asmflags toolexec compiler")
 	// valued are the flags of go test whose value may be the next word.
 	valued = strings.Fields(`tags mod modfile overlay gcflags asmflags ldflags toolexec compiler covermode coverpkg
 		coverprofile run skip bench fuzz list exec o`)

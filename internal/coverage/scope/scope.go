@@ -3,10 +3,13 @@
 package scope
 
 import (
+	"bytes"
 	"context"
 	"errors"
 	"fmt"
+	"go/ast"
 	"go/build"
+	"io"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -28,6 +31,8 @@ type Scope struct {
 	Generated, Excluded []*source.File
 	// NoCache makes Build reuse nothing.
 	NoCache bool
+
+	byPackage map[*source.Package][]*File
 }
 
 // A File is a source file that counts.
@@ -42,7 +47,7 @@ type File struct {
 
 // New reads the selected packages. exclude gives a module's globs.
 func New(set *source.Set, exclude func(*source.Module) []string) (*Scope, error) {
-	s := &Scope{Set: set}
+	s := &Scope{Set: set, byPackage: map[*source.Package][]*File{}}
 	files := slices.DeleteFunc(source.Files(set.Selected), func(f *source.File) bool { return f.Test })
 	source.Parse(files)
 	var errs []error
@@ -53,7 +58,8 @@ func New(set *source.Set, exclude func(*source.Module) []string) (*Scope, error)
 		case glob.Any(exclude(f.Package.Module), f.Rel()):
 			s.Excluded = append(s.Excluded, f)
 		default:
-			s.Files = append(s.Files, &File{File: f, Key: f.Package.ImportPath + "/" + f.Name()})
+			counted := &File{File: f, Key: f.Package.ImportPath + "/" + f.Name()}
+			s.Files, s.byPackage[f.Package] = append(s.Files, counted), append(s.byPackage[f.Package], counted)
 			errs = append(errs, f.Err())
 		}
 	}
@@ -61,7 +67,7 @@ func New(set *source.Set, exclude func(*source.Module) []string) (*Scope, error)
 		return nil, err
 	}
 	parallel.Each(s.Files, func(f *File) {
-		f.Hash, f.Items = record.Hash(f.Text()), item.List(f.Syntax(), item.Facts{})
+		f.Hash, f.Items = record.Hash(f.Text()), item.List(f.Syntax(), nil)
 	})
 	return s, nil
 }
@@ -75,7 +81,7 @@ func (f *File) Record(states []item.State) record.File {
 func (s *Scope) Fits(data *record.Data) error {
 	var changed []string
 	for _, f := range s.Files {
-		if have, ok := data.Files[f.Key]; ok && (have.Hash != f.Hash || len(have.States) != len(f.Items)) {
+		if have, ok := data.Files[f.Key]; ok && !have.Matches(f.Hash, len(f.Items)) {
 			changed = append(changed, source.Rel(s.Set.Dir, f.Path))
 		}
 	}
@@ -89,7 +95,6 @@ func (s *Scope) Fits(data *record.Data) error {
 // of all the runs rule it out.
 func (s *Scope) Complete(ctx context.Context, data *record.Data, flags Flags) error {
 	host := sync.OnceValues(func() (*Build, error) { return s.Build(ctx, flags) })
-	var errs []error
 	for _, f := range s.Files {
 		if _, ok := data.Files[f.Key]; ok {
 			continue
@@ -98,18 +103,23 @@ func (s *Scope) Complete(ctx context.Context, data *record.Data, flags Flags) er
 		if err != nil {
 			return err
 		}
-		compiled := b.Files[f]
-		compiled.Built = slices.ContainsFunc(data.Runs, func(r record.Run) bool { return f.builtIn(r.Context) })
-		errs = append(errs, data.Put(f.Key, f.Record(compiled.Initial())))
+		compiled := b.Files[f.File]
+		compiled.Built = slices.ContainsFunc(data.Runs, func(r record.Run) bool { return f.BuiltIn(r.Context) })
+		data.Files[f.Key] = f.Record(compiled.Initial())
 	}
-	return errors.Join(errs...)
+	return nil
 }
 
-func (f *File) builtIn(c record.Context) bool {
+// BuiltIn reports whether a go command builds the file in the context.
+func (f *File) BuiltIn(c record.Context) bool {
+	if !c.Cgo && slices.ContainsFunc(f.Syntax().Imports, func(s *ast.ImportSpec) bool { return s.Path.Value == `"C"` }) {
+		return false
+	}
 	target := build.Default
 	target.GOOS, target.GOARCH, target.CgoEnabled, target.BuildTags = c.GOOS, c.GOARCH, c.Cgo, strings.Split(c.Tags, ",")
-	built, err := target.MatchFile(f.Package.Dir, f.Name())
-	return built || err != nil
+	target.OpenFile = func(string) (io.ReadCloser, error) { return io.NopCloser(bytes.NewReader(f.Text())), nil }
+	built, malformed := target.MatchFile(f.Package.Dir, f.Name())
+	return built || malformed != nil
 }
 
 // Abs gives a path that the user typed as an absolute one.

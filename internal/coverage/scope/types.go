@@ -1,112 +1,122 @@
 package scope
 
 import (
-	"bytes"
-	"cmp"
+	"context"
+	"encoding/json"
 	"fmt"
 	"go/ast"
-	"go/constant"
-	"go/token"
 	"go/types"
-	"io"
-	"os"
 	"slices"
-	"sync"
 
-	"golang.org/x/tools/go/gcexportdata"
-
+	"github.com/qualitygate/qualitygate/internal/cache"
 	"github.com/qualitygate/qualitygate/internal/coverage/item"
-	"github.com/qualitygate/qualitygate/internal/parallel"
+	"github.com/qualitygate/qualitygate/internal/driver"
 	"github.com/qualitygate/qualitygate/internal/source"
 )
 
-// typeFacts type-checks the packages against the compiler's export data. It is
-// all that coverage asks of go/types.
-func typeFacts(packages []*source.Package, listings map[string]*listing, goarch string) (map[*source.Package]item.Facts, error) {
-	exports := &exports{fset: packages[0].Module.Project.Set.Fset, listings: listings, packages: map[string]*types.Package{"unsafe": types.Unsafe}}
-	found := parallel.Map(packages, func(pkg *source.Package) item.Facts {
-		l := listings[pkg.ImportPath]
-		config := types.Config{
-			Importer:    importerFunc(func(path string) (*types.Package, error) { return exports.load(cmp.Or(l.ImportMap[path], path)) }),
-			Sizes:       types.SizesFor("gc", goarch),
-			FakeImportC: true,
-			// The compiler has judged what it builds. Other files clash with that, and
-			// what stays unknown in them is taken not to be constant.
-			Error: func(error) {},
+// A typed package is one whose constants are known. That is all that coverage
+// asks of go/types.
+type typed struct {
+	*source.Package
+	counted []*File
+	// ruledOut names the files that are not built. If empty is set, there is no other.
+	ruledOut []string
+	empty    bool
+	// files has the counted files by name.
+	files map[string]decided
+
+	key cache.Key
+	// fresh is set if files is not from the cache, and suspect if go/types then
+	// found an error in the files that are built.
+	fresh, suspect bool
+}
+
+// decided is what types add to the items of a file.
+type decided struct {
+	Initial []item.State
+	Exits   []int
+}
+
+func decide(items []item.Item) decided {
+	d := decided{Initial: item.Initial(items)}
+	for i, it := range items {
+		if it.Exits {
+			d.Exits = append(d.Exits, i)
 		}
-		info := &types.Info{Types: map[ast.Expr]types.TypeAndValue{}}
-		_, _ = config.Check(pkg.ImportPath, exports.fset, builtFirst(pkg, l), info)
-		return factsOf(info)
-	})
-	facts := map[*source.Package]item.Facts{}
-	for i, pkg := range packages {
-		facts[pkg] = found[i]
 	}
-	return facts, exports.err
+	return d
 }
 
-// exports reads the types of compiled packages.
-type exports struct {
-	fset     *token.FileSet
-	listings map[string]*listing
-
-	mu       sync.Mutex
-	packages map[string]*types.Package
-	// err is set if the compiler's data is beyond us, which would hide constants.
-	err error
+func (d decided) apply(items []item.Item) []item.Item {
+	items = slices.Clone(items)
+	for i := range items {
+		items[i].Initial, items[i].Exits = d.Initial[i], false
+	}
+	for _, i := range d.Exits {
+		items[i].Exits = true
+	}
+	return items
 }
 
-func (e *exports) load(path string) (*types.Package, error) {
-	e.mu.Lock()
-	defer e.mu.Unlock()
-	pkg := e.packages[path]
-	if pkg != nil && pkg.Complete() {
-		return pkg, nil
-	}
-	text, err := os.ReadFile(cmp.Or(e.listings[path], &listing{}).Export)
-	if err != nil {
-		return nil, err // only a file for another platform imports it
-	}
-	var data io.Reader = bytes.NewReader(text)
-	if bytes.HasPrefix(text, []byte("!<arch>")) {
-		//lint:ignore SA1019 before Go 1.28, go list gives archives
-		data, err = gcexportdata.NewReader(data) //nolint:staticcheck // as above
-	}
-	if err == nil {
-		pkg, err = gcexportdata.Read(data, e.fset, e.packages, path)
-	}
-	if err != nil {
-		e.err = fmt.Errorf("cannot read the types of %s: rebuild qualitygate with the Go that runs the tests: %w", path, err)
-	}
-	return pkg, err
-}
-
-type importerFunc func(path string) (*types.Package, error)
-
-func (f importerFunc) Import(path string) (*types.Package, error) { return f(path) }
-
-// builtFirst orders a package's files so that, of two declarations of a name,
-// the one that is built holds.
-func builtFirst(pkg *source.Package, l *listing) []*ast.File {
+// typesOf checks a package, unless the cache has it. A small project's tests take
+// hardly longer than the check.
+func (s *Scope) typesOf(ctx context.Context, pkg *source.Package, decls *driver.Declarations, store *cache.Cache) *typed {
+	t := &typed{Package: pkg, counted: s.byPackage[pkg], files: map[string]decided{}}
+	t.ruledOut, t.empty = decls.RuledOut(pkg.ImportPath)
+	hash := cache.NewHash("coverage")
 	var built, others []*ast.File
 	for _, f := range pkg.Files {
-		if l.builds(f) {
+		out := slices.Contains(t.ruledOut, f.Name())
+		switch {
+		case f.Test:
+			continue
+		case !out:
 			built = append(built, f.Syntax())
-		} else if !f.Test && !f.Standalone() {
+		case !f.Standalone():
 			others = append(others, f.Syntax())
 		}
+		hash.Strings(f.Name(), fmt.Sprint(out)).Bytes(f.Text())
 	}
-	return slices.Concat(built, others)
+	for _, f := range t.counted {
+		hash.Strings(f.Name())
+	}
+	all := slices.Concat(built, others)
+	t.key = hash.Key(decls.Key(pkg.ImportPath, driver.ImportsOf(all))).Sum()
+	if stored, _ := store.Get(t.key); json.Unmarshal(stored, &t.files) == nil {
+		return t
+	}
+
+	t.fresh = true
+	facts, suspect := t.check(ctx, decls, built)
+	t.suspect = suspect
+	// A test may build the other files with tags of its own. They clash with those
+	// that are built, which come first and hold. What stays unknown is not constant.
+	var guesses item.Facts
+	if others != nil {
+		guesses, _ = t.check(ctx, decls, all)
+	}
+	for _, f := range t.counted {
+		known := facts
+		if slices.Contains(t.ruledOut, f.Name()) {
+			known = guesses
+		}
+		t.files[f.Name()] = decide(item.List(f.Syntax(), known))
+	}
+	return t
 }
 
-func factsOf(info *types.Info) item.Facts {
-	facts := item.Facts{Values: map[ast.Expr]constant.Value{}, Panics: map[ast.Expr]bool{}}
-	for e, tv := range info.Types {
-		if tv.Value != nil && tv.Value.Kind() != constant.Unknown {
-			facts.Values[e] = tv.Value
-		} else if call, ok := e.(*ast.CallExpr); ok && info.Types[call.Fun].IsBuiltin() && types.ExprString(call.Fun) == "panic" {
-			facts.Panics[e] = true
-		}
+func (t *typed) check(ctx context.Context, decls *driver.Declarations, files []*ast.File) (facts item.Facts, failed bool) {
+	info := &types.Info{Types: item.Facts{}, Defs: map[*ast.Ident]types.Object{}, Uses: map[*ast.Ident]types.Object{}}
+	config := types.Config{Sizes: types.SizesFor("gc", decls.Setting("GOARCH")), FakeImportC: true, Error: func(error) { failed = true }}
+	self := decls.Check(ctx, config, t.ImportPath, t.Module.Project.Set.Fset, files, info)
+	foreign := func(pkg *types.Package) bool { return pkg != nil && pkg != self && decls.SeesC(pkg.Path()) }
+	doubt{info, foreign, map[types.Object]bool{}}.spread(files)
+	return info.Types, failed
+}
+
+func (t *typed) remember(store *cache.Cache) {
+	if t.fresh {
+		stored, _ := json.Marshal(t.files) // text and numbers always encode
+		store.Put(t.key, stored)
 	}
-	return facts
 }

@@ -70,7 +70,7 @@ func judge(sf *scope.File, states []item.State, opts Options) (f *File, warnings
 			f.Status[i] = statuses[state]
 		}
 	}
-	f.Unbuilt = slices.Contains(states, item.Unbuilt) && slices.Max(states) < item.Missed
+	f.Unbuilt = item.AllUnbuilt(states)
 	warnings = f.ignore()
 	f.count()
 	return f, warnings

@@ -113,7 +113,7 @@ func (f *File) Describe(g *Gap) finding.Finding {
 // Explain says what has not happened to item i, and what to do about it.
 func (f *File) Explain(i int) (message, remedy string) {
 	it := f.Items[i]
-	subject, event := f.quote(it.Node.Pos(), it.Node.End()), "true"
+	end, event := it.Node.End(), "true"
 	switch it.Kind {
 	case item.Statement:
 		return "the statement never ran", "add a test that reaches it"
@@ -124,31 +124,32 @@ func (f *File) Explain(i int) (message, remedy string) {
 		return "a function literal was never called", "add a test in which it is called"
 	case item.True:
 		if f.Status[i] == Missed && f.Status[i+1] == Missed {
-			return subject + " was never evaluated", "add tests in which it is true, and false"
+			return f.quote(it.Node, end) + " was never evaluated", "add tests in which it is true, and false"
 		}
 	case item.False:
 		event = "false"
 	case item.Clause:
 		arm, _ := item.ArmOf(it.Node)
-		subject, event = f.quote(it.Node.Pos(), arm.Colon), "taken"
-	case item.NoMatch:
-		subject, event = f.quote(it.Node.Pos(), item.Body(it.Node).Lbrace), "without a matching case"
+		end, event = arm.Colon, "taken"
+	default: // no match
+		end, event = item.Body(it.Node).Lbrace, "without a matching case"
 		if f.Status[i] == Missed {
-			return subject + " always matched a case", "add a test in which none matches"
+			return f.quote(it.Node, end) + " always matched a case", "add a test in which none matches"
 		}
 	}
+	subject := f.quote(it.Node, end)
 	if f.Status[i] == Unknown {
 		return fmt.Sprintf("%s is not known to have been %s", subject, event), "a plain profile cannot show it: `qualitygate coverage` measures it"
 	}
 	return fmt.Sprintf("%s was never %s", subject, event), "add a test in which it is"
 }
 
-// quote gives a stretch of the source on one line, with an ellipsis for the
+// quote gives the source of n up to end on one line, with an ellipsis for the
 // middle of a long one.
-func (f *File) quote(pos, end token.Pos) string {
+func (f *File) quote(n ast.Node, end token.Pos) string {
 	const half = 40
 	start := f.Syntax().FileStart
-	text := []rune(strings.Join(strings.Fields(string(f.Text()[pos-start:end-start])), " "))
+	text := []rune(strings.Join(strings.Fields(string(f.Text()[n.Pos()-start:end-start])), " "))
 	if len(text) > 2*half {
 		return string(text[:half]) + "…" + string(text[len(text)-half:])
 	}

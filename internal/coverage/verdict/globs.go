@@ -3,10 +3,8 @@ package verdict
 import (
 	"errors"
 	"fmt"
-	"io/fs"
 	"maps"
 	"os"
-	"path/filepath"
 	"regexp"
 	"slices"
 	"strings"
@@ -27,10 +25,10 @@ func CheckGlobs(set *source.Set, options map[string]Options) (warnings []string,
 		}
 		rels := governed(set, config)
 		for _, pattern := range glob.Unmatched(opts.Exclude, rels) {
-			warnings = append(warnings, fmt.Sprintf("coverage.exclude: %q matches no file", pattern))
+			warnings = append(warnings, fmt.Sprintf("coverage.exclude: %q matches no file%s", pattern, glob.Hint(pattern, rels)))
 		}
 		for _, pattern := range glob.Unmatched(slices.Sorted(maps.Keys(opts.Paths)), rels) {
-			errs = append(errs, finding.Problemf(config, lineOf(config, pattern), "coverage.paths: %q matches no file", pattern))
+			errs = append(errs, finding.Problemf(config, lineOf(config, pattern), "coverage.paths: %q matches no file%s", pattern, glob.Hint(pattern, rels)))
 		}
 	}
 	return warnings, errors.Join(errs...)
@@ -40,18 +38,19 @@ func CheckGlobs(set *source.Set, options map[string]Options) (warnings []string,
 // modules that this run does not enter.
 func governed(set *source.Set, config string) []string {
 	i := slices.IndexFunc(set.Modules(), func(m *source.Module) bool { return m.Config == config })
-	base := set.Modules()[i].Base
-	var rels []string
-	_ = filepath.WalkDir(base+string(filepath.Separator), func(path string, d fs.DirEntry, err error) error {
-		switch rel := source.Rel(base, path); {
-		case err != nil: // the source set reports what it cannot read
-		case d.IsDir() && rel != "." && (strings.HasPrefix(d.Name(), ".") || d.Name() == "node_modules"):
-			return fs.SkipDir
-		case strings.HasSuffix(rel, ".go") && !strings.HasSuffix(rel, "_test.go"):
-			rels = append(rels, rel)
+	m := set.Modules()[i]
+	packages := m.Project.Packages()
+	for _, dir := range source.ModulesBelow(m.Base) {
+		if other, err := m.Project.ReadModule(dir); err == nil {
+			packages = append(packages, other.Packages...)
 		}
-		return nil
-	})
+	}
+	var rels []string
+	for _, f := range source.Files(packages) {
+		if !f.Test {
+			rels = append(rels, source.Rel(m.Base, f.Path))
+		}
+	}
 	return rels
 }
 

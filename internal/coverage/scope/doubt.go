@@ -1,0 +1,49 @@
+package scope
+
+import (
+	"go/ast"
+	"go/constant"
+	"go/types"
+)
+
+// A doubt takes the values from expressions that rest on a constant from C.
+// go/types does not know such a constant, yet finds every comparison with it
+// false, and that would put code that can run among the unbuilt.
+type doubt struct {
+	info *types.Info
+	// foreign reports whether a package, other than the one that was checked, may
+	// have constants from C. Export data gives those as zero.
+	foreign func(*types.Package) bool
+	derived map[types.Object]bool
+}
+
+func (d doubt) spread(files []*ast.File) {
+	for known := -1; known < len(d.derived); {
+		known = len(d.derived)
+		for _, f := range files {
+			ast.PreorderStack(f, nil, func(n ast.Node, around []ast.Node) bool {
+				if name, ok := n.(*ast.Ident); ok && d.unknown(d.info.Uses[name]) {
+					d.forget(append(around, n))
+				}
+				return true
+			})
+		}
+	}
+}
+
+func (d doubt) unknown(obj types.Object) bool {
+	c, ok := obj.(*types.Const)
+	return ok && (d.derived[c] || c.Val().Kind() == constant.Unknown || d.foreign(c.Pkg()))
+}
+
+func (d doubt) forget(nodes []ast.Node) {
+	for _, n := range nodes {
+		if e, ok := n.(ast.Expr); ok {
+			delete(d.info.Types, e)
+		} else if spec, ok := n.(*ast.ValueSpec); ok {
+			for _, name := range spec.Names {
+				d.derived[d.info.Defs[name]] = true
+			}
+		}
+	}
+}
