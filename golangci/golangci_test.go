@@ -140,6 +140,15 @@ func TestAFindingInACgoFileIsAtItsSource(t *testing.T) {
 	}
 }
 
+func TestTheLinterFollowsTheBaseline(t *testing.T) {
+	enter(t)
+	write(t, ".qualitygate-baseline", "version 1\n./a Bare doccover/name\n./a Elsewhere doccover/name\n./a _ suppression/malformed\n./a not complexity/cyclomatic 1\n")
+	want := []string{"a.go:11: complexity: not has cyclomatic complexity 2, limit 1, up from 1 in the baseline"}
+	if diff := cmp.Diff(want, lint(t, "./...")); diff != "" {
+		t.Error(diff)
+	}
+}
+
 func TestWhatCannotBeCheckedIsAnError(t *testing.T) {
 	for _, c := range []struct{ file, text, pattern, want string }{
 		{".qualitygate.yaml", "complexit: {}", "./...", `.qualitygate.yaml:1: unknown key "complexit"`},
@@ -175,6 +184,7 @@ func TestNamesChangeWithWhatTheCacheCannotSee(t *testing.T) {
 		{"a comment", "internal/b/b.go", "// Package b has a new comment.\npackage b\n\nfunc init() {}\n", false},
 		{"a package's last import gone", "a/a.go", "// Package a is alone.\npackage a\n", true},
 		{"the config", ".qualitygate.yaml", "complexity: {cyclomatic: 2}", true},
+		{"a baseline", ".qualitygate-baseline", "version 1\n./a Gone assign\n", true},
 	} {
 		before := names()
 		write(t, c.file, c.text)

@@ -9,7 +9,6 @@ import (
 	"slices"
 	"strconv"
 	"strings"
-	"unicode"
 
 	"github.com/qualitygate/qualitygate/internal/finding"
 	"github.com/qualitygate/qualitygate/internal/source"
@@ -30,7 +29,8 @@ var (
 	conflictMarker = regexp.MustCompile(`^(<{7}|={7}|>{7}|\|{7})`)
 	versionLine    = regexp.MustCompile(`^version\s+([1-9]\d*)$`)
 	// A field is quoted as in Go if it has a space or is otherwise odd.
-	entryLine = regexp.MustCompile(`^(\.[^\s]*|"\.(?:[^"\\]|\\.)*")\s+([^\s"#]\S*|"(?:[^"\\]|\\.)*")\s+(\w+)(?:/([\w-]+))?(?:\s+(\d{1,9}))?(?:\s+#\s*(.*))?$`)
+	plainField = regexp.MustCompile(`^[\pL_.][\pL\pN!-~]*$`)
+	entryLine  = regexp.MustCompile(`^(\.[^\s]*|"\.(?:[^"\\]|\\.)*")\s+([^\s"#]\S*|"(?:[^"\\]|\\.)*")\s+(\w+)(?:/([\w-]+))?(?:\s+(\d{1,9}))?(?:\s+#\s*(.*))?$`)
 )
 
 // Parse reads the content of the baseline file at path.
@@ -43,7 +43,7 @@ func Parse(path string, data []byte) ([]Entry, error) {
 		switch line = strings.TrimSpace(line); {
 		case line == "" || line[0] == '#':
 		case conflictMarker.MatchString(line):
-			err = errors.New("unresolved merge conflict: keep the lines of either side, then run `qualitygate baseline --prune`")
+			err = errors.New("unresolved merge conflict: keep the lines of both sides, then run `qualitygate baseline --prune`")
 		case !versioned || versionLine.MatchString(line):
 			versioned, err = true, checkVersion(line)
 		default:
@@ -69,15 +69,15 @@ func checkVersion(line string) error {
 }
 
 func parseEntry(root, line string) (Entry, error) {
-	bad := fmt.Errorf("not a baseline entry: %.80q; the form is `./package symbol rule[/metric] [ceiling]`", line)
+	const bad = "not a baseline entry: %.80q; the form is `./package symbol rule[/metric] [ceiling]`"
 	m := entryLine.FindStringSubmatch(line)
 	if m == nil {
-		return Entry{}, bad
+		return Entry{}, fmt.Errorf(bad, line)
 	}
 	dir, badDir := unquote(m[1])
 	symbol, badSymbol := unquote(m[2])
-	if badDir != nil || badSymbol != nil {
-		return Entry{}, bad
+	if errors.Join(badDir, badSymbol) != nil {
+		return Entry{}, fmt.Errorf(bad, line)
 	}
 	score, _ := strconv.Atoi(m[5]) // digits, or none
 	return Entry{Key: Key{filepath.Join(root, dir), symbol, m[3], m[4]}, Score: score, Note: m[6], stored: true}, nil
@@ -97,7 +97,7 @@ func quote(field string) string {
 	switch {
 	case field == "":
 		return "-"
-	case strings.ContainsFunc(field, func(r rune) bool { return r == ' ' || r == unicode.ReplacementChar || !unicode.IsPrint(r) }):
+	case !plainField.MatchString(field):
 		return strconv.Quote(field)
 	}
 	return field
@@ -119,10 +119,10 @@ func (e Entry) Line(root string) string {
 	return line
 }
 
-// format gives the content of a baseline in root. It has no totals, dates or
+// Format gives the content of a baseline in root. It has no totals, dates or
 // hashes, on which every two branches would conflict, and a blank line keeps one
 // package's changes from touching the next's.
-func format(root string, entries []Entry) []byte {
+func Format(root string, entries []Entry) []byte {
 	out := bytes.NewBufferString(fmt.Sprintf("%sversion %d\n", header, version))
 	entries = slices.Clone(entries)
 	// By the slashed path, so that all platforms agree.

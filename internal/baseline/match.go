@@ -10,7 +10,9 @@ const none = -1
 // preferences are the ways in which an old entry can be the partner of a new one
 // with its key, best first. The last leaves the new one worse than its partner.
 var preferences = []func(now, old Entry) bool{
-	func(now, old Entry) bool { return now.Score == old.Score && now.Note == old.Note && now.code == old.code },
+	func(now, old Entry) bool {
+		return now.Score == old.Score && now.Note == old.Note && now.code == old.code
+	},
 	func(now, old Entry) bool { return now.Score == old.Score && now.Note == old.Note },
 	func(now, old Entry) bool { return now.Score <= old.Score },
 	func(Entry, Entry) bool { return true },

@@ -2,7 +2,6 @@ package baseline
 
 import (
 	"go/build"
-	"os"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -32,14 +31,15 @@ func (s Scope) Checked() func(Key) bool {
 	homes := map[*source.Package]map[string][]*source.File{}
 	return func(k Key) bool {
 		pkg := packages[k.Dir]
-		if pkg == nil {
+		switch {
+		case k.Metric == capMetric:
+			return s.coversProject(k)
+		case pkg == nil:
 			m := s.vanishedFrom(k.Dir)
 			return m != nil && s.Runs(k, m)
-		}
-		if k.Symbol == "" && pkg.Assembly != nil && (k.Rule == "asmdecl" || k.Rule == "framepointer") {
+		case pkg.Assembly != nil && slices.Contains([]string{"asmdecl", "framepointer"}, k.Rule):
 			return false // it may be for another architecture
-		}
-		if homes[pkg] == nil {
+		case homes[pkg] == nil:
 			homes[pkg] = homesIn(pkg)
 		}
 		_, symbol := Unmark(k.Symbol)
@@ -49,6 +49,15 @@ func (s Scope) Checked() func(Key) bool {
 		}
 		return s.Runs(k, pkg.Module) && !slices.ContainsFunc(files, func(f *source.File) bool { return !s.Ran(k, f) })
 	}
+}
+
+// coversProject reports whether the key's rule ran on all the code under one config.
+func (s Scope) coversProject(k Key) bool {
+	modules := s.Set.Modules()
+	i := slices.IndexFunc(modules, func(m *source.Module) bool { return m.Peers()[0].Dir == k.Dir })
+	return i >= 0 && s.Runs(k, modules[i]) && !slices.ContainsFunc(modules[i].Peers(), func(m *source.Module) bool {
+		return slices.ContainsFunc(m.Packages, func(pkg *source.Package) bool { return !slices.Contains(s.Set.Selected, pkg) })
+	})
 }
 
 // homesIn gives the files in which a finding for each symbol could be.
@@ -72,21 +81,24 @@ func homesIn(pkg *source.Package) map[string][]*source.File {
 // vanishedFrom gives the module in which a pattern would have selected dir, had
 // it still been a package.
 func (s Scope) vanishedFrom(dir string) *source.Module {
-	entries, _ := os.ReadDir(dir)
-	if slices.ContainsFunc(entries, func(e os.DirEntry) bool { return strings.HasSuffix(e.Name(), ".go") }) {
+	if source.HasGoFiles(dir) {
 		return nil
 	}
-	var inner *source.Module
-	for _, m := range s.Set.Modules() {
-		if source.Within(m.Dir, dir) && (inner == nil || len(m.Dir) > len(inner.Dir)) {
-			inner = m
-		}
-	}
+	inner := innermost(s.Set.Modules(), dir)
 	unentered := slices.ContainsFunc(s.Set.Unchecked, func(nested string) bool { return source.Within(nested, dir) })
 	if inner == nil || unentered || !s.reaches(inner, dir) {
 		return nil
 	}
 	return inner
+}
+
+// innermost gives the module that dir is in, or nil if it is in none of them.
+func innermost(modules []*source.Module, dir string) *source.Module {
+	around := slices.DeleteFunc(slices.Clone(modules), func(m *source.Module) bool { return !source.Within(m.Dir, dir) })
+	if len(around) == 0 {
+		return nil
+	}
+	return slices.MaxFunc(around, func(a, b *source.Module) int { return len(a.Dir) - len(b.Dir) })
 }
 
 func (s Scope) reaches(m *source.Module, dir string) bool {
@@ -97,7 +109,7 @@ func (s Scope) reaches(m *source.Module, dir string) bool {
 		tree, wild := strings.CutSuffix(filepath.ToSlash(pattern), "/...")
 		switch {
 		case !wild:
-			return pattern == "all" || pattern == "work"
+			return slices.Contains([]string{"all", "work"}, pattern)
 		case build.IsLocalImport(tree):
 			return source.Within(filepath.Join(s.Set.Dir, tree), dir)
 		case filepath.IsAbs(tree):

@@ -73,8 +73,6 @@ func (s sieve) explain(i, at int) finding.Finding {
 	switch j := s.partners[at]; {
 	case j != none && e.Rule == "dupdetect":
 		f.Message += fmt.Sprintf("; %s has %d copied tokens, %s", e.Symbol, e.Score, was(s.old[j], s.old[j].Score))
-	case j != none && e.Rule == "coverage":
-		f.Message += fmt.Sprintf("; %s misses %d, %s", e.Symbol, e.Score, was(s.old[j], s.old[j].Score))
 	case j != none:
 		f.Message += ", " + was(s.old[j], s.old[j].Score)
 	case known != nil:

@@ -2,8 +2,6 @@ package baseline
 
 import (
 	"bytes"
-	"errors"
-	"io/fs"
 	"os"
 	"path/filepath"
 	"slices"
@@ -31,8 +29,7 @@ type Files []*File
 func Path(m *source.Module) string {
 	top := source.Repository(m.Dir)
 	for dir := m.Dir; ; dir = filepath.Dir(dir) {
-		// Lstat, so that a dangling link is an error and not an empty baseline.
-		if _, err := os.Lstat(filepath.Join(dir, Name)); err == nil {
+		if exists(filepath.Join(dir, Name)) {
 			return filepath.Join(dir, Name)
 		}
 		if dir == top || dir == filepath.Dir(dir) {
@@ -45,37 +42,41 @@ func Path(m *source.Module) string {
 	return filepath.Join(m.Base, Name)
 }
 
-// Locate finds the baselines of the selected modules, and does not read them.
-func Locate(set *source.Set) Files {
+// Load reads the baselines of the selected modules.
+func Load(set *source.Set) (Files, error) {
 	var files Files
 	for _, m := range set.Modules() {
 		path := Path(m)
 		i := slices.IndexFunc(files, func(f *File) bool { return f.Path == path })
 		if i < 0 {
-			_, err := os.Lstat(path)
-			i, files = len(files), append(files, &File{Path: path, Exists: !errors.Is(err, fs.ErrNotExist)})
+			f, err := read(path)
+			if err != nil {
+				return nil, err
+			}
+			i, files = len(files), append(files, f)
 		}
 		files[i].modules = append(files[i].modules, m)
 	}
-	return files
+	return files, nil
 }
 
-// Load reads the baselines of the selected modules.
-func Load(set *source.Set) (Files, error) {
-	files := Locate(set)
-	for _, f := range files {
-		if !f.Exists {
-			continue
-		}
-		data, err := os.ReadFile(f.Path)
-		if err != nil {
-			return nil, finding.Problemf(f.Path, 0, "%v", errors.Unwrap(err))
-		}
-		if f.Entries, err = Parse(f.Path, data); err != nil {
-			return nil, err
-		}
+// read reads the baseline at path, if there is one.
+func read(path string) (*File, error) {
+	f := &File{Path: path, Exists: exists(path)}
+	if !f.Exists {
+		return f, nil
 	}
-	return files, nil
+	data, err := source.Read(path)
+	if err == nil {
+		f.Entries, err = Parse(path, data)
+	}
+	return f, err
+}
+
+// exists takes a dangling link for a file, so that it is an error and not an empty baseline.
+func exists(path string) bool {
+	_, err := os.Lstat(path)
+	return err == nil
 }
 
 // Entries gives those of all the files that hold for their packages. A nested
@@ -97,31 +98,26 @@ func (files Files) Sift(set *source.Set, findings []finding.Finding) []finding.F
 	return Take(set, findings).Sift(entries)
 }
 
-// Share gives the entries that belong in f.
+// Share gives the entries that belong in f: all but those of a module that has another file.
 func (files Files) Share(f *File, entries []Entry) []Entry {
-	return slices.DeleteFunc(slices.Clone(entries), func(e Entry) bool {
-		return len(files) > 1 && files.holding(e.Dir, f) != f
-	})
-}
-
-// holding gives the file of the innermost module around dir, or else the fallback.
-func (files Files) holding(dir string, fallback *File) *File {
-	holder, depth := fallback, 0
-	for _, f := range files {
-		for _, m := range f.modules {
-			if len(m.Dir) > depth && source.Within(m.Dir, dir) {
-				holder, depth = f, len(m.Dir)
-			}
-		}
+	var modules []*source.Module
+	for _, other := range files {
+		modules = append(modules, other.modules...)
 	}
-	return holder
+	return slices.DeleteFunc(slices.Clone(entries), func(e Entry) bool {
+		if len(files) == 1 {
+			return false
+		}
+		m := innermost(modules, e.Dir)
+		return m != nil && !slices.Contains(f.modules, m)
+	})
 }
 
 // Write replaces the file's entries. It leaves alone a file that has them already.
 func (f *File) Write(entries []Entry) error {
 	root := filepath.Dir(f.Path)
-	data := format(root, entries)
-	if f.Exists && bytes.Equal(data, format(root, f.Entries)) {
+	data := Format(root, entries)
+	if f.Exists && bytes.Equal(data, Format(root, f.Entries)) {
 		return nil
 	}
 	return atomicfile.Write(f.Path, data)

@@ -3,15 +3,12 @@ package cli
 import (
 	"context"
 	"errors"
-	"fmt"
-	"os"
 	"path/filepath"
 
 	"github.com/urfave/cli/v3"
 
 	"github.com/qualitygate/qualitygate/internal/baseline"
 	"github.com/qualitygate/qualitygate/internal/report"
-	"github.com/qualitygate/qualitygate/internal/source"
 	"github.com/qualitygate/qualitygate/internal/static"
 )
 
@@ -43,32 +40,6 @@ func recordCoverageFlag() cli.Flag {
 	return &cli.BoolFlag{Name: "coverage", Local: true, Usage: "also run the tests, and record what they miss in each function"}
 }
 
-// chore makes the action of a command that checks code in order to write files.
-// Findings do not fail it.
-func chore(do func(context.Context, *job) error) cli.ActionFunc {
-	return func(ctx context.Context, cmd *cli.Command) error {
-		r := gate{name: cmd.Name, check: do}.run(ctx, cmd)
-		if ctx.Err() != nil {
-			return errors.New("interrupted")
-		}
-		for _, warning := range r.Warnings {
-			fmt.Fprintln(os.Stderr, report.StyleFor(os.Stderr).Yellow("warning:"), report.Inline(warning))
-		}
-		for _, note := range r.Notes {
-			fmt.Println(note)
-		}
-		if r.WriteErrors(os.Stderr); len(r.Problems) > 0 {
-			return exitCode(report.Unchecked)
-		}
-		return nil
-	}
-}
-
-// say adds a line to what a chore prints.
-func (j *job) say(format string, args ...any) {
-	j.report.Notes = append(j.report.Notes, fmt.Sprintf(format, args...))
-}
-
 // A survey is today's entries, and the keys for which they are complete.
 type survey struct {
 	entries []baseline.Entry
@@ -80,38 +51,39 @@ func recordBaseline(ctx context.Context, j *job) error {
 	if !j.cmd.Bool("coverage") && (testFlags != nil || j.cmd.IsSet("from") || j.cmd.IsSet("exec")) {
 		return errors.New("--from, --exec and flags for go test need --coverage")
 	}
-	req, err := j.staticRequest(packages)
+	req, files, err := j.baselineRequest(packages)
 	if err != nil {
 		return err
 	}
-	return j.writeBaselines(ctx, req)
+	write := j.record
+	if j.cmd.Bool("prune") {
+		write = j.prune
+	}
+	j.writeBaselines(ctx, req, files, write)
+	return nil
 }
 
-// writeBaselines records or prunes, if all could be checked.
-func (j *job) writeBaselines(ctx context.Context, req static.Request) error {
-	files, err := baseline.Load(j.set)
-	if err != nil {
-		return err
+func (j *job) baselineRequest(packages []string) (req static.Request, files baseline.Files, err error) {
+	if req, err = j.staticRequest(packages); err == nil {
+		files, err = baseline.Load(j.set)
 	}
+	return req, files, err
+}
+
+// writeBaselines gives each file its share of today's entries, if all could be checked.
+func (j *job) writeBaselines(ctx context.Context, req static.Request, files baseline.Files, write func(*baseline.File, survey) error) {
 	today := j.surveyAll(ctx, req)
-	if len(j.report.Problems) > 0 {
+	if j.report.AddError(ctx.Err()); len(j.report.Problems) > 0 {
 		j.say("no baseline was written, since not everything could be checked")
-		return nil
+		return
 	}
 	for _, f := range files {
-		own := survey{files.Share(f, today.entries), today.checked}
-		if j.cmd.Bool("prune") {
-			err = errors.Join(err, j.prune(f, own))
-		} else {
-			err = errors.Join(err, j.record(f, own))
-		}
+		j.report.AddError(write(f, survey{files.Share(f, today.entries), today.checked}))
 	}
-	return err
 }
 
 // surveyAll runs the gates, and puts in the report what they could not check.
 func (j *job) surveyAll(ctx context.Context, req static.Request) survey {
-	defer func() { j.report.AddError(ctx.Err()) }()
 	var r report.Report
 	packages, _ := splitArgs(j.cmd)
 	ran := static.Check(ctx, req, &r)
@@ -139,7 +111,7 @@ func (j *job) record(f *baseline.File, today survey) error {
 	if err := f.Write(entries); err != nil {
 		return err
 	}
-	name := report.Inline(source.Rel(j.report.Dir, f.Path))
+	name := j.shown(f.Path)
 	if !f.Exists {
 		j.say("recorded %s in %s", countEntries(len(entries)), name)
 		return nil
@@ -151,7 +123,7 @@ func (j *job) record(f *baseline.File, today survey) error {
 }
 
 func (j *job) prune(f *baseline.File, today survey) error {
-	name := report.Inline(source.Rel(j.report.Dir, f.Path))
+	name := j.shown(f.Path)
 	if !f.Exists {
 		j.say("there is no %s to prune", name)
 		return nil

@@ -73,7 +73,6 @@ func percentage(n float64) error {
 }
 
 func checkCoverage(ctx context.Context, j *job) error {
-	defer j.closePast()
 	res, err := j.coverage(ctx)
 	if res == nil || j.cmd.IsSet("shard") {
 		return err

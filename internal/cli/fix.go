@@ -20,22 +20,20 @@ func fixFlags() []cli.Flag {
 	}
 }
 
-func (j *job) planFixes() (*fix.Plan, error) {
+func (j *job) planFixes() *fix.Plan {
 	finding.Sort(j.report.Findings) // of two fixes that overlap, always the same one wins
-	return fix.New(j.set, j.report.Findings)
+	plan, err := fix.New(j.set, j.report.Findings)
+	j.report.AddError(err)
+	return plan
 }
 
-func (j *job) previewFixes() error {
-	plan, err := j.planFixes()
-	if err != nil {
-		return err
-	}
+func (j *job) previewFixes() {
+	plan := j.planFixes()
 	j.report.Formats = map[string]report.Format{"text": func(out *bytes.Buffer, r *report.Report, _ report.Style) error {
 		_, err := out.WriteString(plan.Diff(r.Dir))
 		return err
 	}}
 	j.say("the patch fixes %d of %s", plan.Fixed, report.Count(len(j.report.Findings), "finding"))
-	return nil
 }
 
 // applyFixes checks again after each round, so that the verdict is on the code as
@@ -47,21 +45,22 @@ func (j *job) applyFixes(ctx context.Context) error {
 		return nil
 	}
 	fixed, files := 0, map[string]bool{}
-	defer func() { j.say("fixed %s in %s", report.Count(fixed, "finding"), report.Count(len(files), "file")) }()
+	var err error
 	for range rounds {
-		plan, err := j.planFixes()
-		if err != nil || plan.Fixed == 0 {
-			return err
+		plan := j.planFixes()
+		if plan.Fixed == 0 {
+			break
 		}
-		if err := j.tryFixes(ctx, plan); err != nil {
-			return err
+		if err = j.tryFixes(ctx, plan); err != nil {
+			break
 		}
 		fixed += plan.Fixed
 		for _, f := range plan.Files {
 			files[f.Path] = true
 		}
 	}
-	return nil
+	j.say("fixed %s in %s", report.Count(fixed, "finding"), report.Count(len(files), "file"))
+	return err
 }
 
 // tryFixes applies a plan, and takes it back if the code then does not build.
@@ -77,6 +76,6 @@ func (j *job) tryFixes(ctx context.Context, plan *fix.Plan) error {
 	}
 	first := j.report.RelativeProblems(before.Dir)[0]
 	*j.report = before
-	return errors.Join(plan.Reverse().Apply(),
+	return errors.Join(plan.Undo(),
 		fmt.Errorf("the suggested fixes would break the build, and were taken back: %w\nsee them with --diff, and leave a rule out with --skip", first))
 }

@@ -30,7 +30,9 @@ func (p *past) siftGaps(all *verdict.Result) *verdict.Result {
 	for _, e := range p.entries {
 		ceilings[e.Key] = max(ceilings[e.Key], e.Score)
 	}
-	left := res.Excusing(func(f *verdict.File, i int) bool { return worse[gapKey(f.Path, f.Symbol(i), f.Metric(i).String())] == 0 })
+	left := res.Excusing(func(f *verdict.File, i int) bool {
+		return worse[gapKey(f.Path, f.Symbol(i), f.Metric(i).String())] == 0
+	})
 	for i, f := range left.Findings {
 		if key := gapKey(f.File, f.Symbol, f.Metric); ceilings[key] > 0 {
 			left.Findings[i].Message += fmt.Sprintf(" (%s missed in %s: %d, up from %d in the baseline)", key.Metric, f.Symbol, worse[key], ceilings[key])

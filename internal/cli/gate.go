@@ -90,6 +90,7 @@ func (g gate) run(ctx context.Context, cmd *cli.Command) *report.Report {
 	dir, err := os.Getwd()
 	j := &job{cmd: cmd, report: &report.Report{Gate: g.name, Root: dir, Dir: dir}, progress: progress.Start(os.Stderr)}
 	defer j.progress.Stop()
+	defer j.closePast()
 	if err == nil {
 		err = g.check(ctx, j)
 	}

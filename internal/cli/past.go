@@ -2,8 +2,8 @@ package cli
 
 import (
 	"context"
+	"errors"
 	"fmt"
-	"os"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -45,7 +45,8 @@ func (j *job) openPast(ctx context.Context) (err error) {
 			return err
 		}
 	}
-	if ref := j.cmd.String("since"); ref != "" {
+	if j.cmd.IsSet("since") {
+		ref := j.cmd.String("since")
 		j.progress.Set("comparing with %s", ref)
 		if p.change, err = since.Open(ctx, j.set, ref); err != nil {
 			return err
@@ -62,6 +63,7 @@ func (j *job) closePast() {
 	if j.past != nil && j.past.change != nil {
 		j.past.change.Close()
 	}
+	j.past = nil
 }
 
 // holdToRef keeps a change from excusing itself by what it writes into a baseline.
@@ -75,12 +77,12 @@ func (p *past) holdToRef(f *baseline.File) {
 	if len(f.Entries) == 0 || p.cmd.Bool(allowGrowth) {
 		return
 	}
-	data, missing := os.ReadFile(p.change.Before(f.Path))
+	data, missing := source.Read(p.change.Before(f.Path))
 	old, err := baseline.Parse(f.Path, data)
-	if missing != nil || err != nil {
+	if errors.Join(missing, err) != nil {
 		// The change that brings in the first baseline passes, if it adds no finding.
 		f.Entries = nil
-		r.Notes = append(r.Notes, fmt.Sprintf("%s is new since %s, so it excuses nothing here without --%s", name, p.change.Ref, allowGrowth))
+		r.Notes = append(r.Notes, fmt.Sprintf("%s had no readable %s, so it excuses nothing here without --%s", p.change.Ref, name, allowGrowth))
 		return
 	}
 	if grown := baseline.Beyond(f.Entries, p.change.Follow(old)); grown != nil {
@@ -111,25 +113,33 @@ func (p *past) noteSlack(today survey) {
 	if r.Fields == nil {
 		r.Fields = map[string]any{}
 	}
-	r.Fields["baseline"] = map[string][]string{"fixed": entryLines(r.Root, slack.Fixed), "lowered": entryLines(r.Root, slack.Lowered)}
+	r.Fields["baseline"] = struct {
+		Fixed   []string `json:"fixed"`
+		Lowered []string `json:"lowered"`
+	}{entryLines(r.Root, slack.Fixed), entryLines(r.Root, slack.Lowered)}
 	if len(slack.Fixed)+len(slack.Lowered) == 0 {
 		return
 	}
-	command := "qualitygate baseline --prune"
+	command := "qualitygate baseline"
 	if r.Gate == "coverage" {
 		command += " --coverage"
 	}
-	r.Notes = append(r.Notes, fmt.Sprintf("baseline: %s fixed and %s to lower; run `%s`",
+	r.Notes = append(r.Notes, fmt.Sprintf("baseline: %s fixed and %s to lower; run `%s --prune`",
 		countEntries(len(slack.Fixed)), report.Count(len(slack.Lowered), "ceiling"), command))
 	if p.change == nil && looksMoved(baseline.Beyond(today.entries, p.entries), slack.Fixed) {
-		r.Notes = append(r.Notes, "if code was only renamed or moved to another package, `qualitygate baseline` records its new name")
+		r.Notes = append(r.Notes, fmt.Sprintf("if code was only renamed or moved to another package, `%s` records its new name", command))
 	}
 }
 
+// looksMoved reports whether the fixed entries would excuse the fresh ones, but for where they are.
 func looksMoved(fresh, fixed []baseline.Entry) bool {
-	return len(fresh) > 0 && !slices.ContainsFunc(fresh, func(e baseline.Entry) bool {
-		return !slices.ContainsFunc(fixed, func(f baseline.Entry) bool { return f.Rule == e.Rule && f.Metric == e.Metric && f.Score == e.Score })
-	})
+	anywhere := func(entries []baseline.Entry) (kinds []baseline.Entry) {
+		for _, e := range entries {
+			kinds = append(kinds, baseline.Entry{Key: baseline.Key{Rule: e.Rule, Metric: e.Metric}, Score: e.Score})
+		}
+		return kinds
+	}
+	return len(fresh) > 0 && baseline.Beyond(anywhere(fresh), anywhere(fixed)) == nil
 }
 
 func entryLines(root string, entries []baseline.Entry) []string {
@@ -141,5 +151,8 @@ func entryLines(root string, entries []baseline.Entry) []string {
 }
 
 func countEntries(n int) string {
-	return strings.Replace(report.Count(n, "entry"), "ys", "ies", 1)
+	if n == 1 {
+		return "1 entry"
+	}
+	return fmt.Sprintf("%d entries", n)
 }

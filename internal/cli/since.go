@@ -2,9 +2,10 @@ package cli
 
 import (
 	"context"
+	"errors"
 	"fmt"
-	"os"
 	"slices"
+	"strings"
 
 	"github.com/qualitygate/qualitygate/internal/baseline"
 	"github.com/qualitygate/qualitygate/internal/catalog"
@@ -31,11 +32,9 @@ func (p *past) siftOlder(ctx context.Context, tally *baseline.Tally, req static.
 		r.Notes = append(r.Notes, fmt.Sprintf("not shown: %s that %s had too", report.Count(n, "finding"), p.change.Ref))
 	}
 	if len(problems) > 0 && len(r.Findings) > 0 {
-		first := problems[0]
-		if first.File != "" {
-			first.File = source.Rel(r.Dir, p.change.After(first.File))
-		}
-		r.Warnings = append(r.Warnings, fmt.Sprintf("%s could not be checked in full, so some findings may be older than the change:\n%v", p.change.Ref, first))
+		// Its paths are those of the copy, which will be gone.
+		first := strings.ReplaceAll(problems[0].Error(), p.change.Before(r.Root), r.Root)
+		r.Warnings = append(r.Warnings, fmt.Sprintf("%s could not be checked in full, so some findings may be older than the change:\n%s", p.change.Ref, first))
 	}
 	return nil
 }
@@ -48,38 +47,31 @@ func needsTypes(f finding.Finding) bool {
 // lendConfigs has the merge base judged by today's config where it has no usable
 // one of its own, so that bringing in a config causes no finding.
 func (p *past) lendConfigs() error {
+	var err error
 	for _, m := range p.set.Modules() {
 		if m.Config == "" || p.cmd.IsSet("config") {
 			continue
 		}
-		before := p.change.Before(m.Config)
-		if _, err := p.configAt(before); err == nil {
-			continue
-		}
-		if err := p.change.Lend(m.Config); err != nil {
-			return err
+		if _, unusable := p.configAt(p.change.Before(m.Config)); unusable != nil {
+			err = errors.Join(err, p.change.Lend(m.Config))
 		}
 	}
-	return nil
+	return err
 }
 
 // checkBefore runs the request on what some packages were at the merge base. The
 // entries' directories are those of the work tree.
 func (p *past) checkBefore(ctx context.Context, req static.Request, dirs map[string]bool) ([]baseline.Entry, []finding.Problem) {
-	open := p.request(slices.DeleteFunc(p.change.Origins(dirs), func(dir string) bool {
-		_, err := os.Stat(dir)
-		return err != nil
-	}))
+	open := p.request(p.change.Origins(dirs))
 	if len(open.Patterns) == 0 {
 		return nil, nil
 	}
 	open.Dir = p.change.Before(p.set.Dir)
-	// A directory that was no package had no findings.
-	if req.Set, _ = source.Open(open); req.Set == nil {
-		return nil, nil
-	}
 	var err error
-	if req.Configs, err = p.staticConfigs(req.Set); err != nil {
+	if req.Set, err = source.Open(open); req.Set != nil {
+		req.Configs, err = p.staticConfigs(req.Set)
+	}
+	if err != nil {
 		return nil, finding.Problems(err)
 	}
 	var r report.Report

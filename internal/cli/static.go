@@ -78,7 +78,7 @@ func checkStatic(ctx context.Context, j *job) error {
 	case err != nil:
 		return err
 	case j.cmd.Bool("diff"):
-		return j.previewFixes()
+		j.previewFixes()
 	case j.cmd.Bool("fix"):
 		return j.applyFixes(ctx)
 	}

@@ -23,6 +23,16 @@ const (
 	maxKeys = 5000
 )
 
+// DecodeForeign reads another tool's YAML file, within the limits of a config.
+// Keys for which into has no field are passed over.
+func DecodeForeign(path string, into any) error {
+	root, err := read(path)
+	if err != nil {
+		return err
+	}
+	return placed(path, root.Decode(into))
+}
+
 // read gives the file's one document, which is null if there is none. It is
 // within the limits and has no aliases.
 func read(path string) (*yaml.Node, error) {

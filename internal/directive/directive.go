@@ -28,7 +28,7 @@ type Directive struct {
 	Node ast.Node
 
 	start, end finding.Place
-	// nolint is set for a comment of golangci-lint's, which has no verb, rules or reason.
+	// A comment of golangci-lint's has this, and no verb, rules or reason.
 	nolint *nolint
 }
 

@@ -45,21 +45,22 @@ func ruleLike(expr string) func(finding.Finding) bool {
 	return func(f finding.Finding) bool { return re.MatchString(f.Rule) }
 }
 
+var nolintComment = regexp.MustCompile(`^[/ ]+nolint(?:(:.*)| |$)`)
+
 // replacedLinters gives the linters that a //nolint comment names and that we
 // replace: all of them if it names none. It gives nil for any other comment.
 func replacedLinters(comment string) []string {
-	rest, ok := strings.CutPrefix(strings.TrimLeft(comment, "/ "), "nolint")
-	if !ok {
+	m := nolintComment.FindStringSubmatch(comment)
+	if m == nil {
 		return nil
 	}
-	if rest == "" || rest[0] == ' ' || strings.HasPrefix(rest, ":all") {
-		return slices.Collect(maps.Keys(replaced))
-	}
-	list, ok := strings.CutPrefix(rest, ":")
-	list, _, _ = strings.Cut(list, "//")
+	list, _, _ := strings.Cut(strings.TrimPrefix(m[1], ":"), "//")
 	var linters []string
 	for item := range strings.SplitSeq(strings.ToLower(list), ",") {
-		if name, _ := word(strings.TrimSpace(item)); ok && replaced[name] != nil {
+		switch name, _ := word(strings.TrimSpace(item)); {
+		case m[1] == "" || name == "all":
+			return slices.Collect(maps.Keys(replaced))
+		case replaced[name] != nil:
 			linters = append(linters, name)
 		}
 	}

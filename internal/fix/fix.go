@@ -5,9 +5,7 @@ import (
 	"bytes"
 	"cmp"
 	"errors"
-	"fmt"
 	"maps"
-	"os"
 	"slices"
 
 	"github.com/aymanbagabas/go-udiff"
@@ -31,6 +29,7 @@ type File struct {
 }
 
 // New plans the fixes for findings in the set. Each is taken whole or not at all.
+// With an error, the plan is empty.
 func New(set *source.Set, findings []finding.Finding) (*Plan, error) {
 	files := map[string]*source.File{}
 	for _, f := range source.Files(set.Selected) {
@@ -52,7 +51,7 @@ func New(set *source.Set, findings []finding.Finding) (*Plan, error) {
 	for _, path := range slices.Sorted(maps.Keys(edits)) {
 		text, err := edited(files[path], edits[path])
 		if err != nil {
-			return nil, finding.Problemf(path, 0, "a suggested fix cannot be applied: %v", err)
+			return &Plan{}, finding.Problemf(path, 0, "a suggested fix cannot be applied: %v", err)
 		}
 		p.Files = append(p.Files, File{path, files[path].Text(), text})
 	}
@@ -69,8 +68,9 @@ func collides(e finding.Edit, taken []finding.Edit) bool {
 func edited(f *source.File, edits []finding.Edit) ([]byte, error) {
 	slices.SortStableFunc(edits, func(a, b finding.Edit) int { return cmp.Or(a.Start-b.Start, a.End-b.End) })
 	var changes []udiff.Edit
+	lineEnds := lineEndsOf(f.Text())
 	for _, e := range slices.Compact(edits) {
-		changes = append(changes, udiff.Edit{Start: e.Start, End: e.End, New: e.Text})
+		changes = append(changes, udiff.Edit{Start: e.Start, End: e.End, New: lineEnds.Replace(e.Text)})
 	}
 	text, err := udiff.ApplyBytes(f.Text(), changes)
 	if err != nil {
@@ -89,25 +89,29 @@ func (p *Plan) Diff(dir string) string {
 	return patch.String()
 }
 
-// Apply writes the files, unless one has changed since it was checked.
+// Apply writes all the files, or none.
 func (p *Plan) Apply() error {
-	for _, f := range p.Files {
-		if now, _ := os.ReadFile(f.Path); !bytes.Equal(now, f.Old) {
-			return fmt.Errorf("%s changed while it was checked, so nothing was fixed", f.Path)
+	for i, f := range p.Files {
+		if err := replace(f.Path, f.Old, f.New); err != nil {
+			return errors.Join(err, (&Plan{Files: p.Files[:i]}).Undo())
 		}
 	}
-	var errs []error
-	for _, f := range p.Files {
-		errs = append(errs, atomicfile.Write(f.Path, f.New))
-	}
-	return errors.Join(errs...)
+	return nil
 }
 
-// Reverse gives the plan that undoes p.
-func (p *Plan) Reverse() *Plan {
-	undo := &Plan{}
+// Undo takes back what Apply has written.
+func (p *Plan) Undo() error {
+	var err error
 	for _, f := range p.Files {
-		undo.Files = append(undo.Files, File{f.Path, f.New, f.Old})
+		err = errors.Join(err, replace(f.Path, f.New, f.Old))
 	}
-	return undo
+	return err
+}
+
+// replace never writes over what the user has saved meanwhile.
+func replace(path string, from, to []byte) error {
+	if now, _ := source.Read(path); !bytes.Equal(now, from) {
+		return finding.Problemf(path, 0, "the file changed while it was checked, and is left as it is")
+	}
+	return atomicfile.Write(path, to)
 }

@@ -9,6 +9,7 @@ import (
 	"path"
 	"slices"
 	"strconv"
+	"strings"
 
 	"golang.org/x/tools/go/ast/astutil"
 
@@ -34,10 +35,16 @@ func tidy(f *source.File, text []byte) ([]byte, error) {
 		out.WriteString(bom)
 	}
 	err = format.Node(&out, fset, syntax)
-	if bytes.Contains(f.Text(), []byte("\r\n")) {
-		return bytes.ReplaceAll(out.Bytes(), []byte("\n"), []byte("\r\n")), err
+	return []byte(lineEndsOf(f.Text()).Replace(out.String())), err
+}
+
+// lineEndsOf gives other text the line ends that a file has.
+func lineEndsOf(text []byte) *strings.Replacer {
+	end := "\n"
+	if bytes.Contains(text, []byte("\r\n")) {
+		end = "\r\n"
 	}
-	return out.Bytes(), err
+	return strings.NewReplacer("\r\n", end, "\n", end)
 }
 
 const bom = "\uFEFF"
@@ -60,12 +67,14 @@ func mendImports(fset *token.FileSet, file *ast.File, before map[string]bool) (c
 		}
 		imported[name] = true
 		if before[name] && !after[name] {
-			changed = astutil.DeleteNamedImport(fset, file, alias, importPath) || changed
+			astutil.DeleteNamedImport(fset, file, alias, importPath)
+			changed = true
 		}
 	}
 	for _, importPath := range standard {
 		if name := path.Base(importPath); after[name] && !before[name] && !imported[name] {
-			changed = astutil.AddImport(fset, file, importPath) || changed
+			astutil.AddImport(fset, file, importPath)
+			changed = true
 		}
 	}
 	return changed

@@ -13,77 +13,78 @@ import (
 	"strings"
 )
 
-// A blob is one file of a commit.
-type blob struct {
-	mode, hash, path string
-	size             int64
-}
+// The modes that git gives to what is no plain file.
+const (
+	linkMode      = "120000"
+	submoduleMode = "160000"
+)
 
-// Export writes all files of a commit into dir, from the top of the work tree.
-// A file for which wanted is false is left empty. Unlike a checkout or an
-// archive, it runs no filter and heeds no export-ignore.
-func (r *Repo) Export(ctx context.Context, commit string, dir *os.Root, wanted func(path string, size int64) bool) error {
+// A blob is one file of a commit. It has no hash if its content is not wanted.
+type blob struct{ mode, hash, path string }
+
+// Export writes all files of a commit into dir, from the top of the work tree,
+// and gives their paths. A file for which wanted is false is left empty. Unlike a
+// checkout or an archive, it runs no filter and heeds no export-ignore.
+func (r *Repo) Export(ctx context.Context, commit string, dir *os.Root, wanted func(path string, size int64) bool) ([]string, error) {
 	rows, err := r.List(ctx, "ls-tree", "-r", "-z", "--long", "--full-tree", commit)
 	if err != nil {
-		return err
+		return nil, err
 	}
 	var blobs []blob
 	var request bytes.Buffer
 	for _, row := range rows {
 		var b blob
+		var size int64
 		row, b.path, _ = strings.Cut(row, "\t")
-		if _, err := fmt.Sscanf(row, "%s blob %s %d", &b.mode, &b.hash, &b.size); err != nil {
-			continue // a submodule
-		}
-		if wanted(b.path, b.size) {
+		_, _ = fmt.Sscanf(row, "%s blob %s %d", &b.mode, &b.hash, &size) // a lost blob has no size, and fails below
+		switch {
+		case b.mode == submoduleMode:
+			continue
+		case wanted(b.path, size):
 			fmt.Fprintln(&request, b.hash)
-		} else {
-			b.hash, b.size = "", 0
+		default:
+			b.hash = ""
 		}
 		blobs = append(blobs, b)
 	}
-	ctx, stop := context.WithCancel(ctx)
-	defer stop()
+	out, in := io.Pipe()
+	defer out.Close()
 	cmd := exec.CommandContext(ctx, "git", "cat-file", "--batch", "--buffer")
-	cmd.Dir, cmd.Stdin = r.Dir, &request
-	out, err := cmd.StdoutPipe()
-	if err := errors.Join(err, cmd.Start()); err != nil {
-		return err
+	cmd.Dir, cmd.Stdin, cmd.Stdout = r.Dir, &request, in
+	go func() { in.CloseWithError(cmd.Run()) }()
+
+	var paths []string
+	batch := bufio.NewReader(out)
+	for _, b := range blobs {
+		if err := b.write(dir, batch); err != nil {
+			return nil, fmt.Errorf("cannot copy %s out of git: %w", b.path, err)
+		}
+		paths = append(paths, b.path)
 	}
-	err = writeBlobs(dir, blobs, bufio.NewReader(out))
-	stop()
-	_ = cmd.Wait() // all that counts is whether every blob came
-	return err
+	return paths, nil
 }
 
-func writeBlobs(dir *os.Root, blobs []blob, batch *bufio.Reader) error {
-	for _, b := range blobs {
-		data, err := b.read(batch)
-		if err == nil {
-			err = dir.MkdirAll(path.Dir(b.path), 0o777)
-		}
-		switch {
-		case err != nil:
-		case b.mode == "120000":
-			_ = dir.Symlink(string(data), b.path) // Windows may refuse, as it does to git
-		default:
-			err = dir.WriteFile(b.path, data, 0o666)
-		}
-		if err != nil {
-			return fmt.Errorf("cannot copy %s out of git: %w", b.path, err)
-		}
+func (b blob) write(dir *os.Root, batch *bufio.Reader) error {
+	data, err := b.read(batch)
+	if err := errors.Join(err, dir.MkdirAll(path.Dir(b.path), 0o777)); err != nil {
+		return err
 	}
-	return nil
+	if b.mode == linkMode {
+		_ = dir.Symlink(string(data), b.path) // Windows may refuse, as it does to git
+		return nil
+	}
+	return dir.WriteFile(b.path, data, 0o666)
 }
 
 func (b blob) read(batch *bufio.Reader) ([]byte, error) {
 	if b.hash == "" {
 		return nil, nil
 	}
-	data := make([]byte, b.size+1)
-	_, err := batch.ReadString('\n') // a header, with what ls-tree has said
-	if err == nil {
-		_, err = io.ReadFull(batch, data)
+	var size int
+	if _, err := fmt.Fscanf(batch, b.hash+" blob %d\n", &size); err != nil {
+		return nil, fmt.Errorf("git does not give the object %s: %w", b.hash, err)
 	}
-	return data[:b.size], err
+	data := make([]byte, size+1) // a newline follows
+	_, err := io.ReadFull(batch, data)
+	return data[:size], err
 }

@@ -2,11 +2,12 @@ package since
 
 import (
 	"bytes"
+	"cmp"
+	"fmt"
 	"go/ast"
 	"go/parser"
 	"go/scanner"
 	"go/token"
-	"io/fs"
 	"os"
 	"path/filepath"
 	"slices"
@@ -26,26 +27,30 @@ type home struct{ dir, symbol string }
 type declaration struct {
 	home
 	file string
-	// line is the first of lines, each of which has its tokens and nothing else.
-	line  int
-	lines []string
+	// lines are those that have more than comments and closing brackets.
+	lines []line
 	// grams are the sorted hashes of each three tokens in a row, with the
-	// declaration's own name left out.
-	grams []uint64
+	// declaration's own name left out. content is the hash of them all.
+	grams   []uint64
+	content string
 }
 
-// differing gives the declarations of the files that were changed, added or removed.
-func (c *Change) differing() (old, now []*declaration) {
-	var paths []string
-	for _, project := range c.set.Projects {
-		for _, f := range source.Files(project.Packages()) {
-			paths = append(paths, f.Path)
-		}
+// A line is its tokens, and the depth of the block that they are in.
+type line struct {
+	number, depth int
+	words         []string
+}
+
+// differing gives the declarations of the files that were changed, added or
+// removed. names are the paths of the merge base.
+func (c *Change) differing(names []string) (old, now []*declaration) {
+	paths := c.removed(names)
+	for _, f := range c.files() {
+		paths = append(paths, f.Path)
 	}
-	paths = append(paths, c.removed()...)
 	for _, versions := range parallel.Map(paths, func(path string) (versions [2][]*declaration) {
-		before, _ := os.ReadFile(c.Before(path)) // missing for a new file
-		after, _ := os.ReadFile(path)
+		before, _ := source.Read(c.Before(path)) // missing for a new file
+		after, _ := source.Read(path)
 		if !bytes.Equal(before, after) {
 			versions = [2][]*declaration{declarations(path, before), declarations(path, after)}
 		}
@@ -57,82 +62,81 @@ func (c *Change) differing() (old, now []*declaration) {
 }
 
 // removed gives the Go files of the merge base that the work tree lacks.
-func (c *Change) removed() []string {
+func (c *Change) removed(names []string) []string {
 	var paths []string
-	_ = filepath.WalkDir(c.tree, func(path string, d fs.DirEntry, _ error) error {
-		if d != nil && d.IsDir() && source.Within(c.root, path) && path != c.root && (source.PassedOver(d.Name()) || d.Name() == "vendor") {
-			return fs.SkipDir
+	root := c.name(c.set.Root) + "/"
+	for _, name := range names {
+		rel := strings.TrimPrefix(name, root)
+		if !strings.HasSuffix(rel, ".go") || source.PassedOver(rel) || strings.Contains("/"+rel, "/vendor/") {
+			continue
 		}
-		if !strings.HasSuffix(path, ".go") {
-			return nil
+		path := c.After(filepath.Join(c.tree.Name(), name))
+		if _, err := os.Lstat(path); err != nil {
+			paths = append(paths, path)
 		}
-		if _, err := os.Lstat(c.After(path)); err != nil {
-			paths = append(paths, c.After(path))
-		}
-		return nil
-	})
+	}
 	return paths
 }
 
+// declarations gives none for a generated file, which no gate judges.
 func declarations(path string, text []byte) []*declaration {
-	if len(text) == 0 {
-		return nil
-	}
 	fset := token.NewFileSet()
 	// What does not parse has no partner, and so counts as new.
-	syntax, _ := parser.ParseFile(fset, path, text, parser.SkipObjectResolution)
+	syntax, _ := parser.ParseFile(fset, path, text, parser.ParseComments|parser.SkipObjectResolution)
+	if ast.IsGenerated(syntax) {
+		return nil
+	}
 	file := fset.File(syntax.FileStart)
 	var all []*declaration
 	var last ast.Node
 	for _, d := range source.Declarations(syntax) {
-		decl := &declaration{home: home{filepath.Dir(path), baseline.Symbol(d.Symbol)}, file: path, line: file.PositionFor(d.Node.Pos(), false).Line}
-		if start, end := file.Offset(d.Node.Pos()), file.Offset(d.Node.End()); d.Node != last && start < end {
-			decl.scan(text[start:end], strings.Split(decl.symbol, "."))
+		decl := &declaration{home: home{filepath.Dir(path), baseline.Symbol(d.Symbol)}, file: path}
+		if d.Node == last { // a further name of one spec
+			decl.grams, decl.content = all[len(all)-1].grams, all[len(all)-1].content
+		} else {
+			start := file.PositionFor(d.Node.Pos(), false)
+			decl.scan(text[start.Offset:max(start.Offset, file.Offset(d.Node.End()))], start.Line)
 		}
 		all, last = append(all, decl), d.Node
 	}
 	return all
 }
 
-// scan fills in the lines and the grams.
-func (d *declaration) scan(text []byte, ownNames []string) {
+// scan reads the declaration's text, which begins on the line first.
+func (d *declaration) scan(text []byte, first int) {
 	file := token.NewFileSet().AddFile("", -1, len(text))
 	var s scanner.Scanner
 	s.Init(file, text, nil, 0)
-	lines := make([][]string, bytes.Count(text, []byte("\n"))+1)
+	ownNames, depth := strings.Split(d.symbol, "."), 0
 	var window [3]string
 	for pos, tok, word := s.Scan(); tok != token.EOF; pos, tok, word = s.Scan() {
-		if tok == token.SEMICOLON || tok == token.COMMA {
+		if slices.Contains(ownNames, word) {
+			word = ""
+		}
+		word = cmp.Or(word, tok.String())
+		switch tok {
+		case token.SEMICOLON, token.COMMA:
 			continue
+		case token.LBRACE:
+			depth++
+		case token.RBRACE:
+			depth--
 		}
-		if word == "" || slices.Contains(ownNames, word) {
-			word = tok.String()
-		}
-		line := file.PositionFor(pos, false).Line - 1
-		lines[line] = append(lines[line], strings.ReplaceAll(word, "\n", " "))
+		d.addWord(first+file.PositionFor(pos, false).Line-1, depth, word)
 		window = [3]string{window[1], window[2], word}
 		d.grams = append(d.grams, xxh3.HashString(strings.Join(window[:], " ")))
 	}
 	slices.Sort(d.grams)
-	for _, words := range lines {
-		d.lines = append(d.lines, strings.Join(words, " "))
-	}
+	d.content = fmt.Sprint(xxh3.Hash128(fmt.Append(nil, d.grams)))
 }
 
-// likeness is the share of their grams that two declarations have in common, from 0 to 1.
-func likeness(a, b *declaration) float64 {
-	common := 0
-	for i, j := 0, 0; i < len(a.grams) && j < len(b.grams); {
-		x, y := a.grams[i], b.grams[j]
-		if x == y {
-			common++
-		}
-		if x <= y {
-			i++
-		}
-		if x >= y {
-			j++
-		}
+// addWord starts no line with a closing bracket. Such lines are all alike, so a
+// diff could not tell which of them is new.
+func (d *declaration) addWord(number, depth int, word string) {
+	switch last := len(d.lines) - 1; {
+	case last >= 0 && d.lines[last].number == number:
+		d.lines[last].words = append(d.lines[last].words, word)
+	case !strings.Contains(")]}", word):
+		d.lines = append(d.lines, line{number, depth, []string{word}})
 	}
-	return float64(2*common) / float64(max(len(a.grams)+len(b.grams), 1))
 }

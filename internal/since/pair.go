@@ -2,71 +2,122 @@ package since
 
 import (
 	"cmp"
-	"fmt"
 	"slices"
 )
 
-// A pairing says what each declaration in the differing files was before.
-type pairing struct {
-	old, now []*declaration
-	origin   map[*declaration]*declaration
-}
-
 // A kinship is one way in which a declaration can be an old one.
 type kinship struct {
-	// family is equal for declarations that may pair.
+	// family is equal for declarations that may pair, and "" for one that may not.
 	family func(*declaration) string
 	// least is the likeness that they need.
 	least float64
-	// tokens is the size below which being alike may be chance.
-	tokens int
 }
 
 // kinships are ordered from sure to likely. The less that names say, the more
 // the content must.
 var kinships = []kinship{
-	{func(d *declaration) string { return d.file + "\x00" + d.symbol }, 0, 0},
-	{func(d *declaration) string { return d.dir + "\x00" + d.symbol }, 0, 0},
-	{func(d *declaration) string { return d.symbol }, 0.5, 0},
-	{func(d *declaration) string { return d.dir }, 0.75, 0},
-	{func(d *declaration) string { return fmt.Sprint(d.grams) }, 1, 20},
+	{func(d *declaration) string { return d.file + "\x00" + d.symbol }, 0},
+	{func(d *declaration) string { return d.dir + "\x00" + d.symbol }, 0},
+	{func(d *declaration) string { return d.symbol }, 0.5},
+	{func(d *declaration) string { return d.dir }, 0.75},
+	{telling, 1},
 }
 
-func pair(old, now []*declaration) pairing {
-	p := pairing{old, now, map[*declaration]*declaration{}}
-	taken := map[*declaration]bool{}
+// telling gives the content of a declaration that is too large to be like another by chance.
+func telling(d *declaration) string {
+	const tokens = 20
+	if len(d.grams) < tokens {
+		return ""
+	}
+	return d.content
+}
+
+// maxCouples bounds the search for what was edited as well as renamed, which
+// compares each with each. What it gives up on counts as new.
+const maxCouples = 1_000_000
+
+// A pairing holds the declarations, old and new, that have found a partner.
+type pairing map[*declaration]*declaration
+
+// pair gives the old declaration that each of now was, if any.
+func pair(old, now []*declaration) map[*declaration]*declaration {
+	p := pairing{}
 	for _, k := range kinships {
-		old = slices.DeleteFunc(slices.Clone(old), func(d *declaration) bool { return taken[d] })
-		now = slices.DeleteFunc(slices.Clone(now), func(d *declaration) bool { return p.origin[d] != nil })
-		for _, c := range k.couples(old, now) {
-			if !taken[c.old] && p.origin[c.now] == nil {
-				taken[c.old], p.origin[c.now] = true, c.old
-			}
+		families := p.single(old, k.family)
+		delete(families, "")
+		for family, members := range p.single(now, k.family) {
+			p.joinEqual(families[family], members)
+			p.joinAlike(families[family], members, k.least)
 		}
+	}
+	for _, d := range old {
+		delete(p, d)
 	}
 	return p
 }
 
-type couple struct {
-	old, now *declaration
-	likeness float64
+// single groups those of the declarations that have no partner yet.
+func (p pairing) single(all []*declaration, by func(*declaration) string) map[string][]*declaration {
+	groups := map[string][]*declaration{}
+	for _, d := range all {
+		if !p.has(d) {
+			groups[by(d)] = append(groups[by(d)], d)
+		}
+	}
+	return groups
 }
 
-// couples gives all that are kin, the most alike first.
-func (k kinship) couples(old, now []*declaration) []couple {
-	families := map[string][]*declaration{}
-	for _, d := range old {
-		family := k.family(d)
-		families[family] = append(families[family], d)
+func (p pairing) has(d *declaration) bool { return p[d] != nil }
+
+func (p pairing) joinEqual(old, now []*declaration) {
+	equal := p.single(old, func(d *declaration) string { return d.content })
+	for _, d := range now {
+		if rest := equal[d.content]; len(rest) > 0 {
+			p[d], p[rest[0]], equal[d.content] = rest[0], d, rest[1:]
+		}
+	}
+}
+
+// joinAlike lets the most alike choose first.
+func (p pairing) joinAlike(old, now []*declaration, least float64) {
+	old, now = slices.DeleteFunc(old, p.has), slices.DeleteFunc(now, p.has)
+	if len(old)*len(now) > maxCouples {
+		return
+	}
+	type couple struct {
+		old, now *declaration
+		likeness float64
 	}
 	var couples []couple
 	for _, d := range now {
-		for _, o := range families[k.family(d)] {
-			if like := likeness(o, d); like >= k.least && len(d.grams) >= k.tokens {
+		for _, o := range old {
+			if like := likeness(o, d); like >= least {
 				couples = append(couples, couple{o, d, like})
 			}
 		}
 	}
 	slices.SortStableFunc(couples, func(a, b couple) int { return cmp.Compare(b.likeness, a.likeness) })
-	return couples
+	for _, c := range couples {
+		if !p.has(c.old) && !p.has(c.now) {
+			p[c.old], p[c.now] = c.now, c.old
+		}
+	}
+}
+
+// likeness is the share of their grams that two declarations have in common, from 0 to 1.
+func likeness(a, b *declaration) float64 {
+	common := 0
+	for i, j := 0, 0; i < len(a.grams) && j < len(b.grams); {
+		x, y := a.grams[i], b.grams[j]
+		if x == y {
+			common++
+		}
+		if x <= y {
+			i++
+		}
+		if x >= y {
+			j++
+		}
+	}
+	return float64(2*common) / float64(max(len(a.grams)+len(b.grams), 1))
 }

@@ -9,14 +9,16 @@ package since
 import (
 	"context"
 	"errors"
+	"fmt"
 	"os"
 	"path"
 	"path/filepath"
 	"slices"
 	"strings"
 
-	"github.com/qualitygate/qualitygate/internal/atomicfile"
+	"github.com/qualitygate/qualitygate/internal/baseline"
 	"github.com/qualitygate/qualitygate/internal/git"
+	"github.com/qualitygate/qualitygate/internal/lanes/scratch"
 	"github.com/qualitygate/qualitygate/internal/source"
 )
 
@@ -25,103 +27,131 @@ type Change struct {
 	// Ref is as the user gave it.
 	Ref string
 
-	set    *source.Set
-	repo   *git.Repo
-	commit string
-	// tree is the copy of the merge base, and root the set's root in it.
-	tree, root string
-	pairing
+	set  *source.Set
+	repo *git.Repo
+	// tree is the copy of the merge base. Links in it lead no write out of it.
+	tree   *os.Root
+	remove func()
+	// now are the declarations in the files that differ, and origin has what each
+	// was before, unless it is new.
+	now    []*declaration
+	origin map[*declaration]*declaration
 }
 
 // Open finds the merge base of ref and HEAD, and compares the set with it. The
 // caller must close the change.
 func Open(ctx context.Context, set *source.Set, ref string) (*Change, error) {
-	c := &Change{Ref: ref, set: set}
-	var err error
-	if c.repo, err = git.Open(ctx, set.Root); err != nil {
+	repo, err := git.Open(ctx, set.Dir)
+	if err != nil {
 		return nil, err
 	}
-	if c.commit, err = c.repo.MergeBase(ctx, ref); err != nil {
+	commit, err := repo.MergeBase(ctx, ref)
+	if err != nil {
 		return nil, err
 	}
-	if c.tree, err = os.MkdirTemp("", "qualitygate-since-"); err != nil {
-		return nil, err
+	dir, remove, unmade := scratch.Dir()
+	dir, unresolved := filepath.Abs(dir)
+	tree, unopened := os.OpenRoot(dir)
+	if err := errors.Join(unmade, unresolved, unopened); err != nil {
+		remove()
+		return nil, fmt.Errorf("cannot make a copy of %s: %w", ref, err)
 	}
-	c.root = filepath.Join(c.tree, c.repo.Prefix)
-	if err := errors.Join(c.export(ctx), c.copyIgnored(ctx)); err != nil {
+	c := &Change{Ref: ref, set: set, repo: repo, tree: tree, remove: remove}
+	if err := c.compare(ctx, commit); err != nil {
 		c.Close()
 		return nil, err
 	}
-	c.pairing = pair(c.differing())
 	return c, nil
 }
 
-// Close removes the copy of the merge base.
-func (c *Change) Close() { _ = os.RemoveAll(c.tree) }
-
-// Before gives the place in the copy of the merge base for a path in the work tree.
-func (c *Change) Before(path string) string {
-	return filepath.Join(c.root, source.Rel(c.set.Root, path))
+func (c *Change) compare(ctx context.Context, commit string) error {
+	for _, m := range c.set.Modules() {
+		if !c.holds(m.Dir) {
+			return fmt.Errorf("%s is outside of the git repository at the working directory: run --since there", m.Dir)
+		}
+	}
+	names, err := c.repo.Export(ctx, commit, c.tree, needed)
+	if err != nil {
+		return err
+	}
+	// The marker ends the search for a config, as the repository's root does.
+	err = errors.Join(c.tree.Mkdir(".git", 0o777), c.lendIgnored(ctx))
+	var old []*declaration
+	old, c.now = c.differing(names)
+	c.origin = pair(old, c.now)
+	return err
 }
 
+// needed leaves out the content of large assets, of which the go command only
+// needs to see that they are there.
+func needed(name string, size int64) bool {
+	const asset = 1 << 20
+	return size < asset || size <= source.MaxFileSize && slices.Contains([]string{".go", ".h", ".c", ".s", ".sum", baseline.Name}, path.Ext(name))
+}
+
+// Close removes the copy of the merge base.
+func (c *Change) Close() {
+	c.tree.Close()
+	c.remove()
+}
+
+// name gives the path in the repository of a path in the work tree.
+func (c *Change) name(file string) string {
+	return path.Join(c.repo.Prefix, source.Rel(c.set.Dir, file))
+}
+
+func (c *Change) holds(file string) bool { return filepath.IsLocal(c.name(file)) }
+
+// Before gives the place in the copy of the merge base for a path in the work tree.
+func (c *Change) Before(file string) string { return filepath.Join(c.tree.Name(), c.name(file)) }
+
 // After is the inverse of Before.
-func (c *Change) After(path string) string {
-	return filepath.Join(c.set.Root, source.Rel(c.root, path))
+func (c *Change) After(file string) string {
+	return filepath.Join(c.set.Dir, source.Rel(c.Before(c.set.Dir), file))
 }
 
 // Lend puts a file of the work tree into the copy of the merge base.
-func (c *Change) Lend(path string) error {
-	if !source.Within(c.tree, c.Before(path)) {
-		return nil
-	}
-	data, err := os.ReadFile(path)
-	if err != nil {
-		return err
-	}
-	_ = os.Remove(c.Before(path)) // a link would be followed
-	return atomicfile.Write(c.Before(path), data)
+func (c *Change) Lend(file string) error {
+	data, err := source.Read(file)
+	name := c.name(file)
+	_ = c.tree.Remove(name) // a link would be followed
+	return errors.Join(err, c.tree.MkdirAll(path.Dir(name), 0o777), c.tree.WriteFile(name, data, 0o666))
 }
 
-func (c *Change) export(ctx context.Context) error {
-	// The marker ends the search for a config, as the repository's root does.
-	if err := errors.Join(os.Mkdir(filepath.Join(c.tree, ".git"), 0o777), os.MkdirAll(c.Before(c.set.Dir), 0o777)); err != nil {
-		return err
+// lendIgnored lends what git is told to ignore and a build may need: generated
+// Go files, and go.work. A module that is ignored as a whole has no past.
+func (c *Change) lendIgnored(ctx context.Context) error {
+	top := source.Rel(c.Before(c.set.Dir), c.tree.Name())
+	names, err := c.repo.List(ctx, "-C", top, "ls-files", "-z", "--others", "--ignored", "--exclude-standard", "--directory")
+	listed := map[string]bool{}
+	for _, name := range names {
+		listed[strings.TrimSuffix(name, "/")] = true
 	}
-	dir, err := os.OpenRoot(c.tree)
-	if err != nil {
-		return err
+	ignored := func(file string) bool {
+		name := c.name(file)
+		for !listed[name] && path.Dir(name) != name {
+			name = path.Dir(name)
+		}
+		return listed[name]
 	}
-	defer dir.Close()
-	// Of an embedded asset, the go command only needs to see that it is there.
-	const asset = 1 << 20
-	return c.repo.Export(ctx, c.commit, dir, func(name string, size int64) bool {
-		return size < asset || slices.Contains([]string{".go", ".h", ".c", ".s", ".sum", ".qualitygate-baseline"}, path.Ext(name))
-	})
-}
-
-// copyIgnored lends what git is told to ignore and a build may need: generated
-// Go files, and go.work.
-func (c *Change) copyIgnored(ctx context.Context) error {
-	ignored, err := c.repo.List(ctx, "ls-files", "-z", "--others", "--ignored", "--exclude-standard", "--directory")
-	isIgnored := map[string]bool{}
-	for _, name := range ignored {
-		isIgnored[strings.TrimSuffix(name, "/")] = true
-	}
-	errs := []error{err}
 	for _, project := range c.set.Projects {
-		paths := []string{project.Work}
-		for _, f := range source.Files(project.Packages()) {
-			paths = append(paths, f.Path)
-		}
-		for _, file := range paths {
-			rel := source.Rel(c.set.Root, file)
-			for !isIgnored[rel] && path.Dir(rel) != rel {
-				rel = path.Dir(rel)
-			}
-			if isIgnored[rel] {
-				errs = append(errs, c.Lend(file))
-			}
+		if project.Work != "" && ignored(project.Work) {
+			err = errors.Join(err, c.Lend(project.Work))
 		}
 	}
-	return errors.Join(errs...)
+	for _, f := range c.files() {
+		if ignored(f.Path) && !ignored(filepath.Join(f.Package.Module.Dir, "go.mod")) {
+			err = errors.Join(err, c.Lend(f.Path))
+		}
+	}
+	return err
+}
+
+// files gives the Go files of the set's projects that are in the repository.
+func (c *Change) files() []*source.File {
+	var files []*source.File
+	for _, project := range c.set.Projects {
+		files = append(files, source.Files(project.Packages())...)
+	}
+	return slices.DeleteFunc(files, func(f *source.File) bool { return !c.holds(f.Path) })
 }

@@ -1,6 +1,7 @@
 package source
 
 import (
+	"os"
 	"slices"
 	"strings"
 )
@@ -55,6 +56,12 @@ func (p *Package) Importable() bool {
 
 // Rel gives the directory's path as the config's globs see it.
 func (p *Package) Rel() string { return Rel(p.Module.Base, p.Dir) }
+
+// HasGoFiles reports whether dir holds a file that could make it a package.
+func HasGoFiles(dir string) bool {
+	entries, _ := os.ReadDir(dir) // what cannot be listed is not known to hold one
+	return slices.ContainsFunc(entries, func(e os.DirEntry) bool { return strings.HasSuffix(e.Name(), ".go") })
+}
 
 // Files gives the files of all the packages.
 func Files(packages []*Package) []*File {

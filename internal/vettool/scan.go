@@ -119,7 +119,7 @@ func (own *share) hashUnseen(h *cache.Hash, pkg *source.Package) {
 		switch {
 		case pkg.File(f.File).Constraint() != nil:
 			h.Strings(f.Location(), f.Rule, f.Message)
-		case f.Rule == "complexity", f.Rule == "doccover" && !constrained:
+		case (f.Rule == "complexity" || f.Rule == "doccover") && !constrained: // a twin can have the comment, or use up a baseline entry
 		default:
 			h.Strings(f.File, f.Rule, f.Symbol, f.Group, f.Message)
 		}
