@@ -118,15 +118,13 @@ func (r *run) takeAll(ctx context.Context) error {
 		}
 	}
 	var errs []error
-	for _, name := range names {
-		if !r.chosen(name) {
-			continue
-		}
+	for _, name := range slices.DeleteFunc(names, func(name string) bool { return !r.chosen(name) }) {
 		s, err := r.take(ctx, name)
 		if s != nil {
-			if s.file = s.render(); len(s.file) > maxSnapshot {
-				err = fmt.Errorf("contract %s: its snapshot would be larger than the limit of %d MiB", name, maxSnapshot>>20)
-			}
+			s.file = s.render()
+		}
+		if s != nil && len(s.file) > maxSnapshot {
+			err = fmt.Errorf("contract %s: its snapshot would be larger than the limit of %d MiB", name, maxSnapshot>>20)
 		}
 		if err == nil && (s != nil || r.files[name].ours()) {
 			r.current[name], r.Contracts = s, append(r.Contracts, name)
