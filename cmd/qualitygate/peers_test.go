@@ -29,12 +29,12 @@ func outputIn(t *testing.T, dir string, env []string, args ...string) string {
 
 var diagnosticLine = regexp.MustCompile(`(?m)^(?:\.[/\\])?(\S+\.(?:go|s):\d+:\d+: [^\t].*?)\s*$`)
 
-// diagnostics gives the sorted findings in a tool's output, after replacing
+// diagnostics gives the sorted findings in a tool's output, less
 // what matches the pattern.
-func diagnostics(out, pattern, replacement string) []string {
+func diagnostics(out, pattern string) []string {
 	var lines []string
 	for _, m := range diagnosticLine.FindAllStringSubmatch(out, -1) {
-		lines = append(lines, regexp.MustCompile(pattern).ReplaceAllString(filepath.ToSlash(m[1]), replacement))
+		lines = append(lines, regexp.MustCompile(pattern).ReplaceAllString(filepath.ToSlash(m[1]), ""))
 	}
 	slices.Sort(lines)
 	return lines
@@ -75,16 +75,16 @@ func TestTypedFindingsEqualThoseOfVetAndStaticcheck(t *testing.T) {
 		}
 	}
 	t.Run("vet", func(t *testing.T) {
-		same(t, 25, diagnostics(outputIn(t, dir, env, "go", "vet", "-vettool="+suite, "./..."), "^", ""),
-			diagnostics(outputIn(t, dir, env, ours, "--only", "vet", "./..."), ` \(\w+\)$`, ""))
+		same(t, 25, diagnostics(outputIn(t, dir, env, "go", "vet", "-vettool="+suite, "./..."), "^"),
+			diagnostics(outputIn(t, dir, env, ours, "--only", "vet", "./..."), ` \(\w+\)$`))
 	})
 	t.Run("staticcheck", func(t *testing.T) {
 		const idle = `: (this linter directive|//lint:ignore) .*` // we have our own words for it
-		same(t, 25, diagnostics(outputIn(t, dir, env, filepath.Join(bin, "staticcheck"), "./..."), idle, ""),
-			diagnostics(outputIn(t, dir, env, ours, "--only", "staticcheck", "./..."), idle, ""))
+		same(t, 25, diagnostics(outputIn(t, dir, env, filepath.Join(bin, "staticcheck"), "./..."), idle),
+			diagnostics(outputIn(t, dir, env, ours, "--only", "staticcheck", "./..."), idle))
 	})
 	t.Run("as a vettool", func(t *testing.T) {
-		same(t, 50, diagnostics(direct, "^", ""), diagnostics(outputIn(t, dir, env, "go", "vet", "-vettool="+ours, "./..."), "^", ""))
+		same(t, 50, diagnostics(direct, "^"), diagnostics(outputIn(t, dir, env, "go", "vet", "-vettool="+ours, "./..."), "^"))
 	})
 	t.Run("cgo took part", func(t *testing.T) {
 		testenv.Need(t, t.Name(), strings.Fields(outputIn(t, dir, env, "go", "env", "CC"))[0])

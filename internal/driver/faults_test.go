@@ -55,13 +55,14 @@ func TestAnEditDuringTheRunIsAnErrorAndNoStaleResult(t *testing.T) {
 		write(t, dir, "mid/mid.go", mid)
 		write(t, dir, "top/top.go", "package top\n\nimport \"example.com/chain/mid\"\n\nfunc Use() { mid.Till.Open() }\n")
 		findings(t, newJob(t, dir, store, "./mid"))
-		payloads := entriesWith(t, "example.com/chain/"+filepath.Dir(c.file))
+		payloads := entriesWith(t, "Till")
 
 		job := newJob(t, dir, store, "./top")
 		plain := job.Analyzer
 		job.Analyzer = func(pkg *source.Package) (driver.Step, error) {
 			for _, path := range payloads {
-				if data, _ := os.ReadFile(path); c.file != "base/base.go" || !strings.Contains(string(data), "chain/mid") {
+				// Export data names other packages only, so mid's is the one that names base.
+				if data, _ := os.ReadFile(path); c.file != "base/base.go" || !strings.Contains(string(data), "chain/base") {
 					_ = os.Remove(path)
 				}
 			}

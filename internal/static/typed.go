@@ -126,7 +126,7 @@ func (t *typedRun) add(pkg *source.Package, names []string, outcome bundle.Outco
 		file := pkg.File(f.File) // nil for assembly
 		switch {
 		case file != nil && file.Generated(), t.req.excluded(pkg, f.File):
-		case f.Rule == catalog.Suppression && !(complete && t.req.runs(suppression, pkg.Module)):
+		case f.Rule == catalog.Suppression && (!complete || !t.req.runs(suppression, pkg.Module)):
 		case d.Ignored:
 			t.ignored++
 		default:
