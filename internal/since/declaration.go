@@ -95,22 +95,36 @@ func declarations(path string, text []byte) []*declaration {
 			decl.grams, decl.content = all[len(all)-1].grams, all[len(all)-1].content
 		} else {
 			start := file.PositionFor(d.Node.Pos(), false)
-			decl.scan(text[start.Offset:max(start.Offset, file.Offset(d.Node.End()))], start.Line)
+			decl.scan(text[start.Offset:max(start.Offset, file.Offset(d.Node.End()))], start.Line, namesOf(decl.symbol, d.Node))
 		}
 		all, last = append(all, decl), d.Node
 	}
 	return all
 }
 
+// namesOf gives the names that can change while a declaration stays what it is.
+func namesOf(symbol string, node ast.Node) map[string]bool {
+	names := map[string]bool{}
+	for name := range strings.SplitSeq(symbol, ".") {
+		names[name] = true
+	}
+	if spec, ok := node.(*ast.ValueSpec); ok {
+		for _, name := range spec.Names {
+			names[name.Name] = true
+		}
+	}
+	return names
+}
+
 // scan reads the declaration's text, which begins on the line first.
-func (d *declaration) scan(text []byte, first int) {
+func (d *declaration) scan(text []byte, first int, ownNames map[string]bool) {
 	file := token.NewFileSet().AddFile("", -1, len(text))
 	var s scanner.Scanner
 	s.Init(file, text, nil, 0)
-	ownNames, depth := strings.Split(d.symbol, "."), 0
+	depth := 0
 	var window [3]string
 	for pos, tok, word := s.Scan(); tok != token.EOF; pos, tok, word = s.Scan() {
-		if slices.Contains(ownNames, word) {
+		if ownNames[word] {
 			word = ""
 		}
 		word = cmp.Or(word, tok.String())
@@ -136,7 +150,7 @@ func (d *declaration) addWord(number, depth int, word string) {
 	switch last := len(d.lines) - 1; {
 	case last >= 0 && d.lines[last].number == number:
 		d.lines[last].words = append(d.lines[last].words, word)
-	case !strings.Contains(")]}", word):
+	case !slices.Contains([]string{")", "]", "}"}, word):
 		d.lines = append(d.lines, line{number, depth, []string{word}})
 	}
 }

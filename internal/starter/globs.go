@@ -53,7 +53,7 @@ func (t tree) globs(excluded func(string) bool) []string {
 			single = append(single, shape(file).glob())
 		}
 	}
-	return append(wide, single...)
+	return slices.Sorted(slices.Values(append(wide, single...)))
 }
 
 // A shape is a path with holes, for which it has characters that no path does.
@@ -91,7 +91,7 @@ func shapesOf(file string) []shape {
 func (s shape) examples() []string {
 	return []string{
 		strings.NewReplacer(anyDirs, "", anyText, "q").Replace(string(s)),
-		strings.NewReplacer(anyDirs, "z/", anyText, "z").Replace(string(s)),
+		strings.NewReplacer(anyDirs, "some/", anyText, "other").Replace(string(s)),
 	}
 }
 

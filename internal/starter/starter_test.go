@@ -55,7 +55,7 @@ func TestGlobsMatchTheFilesThatTheExpressionDoes(t *testing.T) {
 		`^e2e/.*_test\.go$`:      "e2e/**/*_test.go",
 		`\.pb(\.gw)?\.go$`:       "**/*.pb.go **/*.pb.gw.go",
 		`(^|/)(zz|mock)_.*\.go$`: "**/mock_*.go **/zz_*.go",
-		`gen`:                    "**/gen **/general **/*_generated.go",
+		`gen`:                    "**/*_generated.go **/gen **/general",
 		`^api/v1/`:               "api/v1",
 		`^main\.go$`:             "main.go",
 		`^odd/\[id`:              `odd/\[id\].go`,
