@@ -116,11 +116,12 @@ func (s *Site) receive() (n news, err error) {
 // Run sends the tree, follows the run on the host, and fetches its results.
 func (s *Site) Run(ctx context.Context, job runner.Job) error {
 	rules, err := s.tree.rules(ctx)
-	if err = cmp.Or(err, os.MkdirAll(job.Results, 0o777)); err == nil {
+	if err == nil {
 		fmt.Fprintf(job.Log, "==> sending %s to %s:%s\n", s.tree.dir, s.host.name, s.places.Tree)
 		err = s.host.rsync(ctx, s.tree.dir, s.places.Tree, rules, "--delete", "--force", "--from0", "--filter=merge -", "./", s.host.here())
 	}
-	if err != nil {
+	// Only now, since it may be in the tree.
+	if err := cmp.Or(err, os.MkdirAll(job.Results, 0o777)); err != nil {
 		return err
 	}
 	s.send(order{Go: true})

@@ -57,8 +57,9 @@ func rooted(req record.Request, tree string) record.Request {
 
 // cloneScript checks out the commit $2 in the directory $1. In a git hook, the
 // variables that it unsets would turn that on the user's own HEAD and index.
+// git checkout would exit with 0 when it cannot read a file of the commit.
 const cloneScript = `unset $(git rev-parse --local-env-vars)
-git clone --quiet --no-checkout . "$1" && git -C "$1" checkout --quiet --detach "$2"`
+git clone --quiet --no-checkout . "$1" && cd "$1" && git update-ref --no-deref HEAD "$2" && git reset --quiet --hard`
 
 // clone is made here, so that the ref need not be pushed, and the remote needs
 // no access to the origin.

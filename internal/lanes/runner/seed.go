@@ -10,6 +10,7 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"syscall"
 )
 
 // seed copies the files of the lane's context. It goes through the sandbox as a
@@ -43,12 +44,15 @@ func (r *laneRun) original(path string) (string, error) {
 
 // copyInto copies what links lead to, since a step could write through a link.
 func copyInto(box *os.Root, to, from string) error {
-	info, err := os.Stat(from)
-	switch {
-	case err != nil:
+	in, unread := os.OpenFile(from, os.O_RDONLY|syscall.O_NONBLOCK, 0) // or a named pipe would wait for a writer
+	info, err := in.Stat()
+	if err := cmp.Or(unread, err); err != nil {
 		return err
+	}
+	defer in.Close()
+	switch {
 	case info.Mode().IsRegular():
-		return copyFile(box, to, from, info.Mode().Perm()|0o600)
+		return copyFile(box, to, in, info.Mode().Perm()|0o600)
 	case !info.IsDir():
 		return fmt.Errorf("%s is neither a file nor a directory", from)
 	}
@@ -63,10 +67,8 @@ func copyInto(box *os.Root, to, from string) error {
 	return err
 }
 
-func copyFile(box *os.Root, to, from string, mode os.FileMode) error {
-	in, unread := os.Open(from)
-	defer in.Close()
-	if err := cmp.Or(unread, box.MkdirAll(filepath.Dir(to), 0o700)); err != nil {
+func copyFile(box *os.Root, to string, in io.Reader, mode os.FileMode) error {
+	if err := box.MkdirAll(filepath.Dir(to), 0o700); err != nil {
 		return err
 	}
 	out, err := box.OpenFile(to, os.O_WRONLY|os.O_CREATE|os.O_TRUNC, mode)
