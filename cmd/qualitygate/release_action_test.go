@@ -7,6 +7,7 @@ import (
 	"os/exec"
 	"path/filepath"
 	"regexp"
+	"slices"
 	"strings"
 	"testing"
 
@@ -29,7 +30,7 @@ func actionStep(t *testing.T, p *releaseProject, id string, env ...string) (outp
 		scripts[step.ID] = step.Run
 	}
 	cmd := exec.CommandContext(t.Context(), testenv.Need(t, t.Name(), "bash"), "--noprofile", "--norc", "-eo", "pipefail", "-c", scripts[id])
-	cmd.Dir, cmd.Env = p.dir, append(p.env, env...)
+	cmd.Dir, cmd.Env = p.dir, slices.Concat(p.env, env)
 	out, _ := cmd.CombinedOutput()
 	return string(out), cmd.ProcessState.ExitCode()
 }

@@ -101,7 +101,8 @@ func TestAuditReadsADatabaseOverHTTP(t *testing.T) {
 		"/index/db.json.gz":      `{"modified": "2099-01-01T00:00:00Z"}`,
 		"/index/modules.json.gz": `[{"path": "stdlib", "vulns": [{"id": "GO-2099-0001"}]}]`,
 		"/ID/GO-2099-0001.json.gz": `{"id": "GO-2099-0001", "affected": [{"package": {"name": "stdlib", "ecosystem": "Go"},
-			"ranges": [{"type": "SEMVER", "events": [{"introduced": "0"}]}], "ecosystem_specific": {"imports": [{"path": "unicode/utf8"}]}}]}`,
+			"ranges": [{"type": "SEMVER", "events": [{"introduced": "0"}]}], "ecosystem_specific": {"imports":
+			[{"path": "unicode/utf8", "symbols": ["ValidRune"]}]}}]}`,
 	}
 	server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		if files[r.URL.Path] == "" {

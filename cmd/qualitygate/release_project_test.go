@@ -3,6 +3,8 @@ package main
 import (
 	"bytes"
 	"errors"
+	"net/http"
+	"net/http/httptest"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -27,6 +29,17 @@ func newReleaseProject(t *testing.T, files map[string]string) *releaseProject {
 	p.git("init", "-q")
 	p.track(files)
 	return p
+}
+
+// noNetwork gives the variables that send each request for another machine to a
+// proxy that refuses it. Loopback is never proxied, so a test reaches its own
+// servers, and a mistake reaches neither the vulnerability database nor GitHub.
+func noNetwork(t *testing.T) []string {
+	proxy := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) {
+		http.Error(w, "tests use no network", http.StatusForbidden)
+	}))
+	t.Cleanup(proxy.Close)
+	return []string{"HTTPS_PROXY=" + proxy.URL, "HTTP_PROXY=" + proxy.URL, "NO_PROXY=localhost"}
 }
 
 func (p *releaseProject) write(name, text string) {

@@ -62,7 +62,7 @@ func TestSanitizeFindsEachKindOnce(t *testing.T) {
 			"postgres:/|/shop:winter-garden@db.shop.io/shop", "redis://:|<a20>@cache", "Authorization: Bearer <a30>",
 			`dbPassword := "<a16>"`, "API_KEY=<x32>\r", `{"client_secret": "<a24>"}`, "aws_secret_access_key = <a40>", `token: "` + plantedToken + `"`,
 			`"first\n` + plantedToken + `"`, "?q=%20" + plantedToken, "PAGERDUTY_API_KEY=<a20>", "NEXTAUTH_SECRET=<a32>", `latestToken = "<a30>"`,
-			`secret = "<l40>"`, "ftp:/|/ci:winter-garden@files-1.shop.io", "API_KEY=apikey=<a30>", "AIza<a30>-" + plantedToken,
+			`secret = "<l40>"`, "ftp:/|/ci:winter-garden@files-1.shop.io", "API_KEY=apikey=<a30>", "AIza<a25>-" + plantedToken,
 		},
 		"private-key": {
 			keyHeader + "\n<a64>\n", `"` + keyHeader + `\n<a64>\n"`, keyHeader + "\r\nProc-Type: 4,ENCRYPTED\r\n\r\n<a64>",

@@ -89,7 +89,7 @@ func goEnv(t *testing.T) []string {
 	for name, value := range values {
 		vars = append(vars, name+"="+value)
 	}
-	return vars
+	return append(vars, noNetwork(t)...)
 }
 
 func exits(ts *testscript.TestScript, neg bool, args []string) {

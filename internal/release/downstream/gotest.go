@@ -24,9 +24,9 @@ func (t *trial) test(ctx context.Context, o origin, name string, dirs map[string
 	}
 	box, err := sandbox.New(ctx, sandbox.Options{})
 	if err != nil {
-		return nil, err
+		return nil, cmp.Or(context.Cause(ctx), err)
 	}
-	defer box.Remove()
+	defer func() { _ = box.Remove() }() // what a dependent's tests leave in it changes no verdict
 	dir := filepath.Join(t.temp, name)
 	if err := o.copyTo(dir, t.Released, dirs); err != nil {
 		return nil, err
@@ -44,8 +44,18 @@ func (t *trial) test(ctx context.Context, o origin, name string, dirs map[string
 	return nil, err
 }
 
-// importedModule makes `go list` name a dependency's module, or the package if no module has it.
-const importedModule = "{{if .DepOnly}}{{with .Module}}module {{.Path}}{{else}}{{if .Error}}missing {{.ImportPath}}/{{end}}{{end}}{{end}}"
+// An imported is a package that the dependent or its tests need, as `go list` has it.
+type imported struct {
+	ImportPath, Dir string
+	DepOnly         bool
+	Module          struct{ Path string }
+	Error           struct{ Err string }
+}
+
+// of reports whether m has the package or, since it is nowhere, should have.
+func (p imported) of(m *source.Module) bool {
+	return p.Module.Path == m.Path || p.Dir == "" && strings.HasPrefix(p.ImportPath+"/", m.Path+"/")
+}
 
 // download fetches what the tests need, with the user's own credentials, so that
 // a missing network is not taken for a failure. It also makes sure that the tests
@@ -54,12 +64,17 @@ func (t *trial) download(ctx context.Context, dir string) error {
 	if _, err := command.Go(ctx, dir, os.Environ(), "mod", "download"); err != nil {
 		return err
 	}
-	out, err := command.Go(ctx, dir, os.Environ(), "list", "-mod=mod", "-e", "-deps", "-test", "-f", importedModule, "./...")
-	imported := func(m *source.Module) bool {
-		return strings.Contains(string(out), "module "+m.Path+"\n") || strings.Contains(string(out), "missing "+m.Path+"/")
+	out, err := command.Go(ctx, dir, os.Environ(), "list", "-mod=mod", "-e", "-deps", "-test", "-json=ImportPath,Dir,DepOnly,Module,Error", "./...")
+	packages, undecoded := command.Decode[imported](out)
+	unrelated := fmt.Errorf("it imports no package of %s", t.Released[0].Path)
+	for _, p := range packages {
+		switch {
+		case !p.DepOnly:
+		case slices.ContainsFunc(t.Released, p.of):
+			unrelated = nil
+		case p.Dir == "":
+			return fmt.Errorf("cannot get %s: %s", p.ImportPath, p.Error.Err)
+		}
 	}
-	if !slices.ContainsFunc(t.Released, imported) {
-		return cmp.Or(err, fmt.Errorf("it imports no package of %s", t.Released[0].Path))
-	}
-	return err
+	return cmp.Or(err, undecoded, unrelated)
 }

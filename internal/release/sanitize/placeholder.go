@@ -97,9 +97,9 @@ func numeric(value string) bool {
 	return err == nil
 }
 
-// random tells generated text from words: it has letters and digits, and keeps
-// changing between small letters, capitals and the rest. A capital that begins
-// a word is no change.
+// random tells generated text from words: it keeps changing between small
+// letters, capitals and digits. A capital that begins a word is no change, so
+// letters alone change less often, and must have more capitals than words do.
 func random(value string) bool {
 	class := func(b byte) int {
 		return slices.IndexFunc([]func(rune) bool{unicode.IsLower, unicode.IsUpper, unicode.IsDigit}, func(is func(rune) bool) bool { return is(rune(b)) })
@@ -110,8 +110,9 @@ func random(value string) bool {
 			changes++
 		}
 	}
+	capitals := len(slices.DeleteFunc([]byte(value), func(b byte) bool { return class(b) != 1 }))
 	digit := strings.ContainsAny(value, "0123456789")
-	return changes >= 4 && (digit && changes*4 >= len(value) || changes*3 >= len(value))
+	return changes >= 4 && (digit && changes*4 >= len(value) || capitals*3 >= len(value) && changes*7 >= len(value))
 }
 
 // shared is the range of carrier-grade NAT, which private overlay networks use too.

@@ -111,7 +111,7 @@ func (t *Tree) staged(entries []string) []File {
 		about, path, _ := strings.Cut(entry, "\t")
 		fields := strings.Fields(about)
 		if len(files) == 0 || files[len(files)-1].Path != path {
-			files = append(files, File{Path: path, Kind: Kind(fields[1]), Overlooked: strings.Contains("Shs", fields[0]), blob: fields[2]})
+			files = append(files, File{Path: path, Kind: Kind(fields[1]), Overlooked: strings.ContainsAny(fields[0], "Shs"), blob: fields[2]})
 		}
 		if fields[0] == "R" && deleted(t.Abs(path)) {
 			files = files[:len(files)-1]
