@@ -246,6 +246,8 @@ func (c *comparison) changedValue(old, now fact) verdict {
 		return breaking(change.FromTo("name", was, is))
 	case old.kind == isConst:
 		return c.changedConstant(was, is)
+	case old.kind == isComparable:
+		return changedCondition(old, now)
 	case c.outside.sameType(c.ctx, old.value, now.value):
 		return compatible(change.FromTo("the same type's spelling", was, is))
 	case old.kind == isTerms:
@@ -260,6 +262,17 @@ func (c *comparison) changedValue(old, now fact) verdict {
 		return breaking(change.FromTo("constraints", bracketed(had), bracketed(has)))
 	}
 	return breaking(change.FromTo(what, strings.Replace(was, "= ", "an alias of ", 1), strings.Replace(is, "= ", "an alias of ", 1)))
+}
+
+// changedCondition is for a generic type that is comparable with other arguments than it was.
+func changedCondition(old, now fact) verdict {
+	had := typeParameter.FindAllString(old.value, -1)
+	for _, parameter := range typeParameter.FindAllString(now.value, -1) {
+		if !slices.Contains(had, parameter) {
+			return breaking("is now comparable only" + now.value)
+		}
+	}
+	return compatible("is now comparable with more type arguments")
 }
 
 func (c *comparison) changedConstant(old, now string) verdict {

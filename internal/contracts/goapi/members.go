@@ -4,7 +4,9 @@ import (
 	"cmp"
 	"go/token"
 	"go/types"
+	"maps"
 	"slices"
+	"strconv"
 	"strings"
 
 	"golang.org/x/tools/go/types/typeutil"
@@ -38,8 +40,8 @@ func (r *recorder) recordType(obj *types.TypeName) {
 	}
 	switch t.named.Underlying().(type) {
 	case *types.Struct, *types.Array:
-		if canCompare(t.named) {
-			r.add(t.part(isComparable, "", ""), owner)
+		if needed := map[string]bool{}; canCompare(t.named, needed) {
+			r.add(t.part(isComparable, "", condition(needed)), owner)
 		}
 	}
 }
@@ -48,17 +50,29 @@ func (t typeRecorder) part(kind, name, value string) fact {
 	return fact{pkg: t.owner.Pkg().Path(), owner: t.owner.Name(), kind: kind, name: name, value: value}
 }
 
-// canCompare is types.Comparable, if the type arguments are.
-func canCompare(t types.Type) bool {
+// canCompare is types.Comparable, if the arguments are for the type parameters
+// that it adds to needed.
+func canCompare(t types.Type, needed map[string]bool) bool {
+	if parameter, ok := types.Unalias(t).(*types.TypeParam); ok && !types.Comparable(parameter) {
+		needed["$"+strconv.Itoa(parameter.Index())] = true
+	}
 	switch t := t.Underlying().(type) {
 	case *types.Struct:
-		return !slices.ContainsFunc(slices.Collect(t.Fields()), func(f *types.Var) bool { return !canCompare(f.Type()) })
+		return !slices.ContainsFunc(slices.Collect(t.Fields()), func(f *types.Var) bool { return !canCompare(f.Type(), needed) })
 	case *types.Array:
-		return canCompare(t.Elem())
+		return canCompare(t.Elem(), needed)
 	case *types.Slice, *types.Map, *types.Signature:
 		return false
 	}
 	return true
+}
+
+// condition spells on which type parameters it depends that a type is comparable.
+func condition(needed map[string]bool) string {
+	if len(needed) == 0 {
+		return ""
+	}
+	return " if " + strings.Join(slices.Sorted(maps.Keys(needed)), " is and ") + " is"
 }
 
 // borrowed gives the foreign type that the type is defined by, or nil. Its members
@@ -88,9 +102,14 @@ func (t typeRecorder) recordInterface(iface *types.Interface) {
 	if terms := t.p.terms(iface); terms != nil {
 		t.add(t.part(isTerms, "", " "+strings.Join(terms, "; ")), t.owner)
 	}
-	if slices.ContainsFunc(slices.Collect(iface.Methods()), func(m *types.Func) bool { return !m.Exported() }) {
+	if seals(iface) {
 		t.add(t.part(isSealed, "", ""), t.owner)
 	}
+}
+
+// seals reports whether an interface has a method that other packages cannot declare.
+func seals(iface *types.Interface) bool {
+	return slices.ContainsFunc(slices.Collect(iface.Methods()), func(m *types.Func) bool { return !m.Exported() })
 }
 
 func (t typeRecorder) recordMethods() {

@@ -100,14 +100,18 @@ func bracketed(parts []string) string {
 }
 
 // constraint spells out one that others cannot name, since only its meaning counts.
+// A sealed one keeps its name, under which the facts say what implements it.
 func (p printer) constraint(t types.Type) string {
 	named, _ := types.Unalias(t).(*types.Named)
 	if named != nil && named.Obj().Exported() && (p.foreign(named.Obj().Pkg()) || !internal(named.Obj().Pkg().Path())) {
 		return p.typ(t)
 	}
 	iface, ok := t.Underlying().(*types.Interface)
-	if !ok {
+	switch {
+	case !ok:
 		return fromC
+	case named != nil && seals(iface):
+		return p.typ(t)
 	}
 	if terms := p.terms(iface); len(terms) == 1 && iface.NumMethods() == 0 {
 		return terms[0]
