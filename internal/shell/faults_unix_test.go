@@ -3,7 +3,9 @@
 package shell_test
 
 import (
+	"bufio"
 	"errors"
+	"io"
 	"os"
 	"path/filepath"
 	"strings"
@@ -62,6 +64,34 @@ func TestKillIsTheSystems(t *testing.T) {
 	if status, err := (shell.Command{Line: "kill -l", Env: []string{"PATH=" + dir}, Stdout: &out}).Run(t.Context()); status != 0 || err != nil || out.String() != "kill -l\n" {
 		t.Errorf("got %q, status %d, %v", &out, status, err)
 	}
+}
+
+// The writer is still busy with the first line when the command has ended.
+func TestASlowWriterGetsAllOfTheOutput(t *testing.T) {
+	ended, held, err := os.Pipe()
+	testenv.Must(t, err)
+	defer ended.Close()
+	dir := t.TempDir()
+	var out strings.Builder
+	slow := writerFunc(func(p []byte) (int, error) {
+		if out.Len() == 0 {
+			err := errors.Join(os.WriteFile(filepath.Join(dir, "busy"), nil, 0o666), awaitLine(ended))
+			if time.Sleep(100 * time.Millisecond); err != nil {
+				return 0, err
+			}
+		}
+		return out.Write(p)
+	})
+	defer held.Close()
+	line := `echo first; until [ -e busy ]; do sleep 0.01; done; echo last; echo >&2`
+	if _, err := (shell.Command{Line: line, Dir: dir, Stdout: slow, Stderr: held}).Run(t.Context()); err != nil || out.String() != "first\nlast\n" {
+		t.Errorf("got %q, %v", &out, err)
+	}
+}
+
+func awaitLine(r io.Reader) error {
+	_, err := bufio.NewReader(r).ReadString('\n')
+	return err
 }
 
 // The daemons here end when their pipe or their directory is gone.

@@ -1,27 +1,20 @@
 package shell
 
 import (
+	"bytes"
 	"errors"
 	"io"
 	"os"
-	"sync/atomic"
 	"time"
 
 	"golang.org/x/sync/errgroup"
-)
-
-// Once a command has ended, only a daemon that escaped can still hold its pipes.
-// What they contain is read, within these bounds, and the daemon is not awaited.
-const (
-	pipeCapacity = 1 << 20
-	pipePatience = 200 * time.Millisecond
 )
 
 // streams are a command's outputs as files. All of its processes share them, so
 // none has to be awaited for its output, and a writer is never called concurrently.
 type streams struct {
 	stdout, stderr io.Writer
-	pipes          []*pipe
+	pipes          []pipe
 	copying        errgroup.Group
 }
 
@@ -53,11 +46,10 @@ func (s *streams) file(w io.Writer, fail func(error)) (io.Writer, error) {
 	if err != nil {
 		return nil, err
 	}
-	p := &pipe{read: read, write: write}
+	p := pipe{read, write}
 	s.pipes = append(s.pipes, p)
 	s.copying.Go(func() error {
-		defer read.Close()
-		_, err := io.Copy(w, p)
+		err := p.copyTo(w)
 		if err != nil {
 			fail(err)
 		}
@@ -69,33 +61,21 @@ func (s *streams) file(w io.Writer, fail func(error)) (io.Writer, error) {
 // close hands over what is still in the pipes, and gives a writer's error.
 func (s *streams) close() error {
 	for _, p := range s.pipes {
+		_ = p.read.SetReadDeadline(time.Unix(1, 0)) // Windows has none, and no process escapes there
 		p.write.Close()
-		p.ended.Store(true)
-		_ = p.read.SetReadDeadline(time.Now().Add(pipePatience)) // Windows has none, and no process escapes there
 	}
 	return s.copying.Wait()
 }
 
-type pipe struct {
-	read, write *os.File
-	ended       atomic.Bool
-	late        int // bytes read after the end
-}
+type pipe struct{ read, write *os.File }
 
-func (p *pipe) Read(b []byte) (int, error) {
-	ended := p.ended.Load()
-	if ended {
-		_ = p.read.SetReadDeadline(time.Now().Add(pipePatience))
+// copyTo copies until the command has ended, and then what the pipe holds at that
+// moment. Only a daemon that escaped can write more, and it is not awaited.
+func (p pipe) copyTo(w io.Writer) error {
+	defer p.read.Close()
+	_, err := io.Copy(w, p.read)
+	if errors.Is(err, os.ErrDeadlineExceeded) {
+		_, err = bytes.NewReader(unread(p.read)).WriteTo(w)
 	}
-	n, err := p.read.Read(b)
-	if ended {
-		p.late += n
-	}
-	switch expired := errors.Is(err, os.ErrDeadlineExceeded); {
-	case expired && !ended: // it was set while this read was under way: look once more
-		return n, nil
-	case expired || p.late > pipeCapacity:
-		return n, io.EOF
-	}
-	return n, err
+	return err
 }

@@ -1,0 +1,14 @@
+package shell
+
+import (
+	"io"
+	"os"
+	"time"
+)
+
+// unread gives what a pipe holds. Its writers have ended with their job.
+func unread(pipe *os.File) []byte {
+	_ = pipe.SetReadDeadline(time.Time{})
+	held, _ := io.ReadAll(pipe)
+	return held
+}
