@@ -90,20 +90,10 @@ func (c Command) run(ctx context.Context, t *tree, out *streams) error {
 	}
 	runner, err := interp.New(
 		interp.Dir(dir), interp.Env(expand.ListEnviron(c.Env...)), interp.StdIO(c.Stdin, out.stdout, out.stderr),
-		interp.Params(append([]string{"--"}, c.Args...)...), interp.CallHandler(externalKill),
+		interp.Params(append([]string{"--"}, c.Args...)...), interp.CallHandler(mendBuiltins),
 		interp.ExecHandlers(func(interp.ExecHandlerFunc) interp.ExecHandlerFunc { return t.exec }))
 	if err != nil {
 		return err
 	}
 	return runner.Run(ctx, script)
-}
-
-// externalKill runs the system's kill, for which the interpreter has only a name.
-func externalKill(ctx context.Context, args []string) ([]string, error) {
-	if args[0] == "kill" {
-		hc := interp.HandlerCtx(ctx)
-		path, _ := interp.LookPathDir(hc.Dir, hc.Env, "kill")
-		args[0] = cmp.Or(path, "kill")
-	}
-	return args, nil
 }

@@ -29,6 +29,9 @@ func TestOutputAndStatus(t *testing.T) {
 		"exported to programs":    {shell.Command{Line: "GOARCH=mips go env GOARCH"}, "mips\n", 0},
 		"unset for programs":      {shell.Command{Line: "export GOOS=plan9 GOARCH=(a b); (unset GOOS; go env GOOS GOARCH)"}, runtime.GOOS + "\n" + runtime.GOARCH + "\n", 0},
 		"a program":               {shell.Command{Args: []string{"go", "env", "GOOS"}, Env: append(os.Environ(), "GOOS=plan9")}, "plan9\n", 0},
+		"numbers are compared":    {shell.Command{Line: `[ " 7" -lt 10 ] && test -1 -ne 0 && [ -eq = -eq ] && echo yes`}, "yes\n", 0},
+		"no text is zero":         {shell.Command{Line: `[ "$none" -eq 0 ]`}, "[: \"\" is not a whole number\n", 1},
+		"nor is a fraction":       {shell.Command{Line: "test 80 -ge 99.5"}, "test: \"99.5\" is not a whole number\n", 1},
 		"a program that fails":    {shell.Command{Line: "go no-such-command 2>/dev/null"}, "", 2},
 		"a program that is amiss": {shell.Command{Line: "no-such-program 2>/dev/null"}, "", 127},
 	} {
