@@ -8,7 +8,6 @@ import (
 	"go/parser"
 	"go/scanner"
 	"go/token"
-	"os"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -70,8 +69,7 @@ func (c *Change) removed(names []string) []string {
 		if !strings.HasSuffix(rel, ".go") || source.PassedOver(rel) || strings.Contains("/"+rel, "/vendor/") {
 			continue
 		}
-		path := c.After(filepath.Join(c.tree.Name(), name))
-		if _, err := os.Lstat(path); err != nil {
+		if path := c.After(filepath.Join(c.tree.Name(), name)); !exists(path) {
 			paths = append(paths, path)
 		}
 	}

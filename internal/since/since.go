@@ -14,7 +14,6 @@ import (
 	"path"
 	"path/filepath"
 	"slices"
-	"strings"
 
 	"github.com/qualitygate/qualitygate/internal/baseline"
 	"github.com/qualitygate/qualitygate/internal/git"
@@ -75,7 +74,7 @@ func (c *Change) compare(ctx context.Context, commit string) error {
 		return err
 	}
 	// The marker ends the search for a config, as the repository's root does.
-	err = errors.Join(c.tree.Mkdir(".git", 0o777), c.lendIgnored(ctx))
+	err = errors.Join(c.tree.Mkdir(".git", 0o777), c.lendIgnored(ctx), c.lendModules())
 	var old []*declaration
 	old, c.now = c.differing(names)
 	c.origin = pair(old, c.now)
@@ -108,43 +107,6 @@ func (c *Change) Before(file string) string { return filepath.Join(c.tree.Name()
 // After is the inverse of Before.
 func (c *Change) After(file string) string {
 	return filepath.Join(c.set.Dir, source.Rel(c.Before(c.set.Dir), file))
-}
-
-// Lend puts a file of the work tree into the copy of the merge base.
-func (c *Change) Lend(file string) error {
-	data, err := source.Read(file)
-	name := c.name(file)
-	_ = c.tree.Remove(name) // a link would be followed
-	return errors.Join(err, c.tree.MkdirAll(path.Dir(name), 0o777), c.tree.WriteFile(name, data, 0o666))
-}
-
-// lendIgnored lends what git is told to ignore and a build may need: generated
-// Go files, and go.work. A module that is ignored as a whole has no past.
-func (c *Change) lendIgnored(ctx context.Context) error {
-	top := source.Rel(c.Before(c.set.Dir), c.tree.Name())
-	names, err := c.repo.List(ctx, "-C", top, "ls-files", "-z", "--others", "--ignored", "--exclude-standard", "--directory")
-	listed := map[string]bool{}
-	for _, name := range names {
-		listed[strings.TrimSuffix(name, "/")] = true
-	}
-	ignored := func(file string) bool {
-		name := c.name(file)
-		for !listed[name] && path.Dir(name) != name {
-			name = path.Dir(name)
-		}
-		return listed[name]
-	}
-	for _, project := range c.set.Projects {
-		if project.Work != "" && ignored(project.Work) {
-			err = errors.Join(err, c.Lend(project.Work))
-		}
-	}
-	for _, f := range c.files() {
-		if ignored(f.Path) && !ignored(filepath.Join(f.Package.Module.Dir, "go.mod")) {
-			err = errors.Join(err, c.Lend(f.Path))
-		}
-	}
-	return err
 }
 
 // files gives the Go files of the set's projects that are in the repository.

@@ -5,6 +5,7 @@ import (
 	"os"
 	"path/filepath"
 	"regexp"
+	"slices"
 	"strings"
 	"testing"
 
@@ -19,13 +20,13 @@ import (
 var files = strings.Fields(`main.go main_test.go zz_generated.go api/v1/api.pb.go api/v1/api.pb.gw.go api/v1/api.go
 	api/v2/mock_api.go e2e/only_test.go gen/a.go gen/sub/b.go general/c.go odd/[id].go odd/i.go !bang/d.go examples/e.go`)
 
-func write(t *testing.T, path, text string) {
+func write(t testing.TB, path, text string) {
 	testenv.Must(t, os.MkdirAll(filepath.Dir(path), 0o777))
 	testenv.Must(t, os.WriteFile(path, []byte(text), 0o666))
 }
 
 // project makes a repository whose module is in the directory svc.
-func project(t *testing.T) (top string, set *source.Set) {
+func project(t testing.TB) (top string, set *source.Set) {
 	top = t.TempDir()
 	write(t, filepath.Join(top, ".git"), "")
 	write(t, filepath.Join(top, "svc", "go.mod"), "module m\n")
@@ -109,4 +110,24 @@ func TestAConfigThatCannotBeReadIsNamedWithItsLine(t *testing.T) {
 			t.Errorf("%q gives %v", text, err)
 		}
 	}
+}
+
+func FuzzWhatIsCarriedOverIsAConfig(f *testing.F) {
+	f.Add("version: '2'\nlinters:\n  enable: [dupl]\n  settings: {gocyclo: {min-complexity: 9}, staticcheck: {checks: [all, -SA1*]}}\n" +
+		"  exclusions: {paths: [gen, '\\[id'], rules: [{path: _test, linters: [dupl]}, {text: SA1019}]}\n")
+	f.Add("run: {tests: false, skip-dirs: api}\nlinters-settings: {dupl: {threshold: 1}, govet: {disable: assign}}\nissues: {exclude: [S1002]}\n")
+	_, set := project(f)
+	f.Fuzz(func(t *testing.T, text string) {
+		write(t, filepath.Join(set.Root, ".golangci.yml"), text)
+		if _, _, err := starter.Config(set); err != nil {
+			if !strings.Contains(err.Error(), ".golangci.yml") {
+				t.Fatalf("the error has no place: %v", err)
+			}
+			return
+		}
+		cfg, _ := carried(t, set)
+		if idle := glob.Unmatched(slices.Concat(cfg.Exclude, cfg.Complexity.Exclude, cfg.Dupdetect.Exclude), files); len(idle) > 0 {
+			t.Fatalf("%q match no file", idle)
+		}
+	})
 }

@@ -1,0 +1,149 @@
+package since
+
+import (
+	"context"
+	"errors"
+	"os"
+	"path"
+	"path/filepath"
+	"strings"
+
+	"golang.org/x/mod/modfile"
+
+	"github.com/qualitygate/qualitygate/internal/source"
+)
+
+// A commit alone may not build. What git does not hold, the copy of the merge
+// base borrows from the work tree.
+
+// Lend puts a file of the work tree into the copy of the merge base.
+func (c *Change) Lend(file string) error {
+	data, err := source.Read(file)
+	return errors.Join(err, c.put(file, data))
+}
+
+func (c *Change) put(file string, data []byte) error {
+	name := c.name(file)
+	_ = c.tree.Remove(name) // a link would be followed
+	return errors.Join(c.tree.MkdirAll(path.Dir(name), 0o777), c.tree.WriteFile(name, data, 0o666))
+}
+
+// lendIgnored lends what git is told to ignore and a build may need: generated
+// Go files, and go.work. A module that is ignored as a whole has no past.
+func (c *Change) lendIgnored(ctx context.Context) error {
+	top := source.Rel(c.Before(c.set.Dir), c.tree.Name())
+	names, err := c.repo.List(ctx, "-C", top, "ls-files", "-z", "--others", "--ignored", "--exclude-standard", "--directory")
+	listed := map[string]bool{}
+	for _, name := range names {
+		listed[strings.TrimSuffix(name, "/")] = true
+	}
+	ignored := func(file string) bool {
+		name := c.name(file)
+		for !listed[name] && path.Dir(name) != name {
+			name = path.Dir(name)
+		}
+		return listed[name]
+	}
+	for _, project := range c.set.Projects {
+		if project.Work != "" && ignored(project.Work) {
+			err = errors.Join(err, c.Lend(project.Work))
+		}
+	}
+	for _, f := range c.files() {
+		if ignored(f.Path) && !ignored(filepath.Join(f.Package.Module.Dir, "go.mod")) {
+			err = errors.Join(err, c.Lend(f.Path))
+		}
+	}
+	return err
+}
+
+// lendModules mends the directories in the copy's go.work and go.mod files, which
+// were written for the work tree.
+func (c *Change) lendModules() error {
+	var err error
+	for _, project := range c.set.Projects {
+		if exists(filepath.Join(project.Dir, "vendor", "modules.txt")) {
+			continue // the go command reads those copies, and holds the files to their list
+		}
+		if project.Work != "" {
+			err = errors.Join(err, c.redirectWork(project.Work))
+		}
+		for _, m := range project.Modules {
+			err = errors.Join(err, c.redirectMod(filepath.Join(m.Dir, "go.mod")))
+		}
+	}
+	return err
+}
+
+// redirectWork also drops the members that the repository did not have yet.
+func (c *Change) redirectWork(file string) error {
+	data, unread := c.tree.ReadFile(c.name(file))
+	work, err := modfile.ParseWork(file, data, nil)
+	if errors.Join(unread, err) != nil {
+		return nil // for the gate to report
+	}
+	changed := c.redirectAll(file, work.Replace)
+	for _, use := range work.Use {
+		changed = c.redirect(file, use.Path, use.Syntax) || changed
+		if dir := resolve(file, use.Path); c.holds(dir) && !c.hadModule(dir) {
+			use.Syntax.Token = nil
+		}
+	}
+	return c.rewrite(file, work.Syntax, changed)
+}
+
+func (c *Change) redirectMod(file string) error {
+	data, unread := c.tree.ReadFile(c.name(file))
+	mod, err := modfile.Parse(file, data, nil)
+	if errors.Join(unread, err) != nil {
+		return nil // for the gate to report
+	}
+	return c.rewrite(file, mod.Syntax, c.redirectAll(file, mod.Replace))
+}
+
+// rewrite leaves an unchanged file as it is, so that the cache knows it.
+func (c *Change) rewrite(file string, syntax *modfile.FileSyntax, changed bool) error {
+	if !changed {
+		return nil
+	}
+	syntax.Cleanup()
+	return c.put(file, modfile.Format(syntax))
+}
+
+func (c *Change) redirectAll(file string, replacements []*modfile.Replace) (changed bool) {
+	for _, r := range replacements {
+		changed = r.New.Version == "" && c.redirect(file, r.New.Path, r.Syntax) || changed
+	}
+	return changed
+}
+
+// redirect has a line that ends in a directory lead to the module that the merge
+// base had there, or else to today's.
+func (c *Change) redirect(file, written string, line *modfile.Line) (changed bool) {
+	dir := resolve(file, written)
+	if c.hadModule(dir) {
+		if !filepath.IsAbs(written) {
+			return false
+		}
+		dir = c.Before(dir)
+	}
+	line.Token[len(line.Token)-1] = modfile.AutoQuote(dir)
+	return true
+}
+
+func (c *Change) hadModule(dir string) bool {
+	return c.holds(dir) && exists(filepath.Join(c.Before(dir), "go.mod"))
+}
+
+// resolve gives the directory that a file names.
+func resolve(file, dir string) string {
+	if filepath.IsAbs(dir) {
+		return dir
+	}
+	return filepath.Join(filepath.Dir(file), dir)
+}
+
+func exists(path string) bool {
+	_, err := os.Lstat(path)
+	return err == nil
+}
