@@ -11,6 +11,7 @@ import (
 	"go/token"
 	"path/filepath"
 	"slices"
+	"strings"
 	"sync"
 
 	"github.com/qualitygate/qualitygate/internal/finding"
@@ -106,6 +107,13 @@ func (f *File) cutAt(first *scanner.Error) error {
 	pos := f.syntax.FileStart + token.Pos(first.Pos.Offset)
 	if i := slices.IndexFunc(f.syntax.Decls, func(d ast.Decl) bool { return d.End() >= pos }); i >= 0 {
 		f.syntax.Decls = f.syntax.Decls[:i]
+	}
+	if groups := f.syntax.Comments; len(groups) > 0 {
+		list := groups[len(groups)-1].List
+		// go/ast takes every comment to be closed, and panics on a bare "/*".
+		if last := list[len(list)-1]; last.Text[1] == '*' && !strings.HasSuffix(last.Text[2:], "*/") {
+			last.Text = "//"
+		}
 	}
 	return finding.Problem{Place: f.At(pos), Message: "syntax error: " + first.Msg}
 }
