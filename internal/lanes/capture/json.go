@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"maps"
 	"math/big"
+	"regexp"
 	"slices"
 	"strconv"
 
@@ -20,6 +21,19 @@ func ParseJSON(data []byte) (gjson.Result, error) {
 		return gjson.Result{}, fmt.Errorf("not JSON: %w", json.Unmarshal(data, new(any)))
 	}
 	return gjson.ParseBytes(data), nil
+}
+
+// column matches a path that takes a field from each element of a list.
+var column = regexp.MustCompile(`^((?:[\w-]+\.)*#)\.([\w.-]+)$`)
+
+// Select is doc.Get, but refuses to leave out the elements of a list that lack
+// the field that path takes from each.
+func Select(doc gjson.Result, path string) (gjson.Result, error) {
+	found := doc.Get(path)
+	if m := column.FindStringSubmatch(path); m != nil && doc.Get(m[1]).Int() != found.Get("#").Int() {
+		return found, fmt.Errorf("%s: an element has no %s", path, m[2])
+	}
+	return found, nil
 }
 
 // JSON gives stdout as one JSON value.

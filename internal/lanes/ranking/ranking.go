@@ -67,7 +67,11 @@ func Results(out *capture.Output, path string) (ids []string, err error) {
 	if err != nil {
 		return nil, err
 	}
-	ids, ok := idList(doc.Get(path))
+	list, err := capture.Select(doc, path)
+	if err != nil {
+		return nil, err
+	}
+	ids, ok := idList(list)
 	if !ok {
 		return nil, fmt.Errorf("stdout has no list of ids at %s", path)
 	}

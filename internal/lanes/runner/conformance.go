@@ -94,7 +94,10 @@ func capabilities(manifest []byte, path string) (names []string, err error) {
 	if err != nil {
 		return nil, err
 	}
-	all := doc.Get(path)
+	all, err := capture.Select(doc, path)
+	if err != nil {
+		return nil, err
+	}
 	if !all.IsArray() && !all.IsObject() {
 		return nil, fmt.Errorf("it has no list or object at %s", path)
 	}

@@ -10,6 +10,7 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+	"syscall"
 
 	"github.com/qualitygate/qualitygate/internal/lanes"
 	"github.com/qualitygate/qualitygate/internal/lanes/capture"
@@ -30,10 +31,9 @@ func (r *laneRun) step(ctx context.Context, step *plan.Step, s *record.Step) {
 	case step.Skip != "":
 		r.skip(s, step.Skip)
 	case step.Dialog != nil:
-		talk := dialog.New(step.Dialog, outputLimit(step.Command))
-		c.Builtin = func(ctx context.Context, c shell.Command) (int, error) {
-			return talk.Run(ctx, c, filepath.Join(r.results, step.Name))
-		}
+		talk, base := dialog.New(step.Dialog, outputLimit(step.Command)), filepath.Join(r.results, step.Name)
+		_ = syscall.Unlink(base + ".txt") // an earlier run's must not stand for that of a dialog that cannot start
+		c.Builtin = func(ctx context.Context, c shell.Command) (int, error) { return talk.Run(ctx, c, base) }
 		if r.execute(ctx, c, s); s.Exit != nil {
 			s.Fail(talk.Unasked()...)
 		}
