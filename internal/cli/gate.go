@@ -81,7 +81,11 @@ func (g gate) action(ctx context.Context, cmd *cli.Command) error {
 	if ctx.Err() != nil {
 		return errors.New("interrupted") // half a report would only mislead
 	}
-	r.AddError(r.Write(outputs, os.Stdout))
+	// Stdout comes last, so that its verdict takes in a file that could not be written.
+	slices.SortFunc(outputs, func(a, b report.Output) int { return strings.Compare(b.File, a.File) })
+	for output := range slices.Chunk(outputs, 1) {
+		r.AddError(r.Write(output, os.Stdout))
+	}
 	r.WriteSummary(os.Stderr)
 	return exitCode(r.ExitCode())
 }

@@ -81,7 +81,7 @@ func TestTheHTMLReportInABrowser(t *testing.T) {
 }
 
 func TestSourceTextIsTextInABrowser(t *testing.T) {
-	got := drive(t, hostileReport(t), `
+	got := drive(t, quoting(t, hostile), `
 		say(all("img").length, all("h1").length, all("script").length, all("[onerror]").length);
 		say(all("#shown")[0].value);
 		say(all("[data-rule=complexity] summary span")[0].textContent);

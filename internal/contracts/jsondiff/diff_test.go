@@ -94,6 +94,31 @@ func TestIgnore(t *testing.T) {
 	}
 }
 
+// Any text is refused as a path or can be used as one, and the path that names a
+// difference ignores it.
+func FuzzPaths(f *testing.F) {
+	for _, text := range []string{`$.a[*].t`, `**.t`, `a[name="y\u002ez"]["b.c"]`, `$`, `*`, `0`} {
+		f.Add(text)
+	}
+	f.Fuzz(func(t *testing.T, text string) {
+		name, _ := json.Marshal(text)
+		document := func(n int) *jsondiff.Value {
+			return parse(t, fmt.Sprintf(`{%s:{"list":[{"name":%[1]s,"n":%d,"m":0}]}}`, name, n))
+		}
+		if path, err := jsondiff.ParsePath(text); err == nil {
+			if v := document(0); v.Ignore(path) == (v.String() == document(0).String()) {
+				t.Errorf("%s misreports whether it ignored something, and leaves %s", text, v)
+			}
+		}
+		old, now := document(0), document(1)
+		named := jsondiff.Compare(old, now)[0].Path
+		path, err := jsondiff.ParsePath(named)
+		if err != nil || !old.Ignore(path) || !now.Ignore(path) || jsondiff.Compare(old, now) != nil || !strings.Contains(now.String(), `"m": 0`) {
+			t.Errorf("%s leaves %s (%v)", named, now, err)
+		}
+	})
+}
+
 func TestRewriteLosesNoKey(t *testing.T) {
 	v := parse(t, `{"ab":["c"],"aB":2}`)
 	if v.Rewrite(strings.ToUpper); v.String() != parse(t, `{"AB":2,"AB#2":["C"]}`).String() {
