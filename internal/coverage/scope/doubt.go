@@ -12,7 +12,7 @@ import (
 type doubt struct {
 	info *types.Info
 	// foreign reports whether a package, other than the one that was checked, may
-	// have constants from C. Export data gives those as zero.
+	// give constants that rest on C. Nothing in export data says which they are.
 	foreign func(*types.Package) bool
 	derived map[types.Object]bool
 }
@@ -32,8 +32,13 @@ func (d doubt) spread(files []*ast.File) {
 }
 
 func (d doubt) unknown(obj types.Object) bool {
-	c, ok := obj.(*types.Const)
-	return ok && (d.derived[c] || c.Val().Kind() == constant.Unknown || d.foreign(c.Pkg()))
+	switch obj := obj.(type) {
+	case *types.Const:
+		return d.derived[obj] || obj.Val().Kind() == constant.Unknown || d.foreign(obj.Pkg())
+	case *types.Builtin:
+		return d.foreign(obj.Pkg())
+	}
+	return false
 }
 
 func (d doubt) forget(nodes []ast.Node) {
