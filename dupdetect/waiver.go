@@ -5,6 +5,7 @@ import (
 
 	"github.com/qualitygate/qualitygate/dupdetect/internal/clone"
 	"github.com/qualitygate/qualitygate/internal/directive"
+	"github.com/qualitygate/qualitygate/internal/parallel"
 	"github.com/qualitygate/qualitygate/internal/source"
 )
 
@@ -13,19 +14,19 @@ import (
 type waivers struct {
 	files      []*source.File
 	outlines   []clone.File
-	directives map[int][]*directive.Directive
+	directives [][]*directive.Directive // by file
 }
 
 func newWaivers(files []*source.File, outlines []clone.File) waivers {
-	return waivers{files, outlines, map[int][]*directive.Directive{}}
+	return waivers{files, outlines, parallel.Map(files, directive.Parse)}
 }
 
 // in gives the parts of a copy that are taken out, and whether that is all of it.
 func (w waivers) in(c clone.Copy) (waived []clone.Copy, whole bool) {
-	f := w.files[c.File]
-	if _, ok := w.directives[c.File]; !ok {
-		w.directives[c.File] = directive.Parse(f)
+	if w.directives[c.File] == nil {
+		return nil, false
 	}
+	f := w.files[c.File]
 	parts := w.outlines[c.File].Parts(c)
 	waived = slices.DeleteFunc(parts, func(part clone.Copy) bool {
 		return !directive.Suppresses(w.directives[c.File], name, f.At(part.Pos))

@@ -79,7 +79,7 @@ func (b binder) bind(c *ast.Comment) *Directive {
 		if t == nil {
 			return d
 		}
-		d.Node, start, end = t.Node, min(withDoc(t.Node), c.Pos()), max(t.End(), c.End())
+		d.Node, start, end = t.Node, min(source.StartWithDoc(t.Node), c.Pos()), max(t.End(), c.End())
 	}
 	d.start, d.end = b.file.At(start), b.file.At(end)
 	return d
@@ -131,19 +131,4 @@ func inSignature(t *target) bool {
 	_, isField := t.Node.(*ast.Field)
 	_, inFunc := t.parent.Node.(*ast.FuncDecl)
 	return isField && inFunc
-}
-
-// withDoc gives the start of a node's doc comment, where some checks report.
-func withDoc(n ast.Node) token.Pos {
-	var doc *ast.CommentGroup
-	switch n := n.(type) {
-	case *ast.FuncDecl:
-		doc = n.Doc
-	case *ast.GenDecl:
-		doc = n.Doc
-	}
-	if doc == nil {
-		return n.Pos()
-	}
-	return doc.Pos()
 }

@@ -7,6 +7,7 @@ import (
 	"go/ast"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/qualitygate/qualitygate/internal/finding"
 	"github.com/qualitygate/qualitygate/internal/source"
@@ -38,16 +39,16 @@ func Parse(f *source.File) []*Directive {
 		return nil
 	}
 	var directives []*Directive
-	binder := newBinder(f)
+	binder := sync.OnceValue(func() binder { return newBinder(f) }) // most //nolint are for other linters
 	for _, group := range f.Syntax().Comments {
 		for _, c := range group.List {
 			if text, ok := strings.CutPrefix(c.Text, prefix); ok {
-				d := binder.bind(c)
+				d := binder().bind(c)
 				d.Verb, text = word(text)
 				d.Rules, d.Reason = ruleList(text)
 				directives = append(directives, d)
 			} else if linters := replacedLinters(c.Text); linters != nil {
-				d := binder.bind(c)
+				d := binder().bind(c)
 				d.nolint = newNolint(f, group, linters)
 				directives = append(directives, d)
 			}

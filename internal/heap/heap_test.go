@@ -22,6 +22,7 @@ func TestTheCollectorIsTunedUnlessTheUserHasSetIt(t *testing.T) {
 	t.Setenv("GOGC", "50")
 	t.Setenv("GOMEMLIMIT", "")
 	heap.Allow(math.MaxInt32)
+	heap.Expect(1 << 33)
 	if p, l := settings(); p != percent || l != limit {
 		t.Errorf("the user's settings became %d%% and %d bytes", p, l)
 	}
@@ -31,5 +32,12 @@ func TestTheCollectorIsTunedUnlessTheUserHasSetIt(t *testing.T) {
 	heap.Confine(1 << 28)
 	if p, l := settings(); p < 1000 || l != 1<<28 {
 		t.Errorf("left to us, the settings are %d%% and %d bytes", p, l)
+	}
+
+	allowed, _ := settings()
+	heap.Expect(1 << 33)
+	heap.Expect(1)
+	if p, _ := settings(); p < 3*allowed {
+		t.Errorf("four times the headroom takes %d%% to %d%%", allowed, p)
 	}
 }

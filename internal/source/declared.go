@@ -20,21 +20,10 @@ func Declarations(file *ast.File) []Declared {
 			all = append(all, Declared{FuncSymbol(d), d.Name, d})
 		case *ast.GenDecl:
 			for _, spec := range d.Specs {
-				all = append(all, declaredBy(spec)...)
+				for _, name := range SpecNames(spec) {
+					all = append(all, Declared{name.Name, name, spec})
+				}
 			}
-		}
-	}
-	return all
-}
-
-func declaredBy(spec ast.Spec) []Declared {
-	var all []Declared
-	switch s := spec.(type) {
-	case *ast.TypeSpec:
-		all = append(all, Declared{s.Name.Name, s.Name, s})
-	case *ast.ValueSpec:
-		for _, name := range s.Names {
-			all = append(all, Declared{name.Name, name, s})
 		}
 	}
 	return all

@@ -2,6 +2,7 @@ package source_test
 
 import (
 	"fmt"
+	"go/parser"
 	"go/token"
 	"os"
 	"strings"
@@ -84,6 +85,29 @@ type T int
 		if got := source.SymbolAt(f.Syntax(), f.Syntax().FileStart+token.Pos(strings.Index(text, at))); got != want {
 			t.Errorf("at %q: got %q, want %q", at, got, want)
 		}
+	}
+}
+
+func TestDeclarationsPassOverWhatDoesNotParse(t *testing.T) {
+	syntax, _ := parser.ParseFile(token.NewFileSet(), "", "package m\nimport \"fmt\"\nvar a, b int\nstray\ntype T int\nfunc (*T) M() {}\n", 0)
+	var symbols []string
+	for _, d := range source.Declarations(syntax) {
+		symbols = append(symbols, d.Symbol)
+	}
+	if got := strings.Join(symbols, " "); got != "a b T (*T).M" {
+		t.Errorf("got %s", got)
+	}
+}
+
+func TestAnOpenCommentSaysNothing(t *testing.T) {
+	for _, open := range []string{"/*", "/*/", "/* is a number"} {
+		f := file(t, "package m\nvar A int "+open)
+		if text := f.Syntax().Comments[0].Text(); text != "" || !strings.Contains(fmt.Sprint(f.Err()), "comment not terminated") {
+			t.Errorf("%s: got the text %q and the error %v", open, text, f.Err())
+		}
+	}
+	if text := file(t, "package m\n/* closed */\nstray").Syntax().Comments[0].Text(); text != " closed\n" {
+		t.Errorf("got the text %q", text)
 	}
 }
 

@@ -12,6 +12,7 @@ import (
 	"github.com/qualitygate/qualitygate/internal/config"
 	"github.com/qualitygate/qualitygate/internal/finding"
 	"github.com/qualitygate/qualitygate/internal/glob"
+	"github.com/qualitygate/qualitygate/internal/heap"
 	"github.com/qualitygate/qualitygate/internal/progress"
 	"github.com/qualitygate/qualitygate/internal/report"
 	"github.com/qualitygate/qualitygate/internal/source"
@@ -86,10 +87,17 @@ func (req Request) excluded(pkg *source.Package, path string) bool {
 // was not where the file is not built, or does not type-check.
 type Ran func(rule string, f *source.File) bool
 
+// heapPerFile is what the syntax rules allocate for a file of some 800 lines. They
+// make little garbage, so a guess that is too high costs little.
+const heapPerFile = 400 << 10
+
 // Check runs the gate and fills the report, with why it could not check too.
 func Check(ctx context.Context, req Request, r *report.Report) Ran {
 	// The go command and the syntax rules need nothing of each other.
 	typed := newTypedRun(req)
+	if len(typed.wanted) == 0 {
+		heap.Expect(heapPerFile * int64(len(source.Files(req.Set.Selected))))
+	}
 	var typing sync.WaitGroup
 	typing.Go(func() { typed.run(ctx) })
 	req.Progress.Set("reading %s", report.Count(len(req.Set.Selected), "package"))
