@@ -68,7 +68,7 @@ func TestSanitizeFindsEachKindOnce(t *testing.T) {
 			keyHeader + "\n<a64>\n", `"` + keyHeader + `\n<a64>\n"`, keyHeader + "\r\nProc-Type: 4,ENCRYPTED\r\n\r\n<a64>",
 			"-----BEGIN PGP PRIVATE| KEY BLOCK-----\n\n<a64>", "Private-Lines: 4\n<a64>", "AGE-SECRET-KEY-1<U58>",
 		},
-		"address": {"10.|20.3.4", "http://172.|31.9.2:80/", "at 192.|168.7.21.", "100.|101.5.6", "[fd7a|:115c:a1e0::5]:80"},
+		"address": {"10.|20.3.4", "Example: ```a``` 10.|20.3.4", "Run: ```ssh 10.|20.3.4```", "http://172.|31.9.2:80/", "at 192.|168.7.21.", "100.|101.5.6", "[fd7a|:115c:a1e0::5]:80"},
 		"path":    {"/home|/mlopez/src", "file:///Users|/mlopez/x", `C:\Users|\mlopez\go`, `"C:\\Users|\\mlopez"`, "/mnt/c/Users|/mlopez/", "HOME=/home|/zoë"},
 	} {
 		for i, recipe := range recipes {
@@ -100,7 +100,7 @@ func TestSanitizePassesLookAlikes(t *testing.T) {
 		"/home/x /home/yourname /home/example", "9" + plantedToken, "x" + plantedJWT(`{"sub":"billing"}`), "192.168.7.255 § 10.|2.3.4 fd7a:a:b fd00:0::1 xfd7a|:115c::5",
 		keyHeader + "\n" + strings.Repeat("A1", 32), keyHeader + "\n<x64>", keyHeader + "\n<l64>", "redis://:$<a20>@cache", `token = "<a20>..."`,
 		"postgres://shop:winter-garden@db.example.com", `token = "secret<a20>"`, `token = "https://a1.b2.c3/d4e5"`, `token = "version1release2candidate3build"`,
-		`nextPageToken = "<a30>"`, "CI_TEST_DB_PASSWORD=<a20>", `oldFakeToken = "<a30>"`,
+		`nextPageToken = "<a30>"`, "CI_TEST_DB_PASSWORD=<a20>", `oldFakeToken = "<a30>"`, `token = "THEQUICKBROWNFOXJUMPSoVERtHElAZYdOGAGAINANDAGAIN"`,
 	}
 	p := newReleaseProject(t, map[string]string{
 		"notes.txt":      plant(strings.Join(lines, "\n")),
@@ -112,6 +112,7 @@ func TestSanitizePassesLookAlikes(t *testing.T) {
 		"tool.bin":       plant("\x00token=<a30>\n"),
 		"one.txt":        plant("x" + plantedToken),
 		"two.txt":        plant("xy" + plantedToken),
+		"README.md":      plant("For example:\n```\n10.|20.3.4\n```\nExamples:\r\n\r\n```json\r\n10.|21.3.4\r\n```"),
 		"logo.svg":       plant("M 10.|2.3.4"),
 		"mock_test.go":   plant(`token = "<a30>"`),
 	})

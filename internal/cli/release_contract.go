@@ -88,6 +88,9 @@ func (r *releaseRun) contract(ctx context.Context) (release.Result, error) {
 	switch {
 	case checked.Since != nil:
 		r.judgeBump(&result, checked.Since, req.Options)
+		if checked.Since.Next == "" && r.cmd.IsSet("version") {
+			err = errors.Join(err, fmt.Errorf("no version is tagged at or before %s, so --version cannot be judged: leave out --since", req.Since))
+		}
 	case err == nil:
 		result.Detail = report.Count(len(checked.Contracts), "contract") + "; no earlier tag, so any version will do"
 	}

@@ -83,3 +83,25 @@ func checkLinks(t *testing.T, site *tree.Tree, text string) {
 		}
 	}
 }
+
+// FuzzDocComment puts any text in the doc comments of a Go file. Each link that is
+// reported is named by its finding, which is inside the file.
+func FuzzDocComment(f *testing.F) {
+	f.Add("// Package p has [T], [T.M], [*Gone] and [io.Gone].\n//   - [a/b.C]\n", "// T is not [T.\n// N].\ntype T[K any] struct{ io.Reader }\n")
+	f.Add("/*\r\n[Gone] [p.T]\r\n\r\n[x]: https://example.com\r\n*/\n", "var (\n\t// [X.Y]\n\tX = 1\n)\n\n// [K]\nfunc (T[K]) M() {}\n")
+	dir := f.TempDir()
+	files := []tree.File{{Path: "p.go", Abs: filepath.Join(dir, "p.go")}}
+	site := &tree.Tree{Root: dir, Files: files, All: files}
+	f.Setenv("PATH", "") // so that the go command is not started for each input
+
+	f.Fuzz(func(t *testing.T, doc, decls string) {
+		text := doc + "package p\n\nimport \"io\"\n\n" + decls
+		testenv.Must(t, os.WriteFile(files[0].Abs, []byte(text), 0o666))
+		broken, _ := doclinks.Check(t.Context(), site, files, release.Docs{}, dir) // it may not be Go
+		for _, f := range broken.Findings {
+			if f.File != files[0].Abs || f.Line < 1 || f.Line > 1+strings.Count(text, "\n") || !strings.HasPrefix(f.Message, "doc link [") {
+				t.Errorf("%s: %s", f.Location(), f.Message)
+			}
+		}
+	})
+}

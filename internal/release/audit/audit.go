@@ -13,6 +13,7 @@ import (
 	"net/url"
 	"os"
 	"path/filepath"
+	"regexp"
 	"runtime"
 	"slices"
 	"strings"
@@ -110,17 +111,32 @@ func checkLocal(db string) error {
 	return nil
 }
 
+// goRelease matches a Go version without the suffix of a custom build, as in
+// go1.26.1-X:jsonv2. With one, the scanner would pass over the standard library.
+var goRelease = regexp.MustCompile(`go\d+\.\d+(?:\.\d+|(?:beta|rc)\d+)?`)
+
 func run(ctx context.Context, m *source.Module, db, tags string) ([]message, error) {
 	// The scanner would ask in our directory, and the module may choose another toolchain.
 	version, err := command.Output(ctx, shell.Command{Args: []string{"go", "env", "GOVERSION"}, Dir: m.Dir, Env: m.Project.Env()})
 	if err != nil {
 		return nil, err
 	}
+	version = goRelease.Find(version)
+	if version == nil {
+		return nil, errors.New("`go env GOVERSION` names no release of Go, so the standard library cannot be looked up")
+	}
 	var stdout, stderr bytes.Buffer
 	cmd := scan.Command(ctx, "-C", m.Dir, "-db", db, "-tags", tags, "-format", "json", "./...")
 	cmd.Stdout, cmd.Stderr = &stdout, &stderr
-	cmd.Env = append(m.Project.Env(), "PWD="+m.Dir, "GOVERSION="+strings.TrimSpace(string(version)))
-	if err := errors.Join(cmd.Start(), cmd.Wait()); err != nil {
+	cmd.Env = append(m.Project.Env(), "PWD="+m.Dir, "GOVERSION="+string(version))
+	done := make(chan error, 1)
+	go func() { done <- errors.Join(cmd.Start(), cmd.Wait()) }()
+	select {
+	case <-ctx.Done(): // which the scanner heeds neither while it connects nor while it builds its call graph
+		return nil, context.Cause(ctx)
+	case err = <-done:
+	}
+	if err != nil {
 		return nil, fmt.Errorf("cannot scan %s with the database %s: %s", m.Path, db, strings.TrimSpace(err.Error()+"\n"+stderr.String()))
 	}
 	return command.Decode[message](stdout.Bytes())

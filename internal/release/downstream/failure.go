@@ -14,12 +14,14 @@ import (
 type failure struct {
 	pkg, test string
 	unbuilt   bool
-	output    string
+	// untested says that no test of the package began.
+	untested bool
+	output   string
 }
 
 // explainedBy reports whether an earlier failure is the same, or kept f from showing.
 func (f failure) explainedBy(earlier failure) bool {
-	return earlier.pkg == f.pkg && (earlier.unbuilt || !f.unbuilt && (earlier.test == "" || earlier.test == f.test))
+	return earlier.pkg == f.pkg && (earlier.unbuilt || !f.unbuilt && (earlier.untested || earlier.test == f.test))
 }
 
 func (f failure) subject() string {
@@ -54,9 +56,11 @@ func readFailures(stream []byte) []failure {
 	type key struct{ pkg, test string }
 	events, _ := command.Decode[event](stream) // what is cut short still failed
 	output, failedBuild := map[key][]string{}, map[key]string{}
+	tested := map[string]bool{}
 	for _, e := range events {
 		k := key{cmp.Or(e.Package, e.ImportPath), e.Test}
 		output[k] = append(output[k], e.Output)
+		tested[k.pkg] = tested[k.pkg] || k.test != ""
 		switch e.Action {
 		case "run", "fail":
 			failedBuild[k] = e.FailedBuild
@@ -74,7 +78,7 @@ func readFailures(stream []byte) []failure {
 	}
 	var failures []failure
 	for k, build := range failedBuild {
-		failures = append(failures, failure{k.pkg, k.test, build != "", strings.Join(output[key{cmp.Or(build, k.pkg), k.test}], "")})
+		failures = append(failures, failure{k.pkg, k.test, build != "", !tested[k.pkg], strings.Join(output[key{cmp.Or(build, k.pkg), k.test}], "")})
 	}
 	slices.SortFunc(failures, func(a, b failure) int { return cmp.Or(cmp.Compare(a.pkg, b.pkg), cmp.Compare(a.test, b.test)) })
 	return failures

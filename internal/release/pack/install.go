@@ -15,6 +15,7 @@ import (
 
 	"github.com/qualitygate/qualitygate/internal/finding"
 	"github.com/qualitygate/qualitygate/internal/release/command"
+	"github.com/qualitygate/qualitygate/internal/shell"
 	"github.com/qualitygate/qualitygate/internal/source"
 )
 
@@ -48,7 +49,7 @@ func (d *dryRun) checkInstall(ctx context.Context, a archive) error {
 		return nil
 	}
 	for _, file := range left {
-		d.Add(file.Place, "unshipped", "the file is built into its package here, and is not in the zip", leftRemedy)
+		d.Add(file.Place, "unshipped", "the file is built into its package here, and "+file.Message, leftRemedy)
 	}
 	return cmp.Or(err, unlisted)
 }
@@ -108,7 +109,7 @@ func (d *dryRun) blameReplacements(err error) error {
 	return nil
 }
 
-const leftRemedy = "a module zip has only the regular files that git tracks: commit what is ignored, and copy what is linked"
+const leftRemedy = "a module zip has only the regular files that git itself stores: commit what is ignored, and copy what is linked"
 
 // leftBehind lists the files that a build here uses and the zip lacks.
 func (d *dryRun) leftBehind(ctx context.Context, a archive) ([]finding.Related, error) {
@@ -117,6 +118,10 @@ func (d *dryRun) leftBehind(ctx context.Context, a archive) ([]finding.Related, 
 		ImportPath                    string
 		GoFiles, CgoFiles, EmbedFiles []string
 	}](out)
+	large, unasked := command.Output(ctx, shell.Command{
+		Args: []string{"git", "ls-files", "-z", "--", ":(attr:filter=lfs)"}, Dir: d.module.Dir, Env: append(os.Environ(), "GIT_LITERAL_PATHSPECS=0"),
+	})
+	pointers := strings.Split(string(large), "\x00")
 	var left []finding.Related
 	for _, p := range packages {
 		dir := strings.TrimPrefix(p.ImportPath+"/", d.module.Path+"/")
@@ -125,12 +130,15 @@ func (d *dryRun) leftBehind(ctx context.Context, a archive) ([]finding.Related, 
 			continue
 		}
 		for _, name := range slices.Concat(p.GoFiles, p.CgoFiles, p.EmbedFiles) {
-			if !a.has(dir + name) {
+			switch {
+			case !a.has(dir + name):
 				left = append(left, finding.Related{Place: d.file(dir + name), Message: "is not in the zip"})
+			case slices.Contains(pointers, dir+name):
+				left = append(left, finding.Related{Place: d.file(dir + name), Message: "is in the zip as a pointer of Git LFS"})
 			}
 		}
 	}
-	return left, errors.Join(err, undecoded)
+	return left, errors.Join(err, undecoded, unasked)
 }
 
 var buildError = regexp.MustCompile(`(?m)^(\S[^:\n]*\.go):(\d+):(\d+): (.*)`)

@@ -120,12 +120,20 @@ var shared = netip.MustParsePrefix("100.64.0.0/10")
 
 func realIPv4(before []byte, value string, after []byte) bool {
 	ip, err := netip.ParseAddr(value)
-	if err != nil || !ip.IsPrivate() && !shared.Contains(ip) || partOfNumber(before, after) || containsAny(lead(before), []string{"e.g.", "for example"}) {
+	if err != nil || !ip.IsPrivate() && !shared.Contains(ip) || partOfNumber(before, after) || example(before) {
 		return false
 	}
 	// A range, and the first host of one, say nothing about anybody's network.
 	last := ip.As4()[3]
 	return last != 0 && last != 255 && !slices.Contains([]string{"10.0.0.1", "172.16.0.1", "172.17.0.1", "192.168.0.1", "192.168.1.1"}, value)
+}
+
+// example reports whether the text calls what follows an example: earlier in the
+// line, or in the one that introduces its block of Markdown code.
+func example(before []byte) bool {
+	before = before[max(0, len(before)-reach):]
+	intro := lead(bytes.TrimSpace(before[:max(0, bytes.LastIndex(before, []byte("```")))]))
+	return containsAny(lead(before), []string{"e.g.", "for example"}) || strings.HasSuffix(intro, "example:") || strings.HasSuffix(intro, "examples:")
 }
 
 // partOfNumber recognises versions, sections, object identifiers and drawings.
