@@ -135,7 +135,7 @@ func mistypedCommand(cmd *cli.Command, err error) error {
 	for _, c := range cmd.VisibleCommands() {
 		names = append(names, c.Name)
 	}
-	if name, near := spelling.Nearest(cmd.Args().First(), names); near && cmd.Args().Present() && !strings.ContainsAny(cmd.Args().First(), "./") {
+	if name, near := spelling.Nearest(cmd.Args().First(), names); near && !strings.ContainsAny(cmd.Args().First(), "./") {
 		return fmt.Errorf("%w; did you mean the command %q?", err, name)
 	}
 	return err
