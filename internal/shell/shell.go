@@ -51,18 +51,19 @@ func (c Command) Run(parent context.Context) (status int, err error) {
 	if c.Env == nil {
 		c.Env = os.Environ()
 	}
-	t, err := newTree()
+	var t *tree
+	out, err := openStreams(c.Stdout, c.Stderr, cancel)
+	if err == nil {
+		t, err = newTree()
+	}
 	if err != nil {
-		return 0, err
+		return 0, errors.Join(err, out.close())
 	}
 	if c.Terminal {
 		t.terminal = c.Stdin
 	}
 	context.AfterFunc(ctx, t.stop)
-	out, err := openStreams(c.Stdout, c.Stderr, cancel)
-	if err == nil {
-		err = c.run(ctx, t, out)
-	}
+	err = c.run(ctx, t, out)
 	stopped := context.Cause(ctx)
 	cancel(nil) // for the interpreter's background jobs
 	t.stop()

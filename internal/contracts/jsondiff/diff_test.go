@@ -50,6 +50,7 @@ func TestDifferences(t *testing.T) {
 		{`[0,0,1,0]`, `[0,1,0]`, `breaking [1]: removed 0`},
 		{`[{"m":"GET","u":"/a"},{"m":"PUT","u":"/b"}]`, `[{"m":"PUT","u":"/b","x":1}]`, `breaking [0]: removed; compatible [1].x: added`},
 		{`[{"m":"PUT","u":"/b"}]`, `[{"m":"GET","u":"/a"},{"m":"PUT","u":"/b","x":1}]`, `compatible [0].x: added; compatible [0]: added`},
+		{`[{"a":1},{"b":1}]`, `[{"b":1,"c":1}]`, `breaking [0]: removed; compatible [1].c: added`},
 		{`[{"u":"/a"},{"u":"/b"}]`, `[{"u":"/b"},{"u":"/c"}]`, `breaking [0]: removed; compatible [1]: added`},
 	} {
 		var got []string
