@@ -66,6 +66,9 @@ func TestSavedFormsGiveTheSameConfig(t *testing.T) {
 func TestFaultsAreNamedWithTheirLines(t *testing.T) {
 	for text, want := range map[string]string{
 		"\nversion: 0x2":                          ":2: the config has version 2,",
+		"exclude:\n- **/gen":                      ":2: not valid YAML: did not find expected alphabetic or numeric character; put a glob that begins with * in quotes",
+		"exclude: [*gen]":                         "; put a glob that begins with * in quotes",
+		"dircap:\n\tmax-files-per-dir: 9":         ":2: not valid YAML: found character that cannot start any token; indent with spaces",
 		"version: one":                            `:1: version: want a whole number, not "one"`,
 		"version: 0":                              ":1: version: 0 is below the least value, 1",
 		"lanes:\n  café: ! grep x":                ":2: YAML takes a leading ! for a tag",

@@ -147,5 +147,17 @@ func placed(path string, err error) error {
 	}
 	text := err.Error()
 	line, _ := strconv.Atoi(yamlError.ReplaceAllString(text, "$1"))
-	return finding.Problemf(path, line, "not valid YAML: %s", yamlError.ReplaceAllString(text, "$2"))
+	cause := yamlError.ReplaceAllString(text, "$2")
+	return finding.Problemf(path, line, "not valid YAML: %s%s", cause, advice(cause))
+}
+
+// advice explains the library's words for the commonest slips.
+func advice(cause string) string {
+	switch {
+	case strings.Contains(cause, "alphabetic or numeric"), strings.HasPrefix(cause, "unknown anchor"):
+		return "; put a glob that begins with * in quotes"
+	case strings.Contains(cause, "cannot start any token"):
+		return "; indent with spaces, not tabs, and put a value that begins with @, % or ` in quotes"
+	}
+	return ""
 }
