@@ -91,7 +91,7 @@ func Check(ctx context.Context, req Request) (release.Result, error) {
 	var errs []error
 	for i, d := range dependents {
 		req.Progress.Set("downstream: %s (%d of %d)", d, i+1, len(dependents))
-		t := &trial{Request: req, dependent: d, outcome: outcome{Module: string(d), Status: notRun}, result: &result}
+		t := &trial{Request: req, dependent: d, outcome: outcome{Module: string(d), Status: notRun}, result: &result, packages: []string{"./..."}}
 		if err := t.run(ctx); err != nil {
 			errs = append(errs, fmt.Errorf("%s: %s", d, err.Error()))
 		}
@@ -115,6 +115,8 @@ type trial struct {
 	dependent release.Dependent
 	result    *release.Result
 	temp      string
+	// packages are those whose tests are to be run, other than the skipped ones.
+	packages, skipped []string
 }
 
 func (t *trial) run(ctx context.Context) (err error) {
@@ -130,31 +132,41 @@ func (t *trial) run(ctx context.Context) (err error) {
 	if err != nil {
 		return err
 	}
+	t.Status, err = t.judge(ctx, origin)
+	return err
+}
+
+// judge gives the dependent's status. A test that always crashes hides those
+// after it, so they are run again without it.
+func (t *trial) judge(ctx context.Context, origin origin) (string, error) {
 	workTrees := map[string]string{}
 	for _, m := range t.Released {
 		workTrees[m.Path] = m.Dir
 	}
-	now, err := t.test(ctx, origin, "now", workTrees)
-	if err != nil {
-		return err
+	for status := passed; ; {
+		now, err := t.test(ctx, origin, "now", workTrees)
+		if len(now) > 0 {
+			status, err = t.blame(ctx, origin, now)
+		}
+		switch {
+		case err != nil:
+			return notRun, err
+		case status == broken || !t.narrow(now):
+			return status, nil
+		}
 	}
-	if len(now) == 0 {
-		t.Status = passed
-		return nil
-	}
-	return t.blame(ctx, origin, now)
 }
 
 // blame reports the failures that the last release does not have.
-func (t *trial) blame(ctx context.Context, origin origin, now []failure) error {
+func (t *trial) blame(ctx context.Context, origin origin, now []failure) (status string, err error) {
 	baseline, dirs, err := t.lastRelease(ctx)
 	if err != nil {
-		return err
+		return "", err
 	}
 	before, err := t.test(ctx, origin, "before", dirs)
 	switch {
 	case err != nil && len(dirs) > 0:
-		return fmt.Errorf("it fails, and could not be tried with %s: %w", baseline, err)
+		return "", fmt.Errorf("it fails, and could not be tried with %s: %w", baseline, err)
 	case err != nil:
 		baseline = "there is no release to compare with"
 	default:
@@ -162,12 +174,10 @@ func (t *trial) blame(ctx context.Context, origin origin, now []failure) error {
 	}
 	fresh := slices.DeleteFunc(slices.Clone(now), func(f failure) bool { return slices.ContainsFunc(before, f.explainedBy) })
 	if len(fresh) == 0 {
-		t.Status = alreadyFailing
 		t.result.Warnings = append(t.result.Warnings, fmt.Sprintf("%s fails with %s too, so it says little about this release: %s",
 			t.Module, strings.TrimPrefix(baseline, "not with "), now[0].headline()))
-		return nil
+		return alreadyFailing, nil
 	}
-	t.Status = broken
 	m := t.Released[0]
 	at := finding.Place{File: filepath.Join(m.Dir, "go.mod"), Line: m.File.Module.Syntax.Start.Line}
 	message := fmt.Sprintf("%s fails with the work tree, and %s: %s", t.Module, baseline, fresh[0].headline())
@@ -178,5 +188,5 @@ func (t *trial) blame(ctx context.Context, origin origin, now []failure) error {
 	for _, f := range fresh {
 		t.result.Notes = append(t.result.Notes, f.subject()+"\n"+f.output)
 	}
-	return nil
+	return broken, nil
 }

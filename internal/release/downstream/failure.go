@@ -14,9 +14,10 @@ import (
 type failure struct {
 	pkg, test string
 	unbuilt   bool
-	// untested says that no test of the package began.
-	untested bool
-	output   string
+	// untested says that no test of the package began, and crashed that they
+	// did not come to their end.
+	untested, crashed bool
+	output            string
 }
 
 // explainedBy reports whether an earlier failure is the same, or kept f from showing.
@@ -56,15 +57,16 @@ func readFailures(stream []byte) []failure {
 	type key struct{ pkg, test string }
 	events, _ := command.Decode[event](stream) // what is cut short still failed
 	output, failedBuild := map[key][]string{}, map[key]string{}
-	tested := map[string]bool{}
+	tested, ended := map[string]bool{}, map[key]bool{}
 	for _, e := range events {
 		k := key{cmp.Or(e.Package, e.ImportPath), e.Test}
 		output[k] = append(output[k], e.Output)
 		tested[k.pkg] = tested[k.pkg] || k.test != ""
+		ended[k] = ended[k] || e.Output == "FAIL\n"
 		switch e.Action {
-		case "run", "fail":
+		case "run", "cont", "fail":
 			failedBuild[k] = e.FailedBuild
-		case "pass", "skip":
+		case "pause", "pass", "skip":
 			delete(failedBuild, k)
 			delete(output, k)
 		}
@@ -78,7 +80,8 @@ func readFailures(stream []byte) []failure {
 	}
 	var failures []failure
 	for k, build := range failedBuild {
-		failures = append(failures, failure{k.pkg, k.test, build != "", !tested[k.pkg], strings.Join(output[key{cmp.Or(build, k.pkg), k.test}], "")})
+		failures = append(failures, failure{pkg: k.pkg, test: k.test, unbuilt: build != "", untested: !tested[k.pkg], crashed: !ended[key{pkg: k.pkg}],
+			output: strings.Join(output[key{cmp.Or(build, k.pkg), k.test}], "")})
 	}
 	slices.SortFunc(failures, func(a, b failure) int { return cmp.Or(cmp.Compare(a.pkg, b.pkg), cmp.Compare(a.test, b.test)) })
 	return failures

@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -28,13 +29,14 @@ func (t *trial) test(ctx context.Context, o origin, name string, dirs map[string
 	}
 	defer func() { _ = box.Remove() }() // what a dependent's tests leave in it changes no verdict
 	dir := filepath.Join(t.temp, name)
-	if err := o.copyTo(dir, t.Released, dirs); err != nil {
+	if err := cmp.Or(os.RemoveAll(dir), o.copyTo(dir, t.Released, dirs)); err != nil {
 		return nil, err
 	}
 	if err := t.download(ctx, dir); err != nil {
 		return nil, err
 	}
-	out, err := command.Go(ctx, dir, box.Env, "test", "-mod=mod", "-buildvcs=false", "-count=1", "-vet=off", "-timeout=0", "-json", "./...")
+	args := []string{"test", "-mod=mod", "-buildvcs=false", "-count=1", "-vet=off", "-timeout=0", "-json", "-skip=^(" + strings.Join(t.skipped, "|") + ")$"}
+	out, err := command.Go(ctx, dir, box.Env, append(args, t.packages...)...)
 	if _, failed := errors.AsType[*command.Failure](err); failed {
 		// If no package failed, the go command itself did, which says nothing about us.
 		if failures := readFailures(out); len(failures) > 0 {
@@ -42,6 +44,19 @@ func (t *trial) test(ctx context.Context, o origin, name string, dirs map[string
 		}
 	}
 	return nil, err
+}
+
+// narrow chooses the tests that a crash kept from running, and reports whether
+// there may be any.
+func (t *trial) narrow(failures []failure) bool {
+	known := slices.Clone(t.skipped)
+	t.packages = nil
+	for _, f := range failures {
+		if name, _, _ := strings.Cut(regexp.QuoteMeta(f.test), "/"); f.crashed && name != "" && !slices.Contains(known, name) {
+			t.packages, t.skipped = append(t.packages, f.pkg), append(t.skipped, name)
+		}
+	}
+	return t.packages != nil
 }
 
 // An imported is a package that the dependent or its tests need, as `go list` has it.

@@ -104,6 +104,7 @@ func (t *trial) lastRelease(ctx context.Context) (name string, dirs map[string]s
 		if tag != "" {
 			checkout := filepath.Join(t.temp, fmt.Sprint("release", i))
 			dirs[m.Path], names = filepath.Join(checkout, history.Repo.Prefix), append(names, tag)
+			_ = os.RemoveAll(checkout) // of an earlier round; git says so if any of it is left
 			up := "./" + strings.Repeat("../", strings.Count(history.Repo.Prefix, "/"))
 			_, err = command.Output(ctx, shell.Command{
 				Args: []string{"git", "clone", "--quiet", "--shared", "--branch", tag, "--", up, checkout}, Dir: m.Dir, Env: os.Environ(),
