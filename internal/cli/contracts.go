@@ -3,13 +3,12 @@ package cli
 import (
 	"context"
 	"errors"
-	"io/fs"
 	"path/filepath"
 
 	"github.com/urfave/cli/v3"
 
 	"github.com/qualitygate/qualitygate/internal/contracts"
-	"github.com/qualitygate/qualitygate/internal/finding"
+	"github.com/qualitygate/qualitygate/internal/source"
 )
 
 func contractsCommand() *cli.Command {
@@ -68,9 +67,7 @@ func (j *job) contractsRequest() (contracts.Request, error) {
 		return contracts.Request{}, err
 	}
 	err := j.open([]string{filepath.Join(j.set.Root, "...")})
-	_, malformed := errors.AsType[finding.Problem](err)
-	_, unreadable := errors.AsType[*fs.PathError](err)
-	if !malformed && !unreadable {
+	if _, empty := errors.AsType[source.NoMatch](err); empty {
 		err = nil // there is no Go package, and there may still be commands
 	}
 	if err == nil && len(j.report.Problems) > 0 {

@@ -24,6 +24,7 @@ func TestOutputAndStatus(t *testing.T) {
 		"arguments are appended":  {shell.Command{Line: "true && printf '[%s]'", Args: hostile}, "[a b][$(exit 9); *][-e]", 0},
 		"arguments have a place":  {shell.Command{Line: `echo "$2"; echo end`, Args: hostile}, "$(exit 9); *\nend\n", 0},
 		"a function has its own":  {shell.Command{Line: `f() { echo "$1"; }; f`, Args: hostile}, "a b\n", 0},
+		"a quoted word is text":   {shell.Command{Line: "printf %s " + shell.Quote(`'$(exit 9)" *`)}, `'$(exit 9)" *`, 0},
 		"stdin":                   {shell.Command{Line: "read x; echo $x$x", Stdin: strings.NewReader("ab\n")}, "abab\n", 0},
 		"last value wins":         {shell.Command{Line: "echo $A", Env: []string{"A=1", "A=2"}}, "2\n", 0},
 		"exported to programs":    {shell.Command{Line: "GOARCH=mips go env GOARCH"}, "mips\n", 0},
@@ -61,6 +62,9 @@ func TestCommandsThatCannotRun(t *testing.T) {
 	}
 	if shell.Check("a |") == nil || shell.Check("a | b") != nil {
 		t.Error("Check does not tell shell text from other text")
+	}
+	if shell.CheckArguments("(a)") == nil || shell.CheckArguments("a") != nil {
+		t.Error("CheckArguments does not tell which line can take them")
 	}
 	if shell.UsesArguments(`a "$1" |`) || shell.UsesArguments("a $b") || !shell.UsesArguments(`a "$1"`) {
 		t.Error("UsesArguments does not tell which line has a place for them")

@@ -78,7 +78,7 @@ func Open(req Request) (*Set, error) {
 	for _, pattern := range patterns {
 		matched, err := s.match(pattern, req.AllModules)
 		if err == nil && len(matched) == 0 {
-			err = s.noMatch(pattern)
+			err = NoMatch{s.noMatch(pattern)}
 		}
 		errs = append(errs, err)
 		s.Selected = append(s.Selected, matched...)
@@ -89,6 +89,9 @@ func Open(req Request) (*Set, error) {
 	}
 	return s, errors.Join(errs...)
 }
+
+// A NoMatch is the error for a pattern that selects nothing.
+type NoMatch struct{ error }
 
 func (s *Set) noMatch(pattern string) error {
 	if len(s.Projects) == 0 && enclosing(s.Dir, "go.mod") == "" {
