@@ -237,7 +237,8 @@ func TestBackgroundRun(t *testing.T) {
 	id := strings.TrimSpace(one.ends(0))
 	two.ends(0, id)
 	gone := p.hanging()
-	p.start("run", "e2e", "--background").ends(0, id, "running already")
+	p.write("sub/file", "")
+	p.startProgram("sh", "-c", "cd sub && exec qualitygate run e2e --background").ends(0, id, "running already")
 
 	status := gjson.Parse(p.start("runs", "status", id, "--json").ends(0))
 	if got, want := status.Get("[state,pass,current.index,current.step]").Raw, `["running",false,2,"serve"]`; got != want ||
@@ -254,7 +255,11 @@ func TestBackgroundRun(t *testing.T) {
 	p.start("runs", "stop").ends(2, "no such file")
 	p.check(os.Remove(stop))
 
-	stream := p.start("runs", "logs", "--stream")
+	stream := p.startProgram("sh", "-c", "qualitygate runs logs --stream > streamed && cat streamed")
+	p.until("the stream has caught up", func() bool {
+		text, _ := os.ReadFile(filepath.Join(p.dir, "streamed"))
+		return strings.Contains(string(text), "step 2")
+	})
 	p.start("runs", "stop", id).ends(0, "stopped")
 	p.wantTrace("first cleanup")
 	stream.ends(0, "\nearly\n", "==> e2e, cleanup")
@@ -270,29 +275,30 @@ func TestBackgroundRun(t *testing.T) {
 
 func TestFloodOfOutputDoesNotGrowMemory(t *testing.T) {
 	t.Parallel()
+	if runtime.GOOS != "linux" {
+		t.Skip("the peak is read from /proc, since rusage counts that of the parent too")
+	}
 	p := newLaneProject(t, `
 lanes:
-  quiet:
-    steps: [{run: echo}]
   flood:
     keep-going: true
     steps:
+      - run: &peak sh -c 'grep VmHWM /proc/$PPID/status' >> SPOT/trace
       - run: |
           (yes "$(printf '{"Action":"output","Output":"%2000s"}' .)" || :) | head -c 40000000
           head -c 40000000 /dev/zero; echo end
         assert: {stdout-contains: end, min-lines: 1}
+      - run: *peak
       - run: head -c 17000000 /dev/zero
         assert: {json-equals: {ok: true}}
         advisory: true
       - {run: head -c 17000000 /dev/zero, conformance: {}, advisory: true}
 `)
-	peakMiB := func(args ...string) int {
-		run := p.start(append([]string{"run"}, args...)...)
-		run.ends(0)
-		return int(run.ProcessState.SysUsage().(*syscall.Rusage).Maxrss) >> map[bool]int{false: 10, true: 20}[runtime.GOOS == "darwin"]
+	p.start("run", "flood").ends(0, "zero: stdout: more than 16 MiB", "the manifest: stdout: more than 16 MiB")
+	var before, after int
+	_, err := fmt.Sscanf(p.trace(), "VmHWM: %d kB VmHWM: %d kB", &before, &after)
+	p.check(err)
+	if after > before+36<<10 {
+		t.Errorf("76 MiB of output took the peak from %d KiB to %d KiB", before, after)
 	}
-	if quiet, flood := peakMiB("quiet"), peakMiB("flood", "--only-index", "1"); flood > quiet+36 {
-		t.Errorf("76 MiB of output took the peak from %d MiB to %d MiB", quiet, flood)
-	}
-	p.start("run", "flood", "--only-index", "2,3").ends(0, "zero: stdout: more than 16 MiB", "the manifest: stdout: more than 16 MiB")
 }

@@ -60,6 +60,7 @@ func TestRemote(t *testing.T) {
 		test         func(remoteProject)
 	}{
 		{"the working tree", syncedLanes, remoteWorkingTree},
+		{"a project within a repository", syncedLanes, remoteInnerProject},
 		{"a ref", syncedLanes, remoteRef},
 		{"faults", hangingLane, remoteFaults},
 		{"background", hangingLane, remoteBackground},
@@ -120,6 +121,24 @@ func remoteWorkingTree(p remoteProject) {
 	p.check(os.Chtimes(filepath.Join(p.dir, "note"), before.ModTime(), before.ModTime()))
 	p.check(os.Rename(filepath.Join(p.dir, "untracked"), filepath.Join(p.dir, "fail")))
 	p.run("look", "--progress", "--format", "junit").ends(1, "note out visits: visit visit note: six", `failures="1"`)
+}
+
+// It is reached through a link, from a subdirectory, and one lane keeps what another excludes.
+func remoteInnerProject(p remoteProject) {
+	p.commit()
+	p.write("svc/.qualitygate.yaml", `
+lanes:
+  look: {steps: [{run: echo "files:" $(LC_ALL=C ls) "and" $(cat ../note)}]}
+  other: {remote-exclude: [note], steps: [{run: exit 1}]}
+`)
+	p.write("svc/go.mod", "module example.com/svc\n")
+	p.write("svc/note", "")
+	p.write("svc/sub/file", "")
+	link := filepath.Join(p.spot, "link")
+	p.check(os.Symlink(p.dir, link))
+	p.dir = filepath.Join(link, "svc", "sub")
+	p.env = append(p.env, "PWD="+p.dir)
+	p.run("look", "--progress").ends(0, "files: go.mod sub and one")
 }
 
 func remoteRef(p remoteProject) {

@@ -1,7 +1,9 @@
 package capture
 
 import (
+	"bytes"
 	"encoding/json"
+	"errors"
 	"fmt"
 	"maps"
 	"math/big"
@@ -18,9 +20,16 @@ import (
 // is wrong and has a limit to nesting.
 func ParseJSON(data []byte) (gjson.Result, error) {
 	if !json.Valid(data) {
-		return gjson.Result{}, fmt.Errorf("not JSON: %w", json.Unmarshal(data, new(any)))
+		offset, err := JSONFault(data)
+		return gjson.Result{}, fmt.Errorf("not JSON: %w, on line %d", err, 1+bytes.Count(data[:offset], []byte("\n")))
 	}
 	return gjson.ParseBytes(data), nil
+}
+
+// JSONFault says where data, which is not JSON, goes wrong.
+func JSONFault(data []byte) (offset int, err error) {
+	syntax, _ := errors.AsType[*json.SyntaxError](json.Unmarshal(data, new(any)))
+	return max(0, int(syntax.Offset)-1), syntax
 }
 
 // column matches a path that takes a field from each element of a list.

@@ -103,7 +103,9 @@ func Load(path string) ([]Query, error) {
 		if err := decoder.Decode(&raw); errors.Is(err, io.EOF) {
 			break
 		} else if err != nil {
-			return nil, fault(errorOffset(data, int(decoder.InputOffset())), fmt.Errorf("not JSON: %w", err))
+			start := int(decoder.InputOffset())
+			offset, err := capture.JSONFault(data[start:])
+			return nil, fault(start+offset, fmt.Errorf("not JSON: %w", err))
 		}
 		for offset, object := range objects(gjson.ParseBytes(raw)) {
 			q, err := parse(object)
@@ -120,12 +122,6 @@ func Load(path string) ([]Query, error) {
 		return nil, finding.Problemf(path, 0, "there are no queries")
 	}
 	return queries, nil
-}
-
-// errorOffset finds the fault in the value that begins at start.
-func errorOffset(data []byte, start int) int {
-	syntax, _ := errors.AsType[*json.SyntaxError](json.Unmarshal(data[start:], new(any)))
-	return start + max(0, int(syntax.Offset)-1)
 }
 
 // objects yields the elements of an array with their offsets, or any other value itself.
