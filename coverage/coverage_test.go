@@ -81,6 +81,27 @@ func TestMeasureSaveMergeAndCheck(t *testing.T) {
 	}
 }
 
+func TestAnEndlessLineIsPassedOnInPieces(t *testing.T) {
+	const size = 3 << 20
+	_, s := module(t, sign, signTest+`
+func TestLoud(t *testing.T) {
+	for range 3 << 10 {
+		print("`+strings.Repeat("~", 1<<10)+`")
+	}
+}`)
+	var output bytes.Buffer
+	_, err := s.Measure(t.Context(), coverage.Run{Flags: []string{"-v", "-vet=off"}, Output: &output})
+	testenv.Must(t, err)
+	if got := strings.Count(output.String(), "~"); got != size {
+		t.Errorf("%d of %d bytes were passed on", got, size)
+	}
+	for line := range strings.Lines(output.String()) {
+		if len(line) > size/2 {
+			t.Errorf("a line of %d bytes was held back", len(line))
+		}
+	}
+}
+
 func TestDataThatCannotBeChecked(t *testing.T) {
 	dir, s := module(t, sign, signTest)
 	before, err := s.Read(t.Context(), write(t, dir, "c.out", negative))

@@ -24,7 +24,7 @@ import (
 )
 
 // mergeMemory lets a merge run in the smallest job that a CI service has.
-const mergeMemory = 120 << 20
+const mergeMemory = 150 << 20
 
 func coverageCommand() *cli.Command {
 	g := gate{name: "coverage", formats: render.Names, check: checkCoverage}

@@ -79,7 +79,7 @@ func (t *tally) testProject(ctx context.Context, p *source.Project, packages []*
 	t.show()
 	t.failed, t.broken = map[string]bool{}, map[string]bool{}
 	out := t.lines(t.read)
-	cmd := shell.Command{Args: append(args, t.once().Words()...), Dir: t.scope.Dir(p), Env: append(t.scope.Env(p), t.goflags()), Stdout: out, Stderr: out}
+	cmd := shell.Command{Args: append(args, t.once().Words()...), Dir: t.scope.Dir(p), Env: t.withOverlay(t.scope.Env(p)), Stdout: out, Stderr: out}
 	status, err := cmd.Run(ctx)
 	out.flush()
 	switch {
@@ -120,6 +120,9 @@ func (t *tally) read(line string) bool {
 	return line[0] != '?' // the report says more of a package without tests
 }
 
+// maxLine is the length at which a line is broken, so that memory stays bounded.
+const maxLine = 1 << 20
+
 // A lineWriter passes on whole lines, in which the overlay's files have the
 // names of the user's own.
 type lineWriter struct {
@@ -135,7 +138,7 @@ func (r runner) lines(keep func(line string) bool) *lineWriter {
 
 func (w *lineWriter) Write(p []byte) (int, error) {
 	for piece := range bytes.Lines(p) {
-		if w.partial = append(w.partial, piece...); piece[len(piece)-1] == '\n' {
+		if w.partial = append(w.partial, piece...); piece[len(piece)-1] == '\n' || len(w.partial) >= maxLine {
 			w.flush()
 		}
 	}

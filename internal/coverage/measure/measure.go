@@ -98,10 +98,15 @@ func (r runner) run(ctx context.Context) (run record.Run, err error) {
 	return run, err
 }
 
-// goflags gives the variable through which every go command below ours finds the overlay.
-func (r runner) goflags(more ...scope.Flag) string {
+// withOverlay gives an environment in which every go command below ours finds the overlay.
+func (r runner) withOverlay(env []string, more ...scope.Flag) []string {
+	// Go overlays nothing in the module cache, and without one takes every file to be
+	// in it. Naming a file keeps the cache as unusable as it was.
+	if r.build.ModCache == "" {
+		env = append(env, "GOMODCACHE="+r.overlay.path)
+	}
 	_, flags := slices.Concat(r.build.Goflags, more).Split("overlay")
-	return "GOFLAGS=" + append(flags, scope.Flag{Words: []string{"-overlay=" + r.overlay.path}}).Goflags()
+	return append(env, "GOFLAGS="+append(flags, scope.Flag{Words: []string{"-overlay=" + r.overlay.path}}).Goflags())
 }
 
 // once turns off the test cache: a cached result runs nothing, and hits nothing.
@@ -116,7 +121,7 @@ func (r runner) script(ctx context.Context) (failure string, err error) {
 	r.Progress.Set("running %s", r.Exec)
 	out := r.lines(func(string) bool { return true })
 	defer out.flush()
-	cmd := shell.Command{Line: r.Exec, Dir: r.scope.Set.Dir, Env: append(os.Environ(), r.goflags(r.once()...)), Stdout: out, Stderr: out}
+	cmd := shell.Command{Line: r.Exec, Dir: r.scope.Set.Dir, Env: r.withOverlay(os.Environ(), r.once()...), Stdout: out, Stderr: out}
 	status, err := cmd.Run(ctx)
 	if err != nil {
 		return "", fmt.Errorf("--exec: %w", err)

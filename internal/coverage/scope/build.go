@@ -20,6 +20,8 @@ type Build struct {
 	Goflags Flags
 	// Cover has the flags in GOFLAGS that turn on Go's own coverage.
 	Cover Flags
+	// ModCache is the value of `go env GOMODCACHE`, which is empty without a home.
+	ModCache string
 	// Files has every file of the scope.
 	Files map[*source.File]Compiled
 	// Listed has the selected packages that have a file to build or a test to run.
@@ -60,6 +62,7 @@ func (s *Scope) Build(ctx context.Context, flags Flags) (*Build, error) {
 			return nil, err
 		}
 		b.Cover, b.Goflags = parseGoflags(decls.Setting("GOFLAGS")).Split(CoverFlags...)
+		b.ModCache = decls.Setting("GOMODCACHE")
 		b.Context = record.Context{GOOS: decls.Setting("GOOS"), GOARCH: decls.Setting("GOARCH"), Cgo: decls.Setting("CGO_ENABLED") == "1",
 			Tags: slices.Concat(b.Goflags, flags).tags()}
 	}
