@@ -22,8 +22,15 @@ func Write(path string, data []byte) error {
 
 func write(path string, data []byte) error {
 	info, missing := os.Stat(path)
+	for _, stream := range []*os.File{os.Stdout, os.Stderr} {
+		// /dev/stdout may lead to a log that the shell has opened for appending.
+		if open, _ := stream.Stat(); os.SameFile(info, open) {
+			_, err := stream.Write(data)
+			return err
+		}
+	}
 	if missing == nil && !info.Mode().IsRegular() {
-		// Renaming over a pipe or /dev/stdout would replace the device.
+		// Renaming over a pipe or a device would replace it.
 		return os.WriteFile(path, data, 0o644)
 	}
 	if target, err := filepath.EvalSymlinks(path); err == nil {

@@ -79,6 +79,18 @@ func TestTrimDropsWhatWentUnusedForTwoWeeks(t *testing.T) {
 	s.holds(map[string]bool{"stale": false})
 }
 
+func TestTrimLeavesFilesThatAreNoEntries(t *testing.T) {
+	s := newStore(t)
+	s.put("stale", 15*day)
+	foreign := filepath.Join(filepath.Dir(s.path("stale")), "data.csv")
+	testenv.Must(t, os.WriteFile(foreign, nil, 0o666))
+	s.age(foreign, 15*day)
+	s.cache.Trim()
+	s.holds(map[string]bool{"stale": false})
+	_, err := os.Stat(foreign)
+	testenv.Must(t, err)
+}
+
 func TestTrimDropsTheLeastRecentlyUsedPastTwoGiB(t *testing.T) {
 	s := newStore(t)
 	for i, name := range []string{"new", "middle", "old"} {

@@ -5,6 +5,7 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
+	"strings"
 	"time"
 )
 
@@ -33,7 +34,7 @@ func (c *Cache) Trim() {
 		path string
 	}
 	var entries []entry
-	paths, _ := fs.Glob(os.DirFS(c.dir), "?/*")
+	paths, _ := fs.Glob(os.DirFS(c.dir), "?/"+strings.Repeat("[0-9a-f]", 2*len(Key{}))+"*") // the directory may have files of others
 	for _, path := range paths {
 		path = filepath.Join(c.dir, path)
 		if info, err := os.Stat(path); err == nil { // another run may have removed it

@@ -72,6 +72,9 @@ func app() *cli.Command {
 		releaseCommand(),
 		versionCommand(),
 	}
+	for _, c := range root.Commands {
+		c.Before = refuseEarlyFlags
+	}
 	root.EnableShellCompletion = true
 	root.ConfigureShellCompletionCommand = func(c *cli.Command) {
 		c.Hidden, c.Usage = false, "print a completion script for bash, zsh, fish or pwsh"
@@ -83,6 +86,15 @@ func app() *cli.Command {
 		return nil
 	})
 	return root
+}
+
+// refuseEarlyFlags stops a command that would not see the flags before its name,
+// which the parser has taken for those of the static gate.
+func refuseEarlyFlags(ctx context.Context, cmd *cli.Command) (context.Context, error) {
+	if names := cmd.Root().LocalFlagNames(); len(names) > 0 {
+		return ctx, fmt.Errorf("--%s stands before the command: write `%s [flags]`", names[0], cmd.FullName())
+	}
+	return ctx, nil
 }
 
 func usageError(_ context.Context, cmd *cli.Command, err error, _ bool) error {

@@ -37,10 +37,13 @@ Examples:
   go vet -vettool=$(which qualitygate) ./...   the same findings through go vet`,
 		Flags: append(g.flags(slices.Concat(staticFlags(), pastFlags(), fixFlags())...), &cli.BoolFlag{Name: "version", Local: true, Usage: "print the version"}),
 		Action: func(ctx context.Context, cmd *cli.Command) error {
-			if cmd.Bool("version") {
-				return versionCommand().Action(ctx, cmd)
+			switch {
+			case !cmd.Bool("version"):
+				return g.action(ctx, cmd)
+			case cmd.Args().Present():
+				return errors.New("--version prints the version and checks nothing, so it takes no arguments")
 			}
-			return g.action(ctx, cmd)
+			return versionCommand().Action(ctx, cmd)
 		},
 	}
 }

@@ -101,6 +101,11 @@ func (l linker) addRoot(r *run, pkg *source.Package) {
 	if external := l.link(path + "_test" + variant); external != nil {
 		external.root = pkg
 	}
+	// Only the tests' main package tells of a test with the wrong signature. Its
+	// errors that have a position are syntax errors, which we find ourselves.
+	if main := l.listed[path+".test"]; main != nil && main.Error != nil && main.Error.Pos == "" {
+		l.nodes = append(l.nodes, &node{listed: main, path: path})
+	}
 }
 
 // refused finds the error for a directory that go list gave no import path.
@@ -176,10 +181,14 @@ var position = regexp.MustCompile(`^(.+?):(\d+)(?::(\d+))?$`)
 
 // listError places what go list found wrong with the package.
 func (r *run) listError(n *node) error {
-	message := strings.TrimSpace(n.Error.Err)
-	m := position.FindStringSubmatch(n.Error.Pos)
+	whole := strings.TrimSpace(n.Error.Err)
+	pos, message := n.Error.Pos, whole
+	if pos == "" {
+		pos, message, _ = strings.Cut(whole, ": ")
+	}
+	m := position.FindStringSubmatch(pos)
 	if m == nil {
-		return fmt.Errorf("%s: %s", n.path, message)
+		return fmt.Errorf("%s: %s", n.path, whole)
 	}
 	place := finding.Place{File: m[1]}
 	place.Line, _ = strconv.Atoi(m[2])

@@ -10,6 +10,7 @@ import (
 	"go/token"
 	"os"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
 	"time"
@@ -125,6 +126,8 @@ func directoryInput(dir string) *input {
 	entries, _ := os.ReadDir(dir) // a directory that is gone hashes as empty
 	for _, e := range entries {
 		switch ext := filepath.Ext(e.Name()); {
+		case strings.HasSuffix(e.Name(), "_test.go"):
+			in.add(filepath.Join(dir, e.Name()), testHeader)
 		case ext == ".go":
 			in.add(filepath.Join(dir, e.Name()), goHeader)
 		case slices.Contains(sourceExtensions, strings.ToLower(ext)):
@@ -170,6 +173,13 @@ func goHeader(data []byte) []byte {
 		}
 	}
 	return header
+}
+
+var testSignature = regexp.MustCompile(`func\s+(?:Test|Benchmark|Fuzz)[^{]*`)
+
+// testHeader adds the signatures of a file's tests, which go list checks.
+func testHeader(data []byte) []byte {
+	return slices.Concat(goHeader(data), bytes.Join(testSignature.FindAll(data, -1), nil))
 }
 
 func distinct(list []string) []string {
