@@ -128,6 +128,8 @@ func TestFilesPastALimitAreRefused(t *testing.T) {
 	files["deep.md"] = "\n" + strings.Repeat(">", 201)
 	files["marks.md"] = strings.Repeat("*a_\n", 2000) + "\n" + strings.Repeat("*a_\n", 200_000)
 	files["defined.md"] = strings.Repeat("[a]: README.md\n", 20_001)
+	files["table.md"] = strings.Repeat("|a", 1000) + "\n" + strings.Repeat("|-", 1000) + "\n" + strings.Repeat("a\n", 1000)
+	files["tables.md"] = strings.Repeat(strings.Repeat("|a", 100)+"\n"+strings.Repeat("|-", 100)+"\n\n", 2) + strings.Repeat("a\n", 20_000)
 	files["headings.md"] = "[a](#part-x)\n" + strings.Repeat("# part\n", 501)
 	for i := range 50 {
 		files[fmt.Sprintf("docs/%d.txt", i)] = ""
@@ -143,5 +145,6 @@ func TestFilesPastALimitAreRefused(t *testing.T) {
 	stdout, stderr := p.release(2, "--only", "docs,pack")
 	p.says(stdout, "data.bin: the module has 506.1 MiB, limit 500.0 MiB", "cannot read big.md", "headings.md has no such heading (docs)")
 	p.says(stderr, "big.md: docs: the file is larger than 4 MiB", "deep.md:2: docs: the line nests deeper than 200",
-		"marks.md:4002: docs: the paragraph has more than 4000", "defined.md:20001: docs: the file defines more than 20000", "docs/ (50)", "lib.go\n\tmarks.md")
+		"marks.md:4002: docs: the paragraph has more than 4000", "defined.md:20001: docs: the file defines more than 20000", "docs/ (50)", "lib.go\n\tmarks.md",
+		"table.md:1002: docs: the file's tables have more than 1000000 cells", "COULD NOT CHECK  5 errors")
 }

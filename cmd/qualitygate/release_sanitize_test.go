@@ -60,7 +60,7 @@ func TestSanitizeFindsEachKindOnce(t *testing.T) {
 			"sk_live_<a24>", "AIza<a35>", "GOCSPX-<a28>", "sk-ant-api03-<a90>", "sk-proj-<a60>", "sk-<a48>", "npm_<a36>", "pypi-AgE<a70>",
 			"dckr_pat_<a27>", "hf_<l34>", "dop_v1_<x64>", "SG.<a22>.<a43>", "hvs.<a24>", "AccountKey=<a86>==", plantedJWT(`{"sub":"billing"}`),
 			"postgres:/|/shop:winter-garden@db.shop.io/shop", "redis://:|<a20>@cache", "Authorization: Bearer <a30>",
-			`dbPassword := "<a16>"`, "API_KEY=<x32>\r", `{"client_secret": "<a24>"}`, "aws_secret_access_key = <a40>", `token: "` + plantedToken + `"`,
+			`dbPassword := "<a16>"`, "API_KEY=<x32>\rNEXT=1", `{"client_secret": "<a24>"}`, "aws_secret_access_key = <a40>", `token: "` + plantedToken + `"`,
 			`"first\n` + plantedToken + `"`, "?q=%20" + plantedToken, "PAGERDUTY_API_KEY=<a20>", "NEXTAUTH_SECRET=<a32>", `latestToken = "<a30>"`,
 			`secret = "<l40>"`, "ftp:/|/ci:winter-garden@files-1.shop.io", "API_KEY=apikey=<a30>", "AIza<a25>-" + plantedToken,
 		},

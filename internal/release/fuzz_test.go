@@ -76,7 +76,7 @@ func checkLinks(t *testing.T, site *tree.Tree, text string) {
 	}
 	testenv.Must(t, os.WriteFile(site.Files[0].Abs, []byte(text), 0o666))
 	broken, _ := doclinks.Check(t.Context(), site, site.Files, release.Docs{}, site.Root) // it may be past a limit
-	lines := strings.Split(text, "\n")
+	lines := strings.Split(strings.NewReplacer("\r\n", "\n", "\r", "\n").Replace(text), "\n")
 	for _, f := range broken.Findings {
 		if rest := lines[f.Line-1][f.Column-1:]; strings.IndexAny(rest, "[!<") != 0 {
 			t.Errorf("%s: %s, and the text there is %q", f.Location(), f.Message, rest)

@@ -86,6 +86,7 @@ func newSite(ctx context.Context, t *tree.Tree) *site {
 		if ext := strings.ToLower(path.Ext(f.Path)); (ext == ".md" || ext == ".markdown") && f.Kind != tree.Symlink && f.Kind != tree.Submodule {
 			s.pages[f.Path] = sync.OnceValues(func() (*page, error) {
 				text, err := read(ctx, t, f, maxPage)
+				endLines(text)
 				if err = cmp.Or(err, checkLines(f.Abs, text)); err != nil {
 					return nil, err
 				}

@@ -10,8 +10,8 @@ import (
 	"github.com/qualitygate/qualitygate/internal/finding"
 )
 
-// A Markdown file is refused past any of these. Parsing takes a time that is
-// quadratic in each but the first.
+// A Markdown file is refused past any of these. The time or memory that parsing takes
+// grows faster than the file with each but the first.
 const (
 	maxPage = 4 << 20
 	// maxNesting counts the quotes and lists that one line opens.
@@ -20,10 +20,12 @@ const (
 	maxDefinitions = 20_000
 	// maxMarks counts the brackets, stars and underscores of one paragraph, heading or cell.
 	maxMarks = 4000
+	// maxCells counts the cells of all tables, in which a short row is filled up.
+	maxCells = 1_000_000
 )
 
 func checkLines(file string, source []byte) error {
-	number, definitions := 0, 0
+	var number, definitions, columns, cells int
 	for line := range bytes.Lines(source) {
 		number, definitions = number+1, definitions+bytes.Count(line, []byte("]:"))
 		markers := line[:len(line)-len(bytes.TrimLeft(line, "> \t-*+.)0123456789"))]
@@ -31,7 +33,10 @@ func checkLines(file string, source []byte) error {
 		for _, marker := range []string{">", "- ", "* ", "+ ", ". ", ") "} {
 			depth += bytes.Count(markers, []byte(marker))
 		}
-		switch {
+		columns = tableWidth(line, columns)
+		switch cells += columns; {
+		case cells > maxCells:
+			return finding.Problemf(file, number, "the file's tables have more than %d cells", maxCells)
 		case depth > maxNesting:
 			return finding.Problemf(file, number, "the line nests deeper than %d", maxNesting)
 		case definitions > maxDefinitions:
@@ -39,6 +44,18 @@ func checkLines(file string, source []byte) error {
 		}
 	}
 	return nil
+}
+
+// tableWidth gives the most columns that a line's table can have, from those of
+// the line before. A line of dashes and bars may begin one, and a blank line ends it.
+func tableWidth(line []byte, before int) int {
+	switch {
+	case len(bytes.TrimSpace(line)) == 0:
+		return 0
+	case len(bytes.Trim(line, "|-:> \t\r\n")) == 0:
+		return max(before, bytes.Count(line, []byte("|")))
+	}
+	return before
 }
 
 // A markCounter is an inline parser that comes before all others. It takes

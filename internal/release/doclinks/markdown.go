@@ -43,6 +43,16 @@ type link struct {
 
 var frontMatter = regexp.MustCompile(`\A---[ \t]*\r?\n((?s:.*?\n)??)---[ \t]*(?:\r?\n|\z)`)
 
+// endLines makes a newline of each carriage return that stands alone. It ends a
+// line in CommonMark, and not for goldmark.
+func endLines(source []byte) {
+	for i, b := range source {
+		if b == '\r' && !bytes.HasPrefix(source[i+1:], []byte("\n")) {
+			source[i] = '\n'
+		}
+	}
+}
+
 func parsePage(file string, source []byte) (*page, error) {
 	p := &page{source: source, anchors: map[string]bool{}, repeats: map[string]int{}}
 	for i, b := range source {

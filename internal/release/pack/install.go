@@ -45,6 +45,10 @@ func (d *dryRun) checkInstall(ctx context.Context, a archive) error {
 	_, err = command.Go(ctx, dir, os.Environ(), "build", "-mod=mod", "-buildvcs=false", "-o", os.DevNull, "./...")
 	left, unlisted := d.leftBehind(ctx, a)
 	if failure, failed := errors.AsType[*command.Failure](err); failed {
+		// A go command that can build nothing, as without a cache, says nothing about the zip.
+		if _, err := command.Go(ctx, temp, os.Environ(), "build", "unsafe"); err != nil {
+			return err
+		}
 		d.reportBuild(strings.ReplaceAll(failure.Stderr, dir+string(filepath.Separator), ""), left)
 		return nil
 	}

@@ -44,7 +44,7 @@ func token(name, starts, pattern string) shape {
 // assigned matches what follows a name that is given a value: a quoted one, or a
 // bare one that ends its line.
 const assigned = `["']?(?:[ \t]+string)?[ \t]*(?::=|=>|[:=])[ \t]*` +
-	`(?:["'` + "`" + `]([^\s"'` + "`" + `]{10,200})["'` + "`" + `]|([\w+/=~!@#%^-]{10,200})[ \t]*(?:\r?$|[ \t]#))`
+	`(?:["'` + "`" + `]([^\s"'` + "`" + `]{10,200})["'` + "`" + `]|([\w+/=~!@#%^-]{10,200})[ \t]*(?:\r|$|[ \t]#))`
 
 // Where shapes overlap, the one that begins first is reported, and a guess gives way.
 var shapes = []shape{
