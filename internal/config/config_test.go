@@ -65,10 +65,11 @@ func TestSavedFormsGiveTheSameConfig(t *testing.T) {
 
 func TestFaultsAreNamedWithTheirLines(t *testing.T) {
 	for text, want := range map[string]string{
-		"\nversion: 0x2":                          ":2: the config has version 2,",
-		"exclude:\n- **/gen":                      ":2: not valid YAML: did not find expected alphabetic or numeric character; put a glob that begins with * in quotes",
-		"exclude: [*gen]":                         "; put a glob that begins with * in quotes",
-		"dircap:\n\tmax-files-per-dir: 9":         ":2: not valid YAML: found character that cannot start any token; indent with spaces",
+		"\nversion: 0x2":                  ":2: the config has version 2,",
+		"exclude:\n- **/gen":              ":2: not valid YAML: did not find expected alphabetic or numeric character; put a glob that begins with * in quotes",
+		"exclude: [*gen]":                 "; put a glob that begins with * in quotes",
+		"dircap:\n\tmax-files-per-dir: 9": ":2: not valid YAML: found character that cannot start any token; indent with spaces",
+		"contracts: {commands: {a: {run: x, timeout: soon}}}": `want a time such as 90s or 2m, not "soon"`,
 		"version: one":                            `:1: version: want a whole number, not "one"`,
 		"version: 0":                              ":1: version: 0 is below the least value, 1",
 		"lanes:\n  café: ! grep x":                ":2: YAML takes a leading ! for a tag",
@@ -89,6 +90,19 @@ func TestFaultsAreNamedWithTheirLines(t *testing.T) {
 		if _, err := load(t, text); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("%q: got %v, want %q", text, err, want)
 		}
+	}
+}
+
+func TestAnotherToolsFileIsReadWithinTheSameLimits(t *testing.T) {
+	var got struct{ Known int }
+	path := filepath.Join(t.TempDir(), "other.yml")
+	testenv.Must(t, os.WriteFile(path, []byte("known: 3\nother: 4"), 0o666))
+	if err := config.DecodeForeign(path, &got); err != nil || got.Known != 3 {
+		t.Errorf("got %+v, %v", got, err)
+	}
+	testenv.Must(t, os.WriteFile(path, []byte("other: "+nested(101)), 0o666))
+	if err := config.DecodeForeign(path, &got); !strings.Contains(fmt.Sprint(err), "nests more than 100 deep") {
+		t.Errorf("got %v", err)
 	}
 }
 

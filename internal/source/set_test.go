@@ -77,6 +77,30 @@ func TestABrokenWorkspaceBelowIsNotPassedOver(t *testing.T) {
 	}
 }
 
+func TestAWorkspaceIsOneProjectFromItsRoot(t *testing.T) {
+	t.Setenv("GOWORK", "")
+	dir := tree(t, map[string]string{"go.work": "use ./a\nuse ./b", "a/go.mod": "module a", "a/a.go": "", "b/go.mod": "module b", "b/b.go": ""})
+	set, err := source.Open(source.Request{Dir: dir})
+	testenv.Must(t, err)
+	if set.Root != dir || len(set.Projects) != 1 || len(set.Selected) != 2 {
+		t.Fatalf("got %+v", set)
+	}
+	a := set.Selected[0]
+	if a.File(filepath.Join(dir, "a", "a.go")) == nil || a.File(filepath.Join(dir, "b", "b.go")) != nil {
+		t.Errorf("%s has the wrong files", a.Dir)
+	}
+	if !source.HasGoFiles(a.Dir) || source.HasGoFiles(dir) {
+		t.Error("only the modules have Go files")
+	}
+}
+
+func TestAPathThatCannotBeMadeRelativeIsKept(t *testing.T) {
+	path := filepath.Join(t.TempDir(), "a.go")
+	if got := source.Rel("relative", path); got != filepath.ToSlash(path) {
+		t.Errorf("got %s", got)
+	}
+}
+
 func TestADirectoryThatCannotBeListedIsNoted(t *testing.T) {
 	if runtime.GOOS == "windows" {
 		t.Skip("paths can be very long here")
