@@ -37,7 +37,7 @@ type Request struct {
 
 // A Result is what Check or Update found. Beside an error it is incomplete.
 type Result struct {
-	// Contracts are the names of those that were looked at.
+	// Contracts are the names of those that were compared, or taken for an update.
 	Contracts []string
 	// Packages counts those in the Go API.
 	Packages int
@@ -64,9 +64,15 @@ func Check(ctx context.Context, req Request) (*Result, error) {
 		}
 	}
 	err = r.takeAll(ctx)
+	var compared []string
 	for _, name := range r.Contracts {
-		err = errors.Join(err, r.compareWithFile(ctx, name))
+		if unread := r.compareWithFile(ctx, name); unread != nil {
+			err = errors.Join(err, unread)
+		} else {
+			compared = append(compared, name)
+		}
 	}
+	r.Contracts = compared
 	if err == nil && past != nil {
 		r.Result.Since, err = r.since(ctx, past)
 	}
