@@ -145,6 +145,28 @@ func TestAFindingAboutAFileKeepsItsFingerprintWhenAnotherIsMended(t *testing.T) 
 	}
 }
 
+func TestNamesakesInTwoPackagesHaveFingerprintsOfTheirOwn(t *testing.T) {
+	in := func(pkg string) string {
+		r := project(t, nil)
+		r.Findings = []finding.Finding{{Rule: "orphan", Package: "example.com/" + pkg, Symbol: "New", Place: at(r, pkg+"/new.go", 1)}}
+		return gjson.Get(render(t, r, "gitlab"), "0.fingerprint").Str
+	}
+	if in("a") == in("b") {
+		t.Errorf("both are %s", in("a"))
+	}
+}
+
+func TestASARIFResultLeadsToItsOwnRule(t *testing.T) {
+	r := project(t, nil)
+	for i, rule := range []string{"orphan", "dircap", "orphan"} {
+		r.Findings = append(r.Findings, finding.Finding{Rule: rule, Place: at(r, "a.go", i+1)})
+	}
+	got := gjson.Get(render(t, r, "sarif"), "runs.0.[tool.driver.rules.#.id,results.#.ruleIndex]").Raw
+	if want := `[["orphan","dircap"],[0,1,0]]`; got != want {
+		t.Errorf("got %s, want %s", got, want)
+	}
+}
+
 func TestEachFileGetsOneFormat(t *testing.T) {
 	outputs, err := report.ParseOutputs([]string{"json", "json", "lcov=a"}, []string{"lcov"})
 	if want := []report.Output{{Format: "json"}, {Format: "lcov", File: "a"}}; err != nil || !slices.Equal(outputs, want) {

@@ -55,7 +55,7 @@ func Take(ctx context.Context, set *source.Set, platforms, tags []string, store 
 			req.Platform = platform
 			build, err := typeload.Load(ctx, req)
 			if err != nil {
-				return nil, errors.Join(err, fmt.Errorf("the Go API is unknown, since the code does not build for %s: mend it first", platform))
+				return nil, errors.Join(err, fmt.Errorf("the Go API is unknown, since the code could not be type-checked for %s", platform))
 			}
 			record(all, set.Fset, build.Own, req.Roots)
 			outside.builds = append(outside.builds, build)
