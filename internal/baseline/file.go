@@ -26,6 +26,7 @@ const header = `# Known findings, which qualitygate lets pass as long as they ge
 `
 
 var (
+	lineEnds       = strings.NewReplacer("\r\n", "\n", "\r", "\n")
 	conflictMarker = regexp.MustCompile(`^(<{7}|={7}|>{7}|\|{7})`)
 	versionLine    = regexp.MustCompile(`^version\s+([1-9]\d*)$`)
 	// A field is quoted as in Go if it has a space or is otherwise odd.
@@ -37,7 +38,7 @@ var (
 func Parse(path string, data []byte) ([]Entry, error) {
 	var entries []Entry
 	number, versioned := 0, false
-	for line := range strings.Lines(strings.TrimPrefix(string(data), "\uFEFF")) {
+	for line := range strings.Lines(lineEnds.Replace(strings.TrimPrefix(string(data), "\uFEFF"))) {
 		number++
 		var err error
 		switch line = strings.TrimSpace(line); {

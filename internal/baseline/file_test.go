@@ -22,6 +22,7 @@ func TestABadLineIsNamed(t *testing.T) {
 		"\xff\xfev\x00e\x00":                 `:1: want "version 1" before the first entry`,
 		"version 1\nversion 10":              ":2: the baseline has version 10",
 		"version 1\n\n. F":                   ":3: not a baseline entry",
+		"# CR\rversion 1\r\n. F":             ":3: not a baseline entry",
 		"version 1\na F assign":              ":2: not a baseline entry",
 		"version 1\n. F complexity/a -1":     ":2: not a baseline entry",
 		"version 1\n. F x/y 99999999999":     ":2: not a baseline entry",

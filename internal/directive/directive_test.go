@@ -1,6 +1,7 @@
 package directive_test
 
 import (
+	"fmt"
 	"os"
 	"path/filepath"
 	"strings"
@@ -12,6 +13,42 @@ import (
 	"github.com/qualitygate/qualitygate/internal/testenv"
 )
 
+func parse(t *testing.T, dir, text string) []*directive.Directive {
+	for name, text := range map[string]string{"go.mod": "module m\n", "a.go": text} {
+		testenv.Must(t, os.WriteFile(filepath.Join(dir, name), []byte(text), 0o666))
+	}
+	set, err := source.Open(source.Request{Dir: dir})
+	testenv.Must(t, err)
+	return directive.Parse(source.Files(set.Selected)[0])
+}
+
+// Each @ is a directive, and the lines are those on which it covers the letter x.
+func TestADirectiveAfterCodeIsAboutThatCode(t *testing.T) {
+	for name, c := range map[string]struct{ text, lines string }{
+		"the outermost statement that begins on the line": {"func f() {\nif x { for x { @\nx()\n}\nx() }\nx()\n}", "[3 4 6]"},
+		"a statement that ends on the line":               {"func f() {\nx()\nx(\nx) @\nx()\n}", "[4 5]"},
+		"a field that ends on the line":                   {"type T struct {\nx int\ny func(\n) [x]int @\nz x\n}", "[5]"},
+		"the function of a signature":                     {"func x(\na x) { @\nx()\n}\nvar x int", "[2 3 4]"},
+		"the statement of a long condition":               {"func f() {\nx()\nif x &&\nx { @\nx()\n}\n}", "[4 5 6]"},
+		"the block that a brace closes":                   {"func f() {\nx()\nfor x {\nx()\ng(func() {\nx()\n}, @\n)\n}\n}", "[7]"},
+		"nothing between declarations":                    {"var x int\n/* */ @\nvar y x", "[]"},
+		"nothing at the end":                              {"var x int\n@", "[]"},
+	} {
+		text := "package p\n" + strings.Replace(c.text, "@", "//qualitygate:ignore assign why", 1)
+		directives := parse(t, t.TempDir(), text)
+		lines := []int{}
+		for i, line := range strings.Split(text, "\n") {
+			place := finding.Place{File: directives[0].File, Line: i + 1, Column: strings.Index(line, "x") + 1}
+			if place.Column > 0 && directive.Suppresses(directives, "assign", place) {
+				lines = append(lines, place.Line)
+			}
+		}
+		if got := fmt.Sprint(lines); got != c.lines {
+			t.Errorf("%s: it covers the lines %s, want %s", name, got, c.lines)
+		}
+	}
+}
+
 func FuzzADirectiveTakesOnlyWhatItNames(f *testing.F) {
 	for _, text := range []string{
 		"//qualitygate:ignore assign it is a test\npackage p //nolint\n",
@@ -22,13 +59,9 @@ func FuzzADirectiveTakesOnlyWhatItNames(f *testing.F) {
 		f.Add(text)
 	}
 	dir := f.TempDir()
-	testenv.Must(f, os.WriteFile(filepath.Join(dir, "go.mod"), []byte("module m\n"), 0o666))
 	f.Fuzz(func(t *testing.T, text string) {
-		testenv.Must(t, os.WriteFile(filepath.Join(dir, "a.go"), []byte(text), 0o666))
-		set, err := source.Open(source.Request{Dir: dir})
-		testenv.Must(t, err)
 		lines := strings.Split(text, "\n")
-		for _, d := range directive.Parse(source.Files(set.Selected)[0]) {
+		for _, d := range parse(t, dir, text) {
 			line := strings.ReplaceAll(lines[d.Line-1], "\r", "")
 			if !strings.Contains(line, "//qualitygate:") && !strings.Contains(line, "nolint") {
 				t.Fatalf("a directive is read from %q", line)

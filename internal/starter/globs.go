@@ -64,7 +64,7 @@ const (
 	anyText = "\x01"
 )
 
-// shapesOf gives the shapes that a file has, the widest first.
+// shapesOf gives the shapes that a file shares with others, the widest first.
 func shapesOf(file string) []shape {
 	dir, name := path.Split(file)
 	dirs, above := []string{anyDirs}, ""
@@ -85,7 +85,7 @@ func shapesOf(file string) []shape {
 			shapes = append(shapes, shape(d+n))
 		}
 	}
-	return shapes
+	return shapes[:len(shapes)-1] // the last is its own path
 }
 
 func (s shape) examples() []string {
