@@ -90,14 +90,13 @@ func tokensIn(file *source.File, p finding.Place) []token.Pos {
 // suspects narrows the clones in a declaration that got worse to the likely
 // cause: those of which the largest share of copies got worse.
 func (t *Tally) suspects(causes []int, worse []bool) []int {
+	causes = slices.Compact(slices.Clone(causes))
 	share := map[int]float64{}
 	for _, i := range causes {
-		if _, ok := share[i]; !ok {
-			share[i] = float64(len(t.worseCopies(i, worse))) / float64(len(t.copies[i]))
-		}
+		share[i] = float64(len(t.worseCopies(i, worse))) / float64(len(t.copies[i]))
 	}
 	top := share[slices.MaxFunc(causes, func(i, j int) int { return cmp.Compare(share[i], share[j]) })]
-	return slices.DeleteFunc(slices.Clone(causes), func(i int) bool { return share[i] < top })
+	return slices.DeleteFunc(causes, func(i int) bool { return share[i] < top })
 }
 
 func (t *Tally) worseCopies(i int, worse []bool) []clone {

@@ -30,7 +30,8 @@ func TestADirectiveAfterCodeIsAboutThatCode(t *testing.T) {
 		"a field that ends on the line":                   {"type T struct {\nx int\ny func(\n) [x]int @\nz x\n}", "[5]"},
 		"the function of a signature":                     {"func x(\na x) { @\nx()\n}\nvar x int", "[2 3 4]"},
 		"the statement of a long condition":               {"func f() {\nx()\nif x &&\nx { @\nx()\n}\n}", "[4 5 6]"},
-		"the block that a brace closes":                   {"func f() {\nx()\nfor x {\nx()\ng(func() {\nx()\n}, @\n)\n}\n}", "[7]"},
+		"a declaration in a case":                         {"func f() {\nswitch {\ncase x:\nvar x int @\nx()\n}\n}", "[5]"},
+		"the call around an argument":                     {"func f() {\nx()\nfor x {\nx()\ng(func() {\nx()\n}, @\n)\n}\n}", "[7]"},
 		"nothing between declarations":                    {"var x int\n/* */ @\nvar y x", "[]"},
 		"nothing at the end":                              {"var x int\n@", "[]"},
 	} {
