@@ -60,7 +60,7 @@ func TestGlobsMatchTheFilesThatTheExpressionDoes(t *testing.T) {
 		`^api/v1/`:               "api/v1",
 		`^main\.go$`:             "main.go",
 		`^odd/\[id`:              `odd/\[id\].go`,
-		`^odd/[^i]`:              `odd/\[id\].go`,
+		`^odd/[^i]`:              `odd/**/\[id\].go`,
 		`^!`:                     `\!bang`,
 		`[qz]\.go$|a\.go$`:       "**/a.go",
 		`absent`:                 "",
