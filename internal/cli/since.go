@@ -66,7 +66,7 @@ func (p *past) checkBefore(ctx context.Context, req static.Request, dirs map[str
 	if len(open.Patterns) == 0 {
 		return nil, nil
 	}
-	open.Dir = p.change.Before(p.set.Dir)
+	open.Dir, open.Work = p.change.Before(p.set.Dir), p.change.Work()
 	var err error
 	if req.Set, err = source.Open(open); req.Set != nil {
 		req.Configs, err = p.staticConfigs(req.Set)

@@ -104,6 +104,14 @@ func (c *Change) holds(file string) bool { return filepath.IsLocal(c.name(file))
 // Before gives the place in the copy of the merge base for a path in the work tree.
 func (c *Change) Before(file string) string { return filepath.Join(c.tree.Name(), c.name(file)) }
 
+// Work gives the merge base's version of the file that $GOWORK names, or "".
+func (c *Change) Work() string {
+	if file := os.Getenv("GOWORK"); filepath.IsAbs(file) && c.holds(file) {
+		return c.Before(file)
+	}
+	return ""
+}
+
 // After is the inverse of Before.
 func (c *Change) After(file string) string {
 	return filepath.Join(c.set.Dir, source.Rel(c.Before(c.set.Dir), file))

@@ -76,7 +76,7 @@ func (s *Set) projectOf(dir string) (*Project, error) {
 // newProject gives the project of the module in dir, still empty, and the
 // directories of its modules.
 func (s *Set) newProject(dir string) (*Project, []string, error) {
-	w, err := findWorkspace(dir)
+	w, err := s.findWorkspace(dir)
 	if err != nil || !slices.Contains(w.members, dir) {
 		return &Project{Set: s, Dir: dir}, []string{dir}, err
 	}

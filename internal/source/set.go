@@ -22,6 +22,8 @@ type Request struct {
 	AllModules bool
 	// Config, if set, is the absolute path of the config for every module.
 	Config string
+	// Work, if set, stands in for $GOWORK.
+	Work string
 }
 
 // A Set is the source that a request reaches. Files are read when first needed.
@@ -40,14 +42,14 @@ type Set struct {
 	// Unchecked are the directories of nested modules that were not entered.
 	Unchecked []string
 
-	config string // from the request
+	config, work string // from the request
 }
 
 // Locate finds the root and the config for a request, and selects no package.
 func Locate(req Request) (*Set, error) {
-	s := &Set{Dir: req.Dir, Root: req.Dir, Fset: token.NewFileSet(), config: req.Config}
+	s := &Set{Dir: req.Dir, Root: req.Dir, Fset: token.NewFileSet(), config: req.Config, work: req.Work}
 	module := enclosing(req.Dir, "go.mod")
-	w, err := findWorkspace(req.Dir)
+	w, err := s.findWorkspace(req.Dir)
 	switch {
 	case err != nil:
 		return nil, err

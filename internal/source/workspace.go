@@ -21,8 +21,8 @@ type workspace struct {
 
 // findWorkspace reads the go.work that the go command would use in dir. Where
 // there is none, the workspace is empty.
-func findWorkspace(dir string) (workspace, error) {
-	file := os.Getenv("GOWORK")
+func (s *Set) findWorkspace(dir string) (workspace, error) {
+	file := cmp.Or(s.work, os.Getenv("GOWORK"))
 	switch {
 	case file == "off":
 		return workspace{}, nil
