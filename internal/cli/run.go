@@ -49,16 +49,12 @@ Examples:
 			&cli.StringFlag{Name: "remote-dir", Usage: "with --remote, write only under `DIR` (default: ~/.cache/qualitygate-remote)"},
 			&cli.StringFlag{Name: "remote-binary", TakesFile: true, Usage: "with --remote, send `FILE`, a qualitygate built for the host"},
 		),
-		Before: confineHeap,
 		Action: runAction,
 	}
 }
 
 // confineHeap keeps the garbage from a flood of output from piling up.
-func confineHeap(ctx context.Context, _ *cli.Command) (context.Context, error) {
-	heap.Confine(32 << 20)
-	return ctx, nil
-}
+func confineHeap() { heap.Confine(32 << 20) }
 
 func runAction(ctx context.Context, cmd *cli.Command) error {
 	req, err := runRequest(cmd)

@@ -84,6 +84,7 @@ func concludeRun(r *report.Report, outputs []report.Output) error {
 
 // startHere runs in this process. The text report is printed as the steps end.
 func startHere(ctx context.Context, run *record.Run, printed, live bool) *report.Report {
+	confineHeap()
 	var line *progress.Line
 	w := launch.Watcher{Output: os.Stderr}
 	if !live {

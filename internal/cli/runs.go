@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"io"
 	"os"
 	"slices"
 
@@ -29,7 +30,6 @@ Examples:
   qualitygate runs logs --tail 20 --stream   follow the latest run
   qualitygate runs status --wait             wait for it, and exit as it does
   qualitygate runs resume                    go on from the first step that did not pass`,
-		Before: confineHeap,
 		Action: func(ctx context.Context, cmd *cli.Command) error {
 			if name := cmd.Args().First(); name != "" {
 				return fmt.Errorf("unknown command %q%s", name, spelling.Hint(name, []string{"list", "status", "logs", "stop", "resume"}))
@@ -45,10 +45,18 @@ Examples:
 				&cli.BoolFlag{Name: "stream", Usage: "go on printing until the run ends"}),
 			runAbout("stop", "stop a run as Ctrl-C would, and wait for its cleanup", stopRun, configFlag()),
 			runAbout("resume", "go on from the first step that did not pass", resumeRun, outcomeFlags()...),
-			{Name: "work", Hidden: true, Action: func(ctx context.Context, _ *cli.Command) error { return launch.Work(ctx, os.Stdin, os.Stdout) }},
-			{Name: "serve", Hidden: true, Action: func(ctx context.Context, _ *cli.Command) error { return remote.Serve(ctx, os.Stdin, os.Stdout) }},
+			farEnd("work", launch.Work),
+			farEnd("serve", remote.Serve),
 		},
 	}
+}
+
+// farEnd makes a command that runs lanes for another process of ours.
+func farEnd(name string, talk func(context.Context, io.Reader, io.Writer) error) *cli.Command {
+	return &cli.Command{Name: name, Hidden: true, Action: func(ctx context.Context, _ *cli.Command) error {
+		confineHeap()
+		return talk(ctx, os.Stdin, os.Stdout)
+	}}
 }
 
 func runStore(cmd *cli.Command) (*record.Store, error) {
