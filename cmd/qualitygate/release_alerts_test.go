@@ -84,14 +84,16 @@ func TestAlertsFailOverAllPages(t *testing.T) {
 	p := githubProject(t, map[string][]githubReply{
 		"dependabot/alerts": {githubPage(dependabotAlert(3), dependabotAlert(2)), githubPage(dependabotAlert(1))},
 		"secret-scanning/alerts": {githubPage(`{"number":7,"state":"open","resolution":null,"secret_type":"shop_key",
-			"secret_type_display_name":"Shop Key","secret":"` + secret + `","first_location_detected":null}`)},
+			"secret_type_display_name":"Shop Key","secret":"`+secret+`","first_location_detected":null}`,
+			`{"number":8,"state":"open","secret_type":"shop_key","first_location_detected":{"path":"../wiki/Home.md","start_line":2}}`)},
 		"code-scanning/alerts": {githubPage(`{"number":9,"state":"open","tool":{"name":"CodeQL","guid":null},
 			"rule":{"id":"go/sql-injection","severity":"error","security_severity_level":null,"description":"Query built from input"},
 			"most_recent_instance":{"ref":"refs/heads/main","message":{"text":"Here."},"location":{"path":"db.go","start_line":12,"end_line":12}}}`)},
 	})
 	p.env = append(p.env, "GH_DEBUG=api", "GH_FORCE_TTY=1", "CLICOLOR_FORCE=1")
 	sameFindings(t, p.findings(1, "--only", "alerts"),
-		"tool/go.mod:0 dependabot", "tool/go.mod:0 dependabot", "tool/go.mod:0 dependabot", "go.mod:0 secret-scanning", "db.go:12 code-scanning")
+		"tool/go.mod:0 dependabot", "tool/go.mod:0 dependabot", "tool/go.mod:0 dependabot",
+		"go.mod:0 secret-scanning", "go.mod:0 secret-scanning", "db.go:12 code-scanning")
 	stdout, stderr := p.release(1, "--only", "alerts", "--json")
 	p.says(stdout, "dependabot alert #1 is open: high, in example.com/dep: Parse loops", "#7 is open: Shop Key", "#9 is open: error: Query built from input")
 	if strings.Contains(stdout+stderr, secret) {
