@@ -42,22 +42,9 @@ func Configured(rules []catalog.Rule, forced []string, dir string) (enabled []ca
 		return nil, "", fmt.Errorf("a %s at or above %s is not valid: %w", config.ConfigName, dir, err)
 	}
 	return slices.DeleteFunc(slices.Clone(rules), func(r catalog.Rule) bool {
-		return r.Lint != nil && !slices.Contains(forced, r.Name) && !listed(conf.Checks, r.Name)
+		on, _ := r.Listed(conf.Checks)
+		return r.Lint != nil && !slices.Contains(forced, r.Name) && !on
 	}), conf.String(), nil
-}
-
-// listed reads a checks list, in which the last entry that matches decides.
-func listed(checks []string, name string) bool {
-	for _, entry := range slices.Backward(checks) {
-		pattern, off := strings.CutPrefix(strings.ToUpper(entry), "-")
-		prefix, wild := strings.CutSuffix(pattern, "*")
-		// "S*" is the S checks and not SA or ST.
-		category := strings.TrimRight(name, "0123456789")
-		if pattern == name || pattern == "ALL" || pattern == "*" || wild && len(prefix) >= len(category) && strings.HasPrefix(name, prefix) {
-			return !off
-		}
-	}
-	return false
 }
 
 // applyLintDirectives marks what //lint:ignore and //lint:file-ignore take out,

@@ -40,6 +40,7 @@ func Parse(f *source.File) []*Directive {
 	}
 	var directives []*Directive
 	binder := sync.OnceValue(func() binder { return newBinder(f) }) // most //nolint are for other linters
+	ends := sync.OnceValue(func() reach { return newReach(f) })
 	for _, group := range f.Syntax().Comments {
 		for _, c := range group.List {
 			if text, ok := strings.CutPrefix(c.Text, prefix); ok {
@@ -49,7 +50,7 @@ func Parse(f *source.File) []*Directive {
 				directives = append(directives, d)
 			} else if linters := replacedLinters(c.Text); linters != nil {
 				d := binder().bind(c)
-				d.nolint = newNolint(f, group, linters)
+				d.nolint = newNolint(f, ends(), group, linters)
 				directives = append(directives, d)
 			}
 		}

@@ -2,6 +2,7 @@ package directive
 
 import (
 	"go/ast"
+	"go/token"
 	"maps"
 	"regexp"
 	"slices"
@@ -67,24 +68,26 @@ func replacedLinters(comment string) []string {
 	return linters
 }
 
+// A reach has, for each position at which syntax begins, where the longest ends.
+type reach map[token.Pos]token.Pos
+
+func newReach(f *source.File) reach {
+	ends := reach{}
+	for node := range ast.Preorder(f.Syntax()) {
+		ends[node.Pos()] = max(ends[node.Pos()], node.End())
+	}
+	return ends
+}
+
 // newNolint covers the lines of the comment's group, and all of any syntax that
 // begins on the next line in the group's column.
-func newNolint(f *source.File, group *ast.CommentGroup, linters []string) *nolint {
+func newNolint(f *source.File, ends reach, group *ast.CommentGroup, linters []string) *nolint {
 	at := f.Span(group)
 	n := &nolint{linters, at.Line, at.EndLine}
 	next := f.Pos(at.EndLine+1, at.Column)
-	if f.At(next).Line != at.EndLine+1 {
-		return n
+	if end, ok := ends[next]; ok && f.At(next).Line == at.EndLine+1 {
+		n.to = f.At(end).Line
 	}
-	ast.Inspect(f.Syntax(), func(node ast.Node) bool {
-		if node == nil || node.Pos() > next || node.End() <= next {
-			return false
-		}
-		if node.Pos() == next {
-			n.to = max(n.to, f.Span(node).EndLine)
-		}
-		return true
-	})
 	return n
 }
 

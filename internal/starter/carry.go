@@ -78,32 +78,13 @@ func (s settings) turnedOff() map[string]bool {
 	// In version 1, two more linters have a part of staticcheck each.
 	for part, checks := range map[string]words{"all": s.Staticcheck.Checks, "S*": s.Gosimple.Checks, "ST*": s.Stylecheck.Checks} {
 		for _, r := range catalog.Rules() {
-			if names(part, r.Name) && disables(checks, r.Name) {
+			inPart, _ := r.Listed([]string{part, "-U1000"}) // which is the linter named unused
+			if on, named := r.Listed(checks); inPart && named && !on {
 				off[r.Name] = true
 			}
 		}
 	}
 	return off
-}
-
-// disables reports whether the last of the checks to name a rule has a minus.
-func disables(checks words, rule string) (off bool) {
-	for _, check := range checks {
-		if pattern, minus := strings.CutPrefix(check, "-"); names(pattern, rule) {
-			off = minus
-		}
-	}
-	return off
-}
-
-// names follows staticcheck, for which S* is S1000 and not SA1000.
-func names(pattern, rule string) bool {
-	if slices.Contains([]string{"*", "all"}, pattern) {
-		return strings.HasPrefix(rule, "S")
-	}
-	prefix, wild := strings.CutSuffix(pattern, "*")
-	rest, ok := strings.CutPrefix(rule, prefix)
-	return pattern == rule || wild && ok && strings.Trim(rest, "0123456789") == ""
 }
 
 type exclusions []exclusion
