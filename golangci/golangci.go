@@ -10,7 +10,6 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
-	"strings"
 
 	"github.com/golangci/plugin-module-register/register"
 	"golang.org/x/tools/go/analysis"
@@ -59,7 +58,7 @@ func (plugin) BuildAnalyzers() ([]*analysis.Analyzer, error) {
 }
 
 func report(pass *analysis.Pass, findingsIn func(dir string) ([]finding.Finding, error)) error {
-	files := filesOf(pass)
+	files := rule.FilesOf(pass)
 	if len(files) == 0 {
 		return nil
 	}
@@ -71,20 +70,4 @@ func report(pass *analysis.Pass, findingsIn func(dir string) ([]finding.Finding,
 		}
 	}
 	return err
-}
-
-// filesOf lists the files on disk that a pass answers for, built or not.
-func filesOf(pass *analysis.Pass) []string {
-	files := slices.Clone(pass.IgnoredFiles)
-	for _, f := range pass.Files {
-		path := pass.Fset.File(f.FileStart).Name()
-		if origin, ok := rule.CgoOrigin(pass.Fset, f); ok {
-			path = origin
-		}
-		// The rest are in the go command's cache: a test's main, and cgo's glue.
-		if strings.HasSuffix(path, ".go") {
-			files = append(files, path)
-		}
-	}
-	return files
 }

@@ -9,6 +9,7 @@ import (
 
 	"github.com/qualitygate/qualitygate/internal/baseline"
 	"github.com/qualitygate/qualitygate/internal/report"
+	"github.com/qualitygate/qualitygate/internal/spelling"
 	"github.com/qualitygate/qualitygate/internal/static"
 )
 
@@ -90,7 +91,7 @@ func (j *job) surveyAll(ctx context.Context, req static.Request) survey {
 	today := survey{baseline.Take(j.set, r.Findings).Entries, req.Scope(packages, ran).Checked()}
 	j.report.Problems, j.report.Warnings = append(j.report.Problems, r.Problems...), append(j.report.Warnings, r.Warnings...)
 	if modules := j.report.Summary.UncheckedModules; modules != nil {
-		j.report.Warnings = append(j.report.Warnings, report.Count(len(modules), "nested module")+" not checked: add --all-modules")
+		j.report.Warnings = append(j.report.Warnings, spelling.Count(len(modules), "nested module")+" not checked: add --all-modules")
 	}
 	if !j.cmd.Bool("coverage") || len(j.report.Problems) > 0 {
 		return today
@@ -113,12 +114,12 @@ func (j *job) record(f *baseline.File, today survey) error {
 	}
 	name := j.shown(f.Path)
 	if !f.Exists {
-		j.say("recorded %s in %s", countEntries(len(entries)), name)
+		j.say("recorded %s in %s", spelling.Count(len(entries), "entry"), name)
 		return nil
 	}
 	slack := baseline.Tighten(today.entries, f.Entries, today.checked)
 	j.say("recorded %s in %s: %d added or raised, %d removed, %d lowered",
-		countEntries(len(entries)), name, len(baseline.Beyond(entries, f.Entries)), len(slack.Fixed), len(slack.Lowered))
+		spelling.Count(len(entries), "entry"), name, len(baseline.Beyond(entries, f.Entries)), len(slack.Fixed), len(slack.Lowered))
 	return nil
 }
 
@@ -138,6 +139,6 @@ func (j *job) prune(f *baseline.File, today survey) error {
 	for _, line := range entryLines(filepath.Dir(f.Path), slack.Lowered) {
 		j.say("lowered %s", report.Inline(line))
 	}
-	j.say("%s has %s: %d removed, %d lowered", name, countEntries(len(slack.Kept)), len(slack.Fixed), len(slack.Lowered))
+	j.say("%s has %s: %d removed, %d lowered", name, spelling.Count(len(slack.Kept), "entry"), len(slack.Fixed), len(slack.Lowered))
 	return nil
 }

@@ -12,6 +12,7 @@ import (
 	"github.com/qualitygate/qualitygate/internal/finding"
 	"github.com/qualitygate/qualitygate/internal/report"
 	"github.com/qualitygate/qualitygate/internal/source"
+	"github.com/qualitygate/qualitygate/internal/spelling"
 )
 
 // changeClasses are in the order in which they are shown.
@@ -84,14 +85,14 @@ func relativeChanges(base string, changes []finding.Finding) []finding.Finding {
 }
 
 func (o contractsOutcome) verdict() string {
-	all := report.Count(len(o.Contracts), "contract")
+	all := spelling.Count(len(o.Contracts), "contract")
 	switch {
 	case o.update && o.Written == nil && o.Removed == nil:
 		return "no snapshot was changed"
 	case o.Contracts == nil:
 		return "no contract was compared"
 	case o.update:
-		return fmt.Sprintf("%s written, %d removed", report.Count(len(o.Written), "snapshot"), len(o.Removed))
+		return fmt.Sprintf("%s written, %d removed", spelling.Count(len(o.Written), "snapshot"), len(o.Removed))
 	}
 	return countChanges(o.Changes) + " in " + all + " (" + strings.Join(o.Contracts, ", ") + ")"
 }
@@ -104,7 +105,7 @@ func countChanges(changes []finding.Finding) string {
 	var parts []string
 	for _, class := range changeClasses {
 		if counts[class] > 0 {
-			parts = append(parts, report.Count(counts[class], class+" change"))
+			parts = append(parts, spelling.Count(counts[class], class+" change"))
 		}
 	}
 	if parts == nil {

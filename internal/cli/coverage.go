@@ -19,8 +19,8 @@ import (
 	"github.com/qualitygate/qualitygate/internal/coverage/scope"
 	"github.com/qualitygate/qualitygate/internal/coverage/verdict"
 	"github.com/qualitygate/qualitygate/internal/heap"
-	"github.com/qualitygate/qualitygate/internal/report"
 	"github.com/qualitygate/qualitygate/internal/source"
+	"github.com/qualitygate/qualitygate/internal/spelling"
 )
 
 // mergeMemory lets a merge run in the smallest job that a CI service has.
@@ -197,7 +197,7 @@ func (j *job) coverageData(ctx context.Context, s *scope.Scope, req measure.Requ
 		return nil, err
 	}
 	if res.Skipped > 0 {
-		j.report.Notes = append(j.report.Notes, "skipped "+report.Count(res.Skipped, "block")+" of other packages")
+		j.report.Notes = append(j.report.Notes, "skipped "+spelling.Count(res.Skipped, "block")+" of other packages")
 	}
 	return res.Data, res.Data.MissingShards()
 }

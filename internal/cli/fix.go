@@ -11,6 +11,7 @@ import (
 	"github.com/qualitygate/qualitygate/internal/finding"
 	"github.com/qualitygate/qualitygate/internal/fix"
 	"github.com/qualitygate/qualitygate/internal/report"
+	"github.com/qualitygate/qualitygate/internal/spelling"
 )
 
 func fixFlags() []cli.Flag {
@@ -33,7 +34,7 @@ func (j *job) previewFixes() {
 		_, err := out.WriteString(plan.Diff(r.Dir))
 		return err
 	}}
-	j.say("the patch fixes %d of %s", plan.Fixed, report.Count(len(j.report.Findings), "finding"))
+	j.say("the patch fixes %d of %s", plan.Fixed, spelling.Count(len(j.report.Findings), "finding"))
 }
 
 // applyFixes checks again after each round, so that the verdict is on the code as
@@ -59,7 +60,7 @@ func (j *job) applyFixes(ctx context.Context) error {
 			files[f.Path] = true
 		}
 	}
-	j.say("fixed %s in %s", report.Count(fixed, "finding"), report.Count(len(files), "file"))
+	j.say("fixed %s in %s", spelling.Count(fixed, "finding"), spelling.Count(len(files), "file"))
 	return err
 }
 

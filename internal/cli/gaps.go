@@ -9,6 +9,7 @@ import (
 	"github.com/qualitygate/qualitygate/internal/coverage/verdict"
 	"github.com/qualitygate/qualitygate/internal/report"
 	"github.com/qualitygate/qualitygate/internal/source"
+	"github.com/qualitygate/qualitygate/internal/spelling"
 )
 
 // siftGaps judges coverage again, on what is new or worse. The tables and the
@@ -40,7 +41,7 @@ func (p *past) siftGaps(all *verdict.Result) *verdict.Result {
 	}
 	if n := len(res.Findings) - len(left.Findings); n > 0 {
 		p.report.Summary.Baselined = n
-		p.report.Verdict += "; " + report.Count(n, "gap") + " baselined"
+		p.report.Verdict += "; " + spelling.Count(n, "gap") + " baselined"
 	}
 	return left
 }

@@ -4,7 +4,6 @@ import (
 	"context"
 	"errors"
 	"os"
-	"path/filepath"
 	"slices"
 	"strings"
 
@@ -139,11 +138,7 @@ func (j *job) locate() error {
 }
 
 func (j *job) request(patterns []string) source.Request {
-	req := source.Request{Dir: j.report.Dir, Patterns: patterns, AllModules: j.cmd.Bool("all-modules"), Config: j.cmd.String("config")}
-	if req.Config != "" && !filepath.IsAbs(req.Config) {
-		req.Config = filepath.Join(req.Dir, req.Config)
-	}
-	return req
+	return source.Request{Dir: j.report.Dir, Patterns: patterns, AllModules: j.cmd.Bool("all-modules"), Config: pathFlag(j.cmd, "config", j.report.Dir)}
 }
 
 func (j *job) use(set *source.Set) (err error) {
@@ -170,4 +165,12 @@ func splitArgs(cmd *cli.Command) (packages, testFlags []string) {
 // list gives the values of a repeatable flag that also takes commas.
 func list(cmd *cli.Command, flag string) []string {
 	return strings.FieldsFunc(strings.Join(cmd.StringSlice(flag), ","), func(r rune) bool { return r == ',' || r == ' ' })
+}
+
+func pathFlag(cmd *cli.Command, name, dir string) string {
+	path := cmd.String(name)
+	if path == "" {
+		return ""
+	}
+	return source.Abs(dir, path)
 }

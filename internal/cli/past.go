@@ -11,9 +11,9 @@ import (
 	"github.com/urfave/cli/v3"
 
 	"github.com/qualitygate/qualitygate/internal/baseline"
-	"github.com/qualitygate/qualitygate/internal/report"
 	"github.com/qualitygate/qualitygate/internal/since"
 	"github.com/qualitygate/qualitygate/internal/source"
+	"github.com/qualitygate/qualitygate/internal/spelling"
 )
 
 const allowGrowth = "allow-baseline-growth"
@@ -87,7 +87,7 @@ func (p *past) holdToRef(f *baseline.File) {
 	}
 	if grown := baseline.Beyond(f.Entries, p.change.Follow(old)); grown != nil {
 		r.Failures = append(r.Failures, fmt.Sprintf("%s has grown since %s, by %s:\n%s\nmend the code instead, or pass --%s",
-			name, p.change.Ref, countEntries(len(grown)), strings.Join(entryLines(filepath.Dir(f.Path), grown), "\n"), allowGrowth))
+			name, p.change.Ref, spelling.Count(len(grown), "entry"), strings.Join(entryLines(filepath.Dir(f.Path), grown), "\n"), allowGrowth))
 	}
 }
 
@@ -125,7 +125,7 @@ func (p *past) noteSlack(today survey) {
 		command += " --coverage"
 	}
 	r.Notes = append(r.Notes, fmt.Sprintf("baseline: %s fixed and %s to lower; run `%s --prune`",
-		countEntries(len(slack.Fixed)), report.Count(len(slack.Lowered), "ceiling"), command))
+		spelling.Count(len(slack.Fixed), "entry"), spelling.Count(len(slack.Lowered), "ceiling"), command))
 	if p.change == nil && looksMoved(baseline.Beyond(today.entries, p.entries), slack.Fixed) {
 		r.Notes = append(r.Notes, fmt.Sprintf("if code was only renamed or moved to another package, `%s` records its new name", command))
 	}
@@ -148,11 +148,4 @@ func entryLines(root string, entries []baseline.Entry) []string {
 		lines = append(lines, e.Line(root))
 	}
 	return lines
-}
-
-func countEntries(n int) string {
-	if n == 1 {
-		return "1 entry"
-	}
-	return fmt.Sprintf("%d entries", n)
 }

@@ -152,9 +152,12 @@ func (r *releaseRun) excludes(patterns []string, file string) bool {
 	return true
 }
 
-// without drops the findings in files that the patterns match.
+// without drops the findings of which every place is in a file that the patterns match.
 func (r *releaseRun) without(patterns []string, findings []finding.Finding) []finding.Finding {
-	return slices.DeleteFunc(findings, func(f finding.Finding) bool { return !pack.Fatal(f) && r.excludes(patterns, f.File) })
+	return slices.DeleteFunc(findings, func(f finding.Finding) bool {
+		elsewhere := slices.ContainsFunc(f.Related, func(other finding.Related) bool { return !r.excludes(patterns, other.File) })
+		return !pack.Fatal(f) && !elsewhere && r.excludes(patterns, f.File)
+	})
 }
 
 func (r *releaseRun) warnUnmatched(key string, patterns []string) {

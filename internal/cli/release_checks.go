@@ -18,6 +18,7 @@ import (
 	"github.com/qualitygate/qualitygate/internal/release/sanitize"
 	"github.com/qualitygate/qualitygate/internal/release/tags"
 	"github.com/qualitygate/qualitygate/internal/report"
+	"github.com/qualitygate/qualitygate/internal/spelling"
 )
 
 // A releaseCheck is one row of the table, and the rule of the same name.
@@ -136,6 +137,6 @@ func (r *releaseRun) discover(ctx context.Context, req downstream.Request) (rele
 	for _, d := range dependents {
 		listed = append(listed, map[string]any{"module": d, "status": checkSkipped})
 	}
-	detail := fmt.Sprintf("by --discover-only: %d of %s", len(dependents), report.Count(len(dependents)+left, "dependent"))
+	detail := fmt.Sprintf("by --discover-only: %d of %s", len(dependents), spelling.Count(len(dependents)+left, "dependent"))
 	return release.Result{Skipped: true, Data: listed, Detail: detail}, nil
 }

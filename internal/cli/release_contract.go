@@ -17,6 +17,7 @@ import (
 	"github.com/qualitygate/qualitygate/internal/release/tags"
 	"github.com/qualitygate/qualitygate/internal/report"
 	"github.com/qualitygate/qualitygate/internal/source"
+	"github.com/qualitygate/qualitygate/internal/spelling"
 )
 
 // openProject reads all of the project. It does so in a job of its own, so that
@@ -92,7 +93,7 @@ func (r *releaseRun) contract(ctx context.Context) (release.Result, error) {
 			err = errors.Join(err, fmt.Errorf("no version is tagged at or before %s, so --version cannot be judged: leave out --since", req.Since))
 		}
 	case err == nil:
-		result.Detail = report.Count(len(checked.Contracts), "contract") + "; no earlier tag, so any version will do"
+		result.Detail = spelling.Count(len(checked.Contracts), "contract") + "; no earlier tag, so any version will do"
 	}
 	return result, err
 }

@@ -10,8 +10,8 @@ import (
 
 	"github.com/qualitygate/qualitygate/internal/finding"
 	"github.com/qualitygate/qualitygate/internal/release"
-	"github.com/qualitygate/qualitygate/internal/report"
 	"github.com/qualitygate/qualitygate/internal/source"
+	"github.com/qualitygate/qualitygate/internal/spelling"
 )
 
 // A releaseStatus is the outcome of a check, in the table and in JSON.
@@ -36,7 +36,10 @@ type releaseRow struct {
 // that they are secret.
 func (r *releaseRun) record(name string, result release.Result, err error) releaseRow {
 	mask := r.scanner.Mask
-	findings := r.without(r.opts.Exclude, result.Findings)
+	findings := result.Findings
+	if name != "contract" { // whose findings are about the module, wherever they are placed
+		findings = r.without(r.opts.Exclude, findings)
+	}
 	for _, f := range findings {
 		f.Rule, f.File, f.Package, f.Symbol = name, r.maskPath(f.File), mask(f.Package), mask(f.Symbol)
 		for i, related := range f.Related {
@@ -62,7 +65,7 @@ func (r *releaseRun) record(name string, result release.Result, err error) relea
 		row.Status = checkSkipped
 	}
 	if len(findings) > 0 {
-		row.Status, row.Detail = checkFailed, strings.TrimSuffix(report.Count(len(findings), "finding")+"; "+row.Detail, "; ")
+		row.Status, row.Detail = checkFailed, strings.TrimSuffix(spelling.Count(len(findings), "finding")+"; "+row.Detail, "; ")
 	}
 	if err != nil {
 		row.Status, row.Detail = checkUnrun, cmp.Or(row.Detail, "see the error above")
@@ -123,7 +126,7 @@ func (r *releaseRun) conclude(rows []releaseRow) {
 	}
 	r.report.Verdict = strings.Join(parts, ", ")
 	summary := r.report.Summary
-	aside := []string{report.Count(summary.Suppressed, "finding") + " allowed", report.Count(summary.Excluded, "file") + " excluded"}
+	aside := []string{spelling.Count(summary.Suppressed, "finding") + " allowed", spelling.Count(summary.Excluded, "file") + " excluded"}
 	if aside = slices.DeleteFunc(aside, func(text string) bool { return strings.HasPrefix(text, "0 ") }); len(aside) > 0 {
 		r.report.Verdict += " (" + strings.Join(aside, ", ") + ")"
 	}

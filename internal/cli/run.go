@@ -5,7 +5,6 @@ import (
 	"errors"
 	"fmt"
 	"os"
-	"path/filepath"
 	"slices"
 	"strconv"
 
@@ -79,14 +78,6 @@ func runAction(ctx context.Context, cmd *cli.Command) error {
 func placeRequest(cmd *cli.Command) (record.Request, error) {
 	dir, err := os.Getwd()
 	return record.Request{Dir: dir, Config: pathFlag(cmd, "config", dir)}, err
-}
-
-func pathFlag(cmd *cli.Command, name, dir string) string {
-	path := cmd.String(name)
-	if path == "" || filepath.IsAbs(path) {
-		return path
-	}
-	return filepath.Join(dir, path)
 }
 
 func runRequest(cmd *cli.Command) (record.Request, error) {

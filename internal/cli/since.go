@@ -12,6 +12,7 @@ import (
 	"github.com/qualitygate/qualitygate/internal/finding"
 	"github.com/qualitygate/qualitygate/internal/report"
 	"github.com/qualitygate/qualitygate/internal/source"
+	"github.com/qualitygate/qualitygate/internal/spelling"
 	"github.com/qualitygate/qualitygate/internal/static"
 )
 
@@ -29,7 +30,7 @@ func (p *past) siftOlder(ctx context.Context, tally *baseline.Tally, req static.
 	all := len(r.Findings)
 	r.Findings = tally.Sift(baseline.Union(p.change.Follow(older), p.entries))
 	if n := all - len(r.Findings); n > 0 {
-		r.Notes = append(r.Notes, fmt.Sprintf("not shown: %s that %s had too", report.Count(n, "finding"), p.change.Ref))
+		r.Notes = append(r.Notes, fmt.Sprintf("not shown: %s that %s had too", spelling.Count(n, "finding"), p.change.Ref))
 	}
 	if len(problems) > 0 && len(r.Findings) > 0 {
 		// Its paths are those of the copy, which will be gone.

@@ -6,7 +6,6 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
-	"os"
 	"slices"
 	"strings"
 	"time"
@@ -14,6 +13,7 @@ import (
 
 	"github.com/qualitygate/qualitygate/internal/contracts/jsondiff"
 	"github.com/qualitygate/qualitygate/internal/finding"
+	"github.com/qualitygate/qualitygate/internal/gocmd"
 	"github.com/qualitygate/qualitygate/internal/sandbox"
 	"github.com/qualitygate/qualitygate/internal/shell"
 	"github.com/qualitygate/qualitygate/internal/source"
@@ -30,13 +30,11 @@ const (
 // download fetches what the projects need while the user's credentials are at
 // hand. If that fails, a command that needs it will say so.
 func download(ctx context.Context, set *source.Set) {
-	args := []string{"go", "list", "-e", "all"}
-	if strings.Contains(os.Getenv("GOFLAGS"), "-mod=mod") {
-		args = slices.Insert(args, 2, "-mod=readonly") // a check must not edit go.mod
-	}
 	for _, p := range set.Projects {
 		if slices.ContainsFunc(p.Modules, func(m *source.Module) bool { return len(m.File.Require) > 0 }) {
-			_, _ = shell.Command{Args: args, Dir: p.Dir, Env: p.Env()}.Run(ctx)
+			goCommand := gocmd.Command{Dir: p.Dir, Env: p.Env()}
+			env, _ := goCommand.Settings(ctx, "GOFLAGS")
+			_, _ = goCommand.Output(ctx, slices.Concat([]string{"list", "-e"}, env.Readonly(), []string{"all"})...)
 		}
 	}
 }

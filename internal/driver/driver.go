@@ -25,6 +25,7 @@ import (
 	"golang.org/x/tools/go/analysis"
 
 	"github.com/qualitygate/qualitygate/internal/cache"
+	"github.com/qualitygate/qualitygate/internal/gocmd"
 	"github.com/qualitygate/qualitygate/internal/progress"
 	"github.com/qualitygate/qualitygate/internal/source"
 )
@@ -92,7 +93,7 @@ type run struct {
 	imports []string
 	lenient bool
 
-	env toolchain
+	env gocmd.Settings
 	// salt is the part of every key that does not depend on the package.
 	salt  cache.Key
 	graph *graph

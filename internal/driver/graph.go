@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"encoding/json"
 	"fmt"
-	"path/filepath"
 	"regexp"
 	"slices"
 	"strconv"
@@ -190,12 +189,9 @@ func (r *run) listError(n *node) error {
 	if m == nil {
 		return fmt.Errorf("%s: %s", n.path, whole)
 	}
-	place := finding.Place{File: m[1]}
+	place := finding.Place{File: source.Abs(r.project.Dir, m[1])}
 	place.Line, _ = strconv.Atoi(m[2])
 	place.Column, _ = strconv.Atoi(m[3])
-	if !filepath.IsAbs(place.File) {
-		place.File = filepath.Join(r.project.Dir, place.File)
-	}
 	return finding.Problem{Place: place, Message: message}
 }
 

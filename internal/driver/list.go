@@ -7,11 +7,11 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
-	"os/exec"
 	"slices"
 	"strings"
 
 	"github.com/qualitygate/qualitygate/internal/cache"
+	"github.com/qualitygate/qualitygate/internal/gocmd"
 	"github.com/qualitygate/qualitygate/internal/source"
 )
 
@@ -45,9 +45,6 @@ func (p *listed) otherFiles() []string {
 	return slices.Concat(p.CFiles, p.CXXFiles, p.MFiles, p.HFiles, p.FFiles, p.SFiles, p.SwigFiles, p.SwigCXXFiles)
 }
 
-// A toolchain is the go command's environment.
-type toolchain map[string]string
-
 // portable are the settings that affect what is built and name no directory.
 var portable = strings.Fields(`GOVERSION GOOS GOARCH GOEXPERIMENT GOFIPS140 GO386 GOAMD64 GOARM GOARM64 GOMIPS
 	GOMIPS64 GOPPC64 GORISCV64 GOWASM CGO_ENABLED`)
@@ -55,22 +52,14 @@ var portable = strings.Fields(`GOVERSION GOOS GOARCH GOEXPERIMENT GOFIPS140 GO38
 // cgoSettings affect only the packages that use cgo.
 var cgoSettings = strings.Fields(`CC CXX CGO_CFLAGS CGO_CPPFLAGS CGO_CXXFLAGS PKG_CONFIG`)
 
-func (t toolchain) values(names []string) []string {
-	var values []string
-	for _, name := range names {
-		values = append(values, t[name])
-	}
-	return values
-}
-
 func (r *run) readToolchain(ctx context.Context) error {
 	executable, unknown := cache.Executable()
-	args := slices.Concat([]string{"env", "-json", "GOROOT", "GOMODCACHE", "GOFLAGS", "GO111MODULE"}, portable, cgoSettings)
-	err := r.goCommand(ctx, args, func(d *json.Decoder) error { return d.Decode(&r.env) })
-	r.salt = cache.NewHash(r.env.values(portable)...).Key(executable).Strings(r.Facts.Key, fmt.Sprint(r.lenient)).Sum()
-	if strings.Contains(r.env["GOFLAGS"], "-mod=mod") {
-		r.BuildFlags = append(slices.Clip(r.BuildFlags), "-mod=readonly") // a check must not edit go.mod
+	env, err := r.goCommand().Settings(ctx, slices.Concat([]string{"GOROOT", "GOMODCACHE", "GOFLAGS", "GO111MODULE"}, portable, cgoSettings)...)
+	if errors.Is(err, gocmd.ErrMissing) {
+		return fmt.Errorf("%w, and checking types needs it", err)
 	}
+	r.env, r.BuildFlags = env, slices.Concat(r.BuildFlags, env.Readonly())
+	r.salt = cache.NewHash(env.Values(portable)...).Key(executable).Strings(r.Facts.Key, fmt.Sprint(r.lenient)).Sum()
 	return cmp.Or(err, unknown)
 }
 
@@ -84,10 +73,12 @@ func (r *run) list(ctx context.Context) ([]*listed, error) {
 		for size := 0; size < room && len(patterns) > 0; patterns = patterns[1:] {
 			args, size = append(args, patterns[0]), size+len(patterns[0])+1
 		}
-		if err := r.goCommand(ctx, args, func(d *json.Decoder) error {
+		out, err := r.goCommand().Output(ctx, args...)
+		for d := json.NewDecoder(bytes.NewReader(out)); err == nil && d.More(); {
 			packages = append(packages, new(listed))
-			return d.Decode(packages[len(packages)-1])
-		}); err != nil {
+			err = d.Decode(packages[len(packages)-1])
+		}
+		if err != nil {
 			return nil, err
 		}
 	}
@@ -104,21 +95,6 @@ func (r *run) patterns() []string {
 
 func (r *run) pattern(p *source.Package) string { return "./" + source.Rel(r.project.Dir, p.Dir) }
 
-// goCommand runs the go command and calls decode for each JSON value that it prints.
-func (r *run) goCommand(ctx context.Context, args []string, decode func(*json.Decoder) error) error {
-	cmd := exec.CommandContext(ctx, "go", args...)
-	cmd.Dir, cmd.Env = r.project.Dir, append(r.project.Env(), r.Env...)
-	var stderr strings.Builder
-	cmd.Stderr = &stderr
-	out, err := cmd.Output()
-	for d := json.NewDecoder(bytes.NewReader(out)); err == nil && d.More(); {
-		err = decode(d)
-	}
-	switch {
-	case errors.Is(err, exec.ErrNotFound):
-		return errors.New("the go command is not on PATH, and checking types needs it")
-	case err != nil:
-		return fmt.Errorf("go %s failed: %s", args[0], cmp.Or(strings.TrimSpace(stderr.String()), err.Error()))
-	}
-	return nil
+func (r *run) goCommand() gocmd.Command {
+	return gocmd.Command{Dir: r.project.Dir, Env: append(r.project.Env(), r.Env...)}
 }

@@ -81,7 +81,7 @@ func (r *run) newTask(n *node) (*task, error) {
 		h.Strings(n.Module.Path, n.Module.Version)
 	}
 	if n.usesCgo() {
-		h.Strings(r.env.values(cgoSettings)...).Strings(r.BuildFlags...)
+		h.Strings(r.env.Values(cgoSettings)...).Strings(r.BuildFlags...)
 	}
 	for _, spelled := range slices.Sorted(maps.Keys(n.imports)) {
 		h.Strings(spelled, n.imports[spelled].ImportPath)

@@ -1,7 +1,6 @@
 package report
 
 import (
-	"cmp"
 	"crypto/sha256"
 	"fmt"
 	"os"
@@ -29,12 +28,9 @@ type entry struct {
 	fingerprint string
 }
 
-// repository gives the directory that CI platforms resolve paths against.
-func (r *Report) repository() string { return cmp.Or(source.Repository(r.Root), r.Root) }
-
 // entries lists every reason for the gate not to pass, the gravest first.
 func (r *Report) entries() []entry {
-	base := r.repository()
+	base := source.Top(r.Root)
 	var all []finding.Finding
 	for _, p := range r.RelativeProblems(base) {
 		all = append(all, finding.Finding{Rule: errorRule, Place: p.Place, Message: "could not check: " + p.Message})

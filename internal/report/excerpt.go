@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"github.com/qualitygate/qualitygate/internal/finding"
+	"github.com/qualitygate/qualitygate/internal/spelling"
 )
 
 // The page says what these leave out.
@@ -116,7 +117,7 @@ func (s sources) rows(file string, first, last int) []row {
 		text := strings.TrimPrefix(strings.TrimRight(lines[n-1], "\r\n"), byteOrderMark)
 		r := row{Number: n, Code: highlight(Inline(text[:min(len(text), maxLineBytes)]))}
 		if over := len(text) - maxLineBytes; over > 0 {
-			r.Code += template.HTML(fmt.Sprintf("<i>… (%s)</i>", Count(over, "more byte")))
+			r.Code += template.HTML(fmt.Sprintf("<i>… (%s)</i>", spelling.Count(over, "more byte")))
 		}
 		rows = append(rows, r)
 	}

@@ -7,6 +7,9 @@ import (
 	"io"
 	"os"
 	"strings"
+
+	"github.com/qualitygate/qualitygate/internal/source"
+	"github.com/qualitygate/qualitygate/internal/spelling"
 )
 
 // GitHub drops, in silence, a step's annotations past the tenth of a level, and
@@ -25,7 +28,7 @@ var (
 // and the rest as lines of the log. In a job, it also adds to the summary.
 func writeGitHub(out *bytes.Buffer, r *Report, _ Style) error {
 	entries, warnings := r.entries(), r.cautions()
-	files := newSources(r.repository())
+	files := newSources(source.Top(r.Root))
 	for i, e := range entries {
 		if i >= maxAnnotations {
 			fmt.Fprintf(out, "%s (%s)\n", Inline(e.headline()), e.Rule)
@@ -43,7 +46,7 @@ func writeGitHub(out *bytes.Buffer, r *Report, _ Style) error {
 	}
 	if over := max(len(entries)-maxAnnotations, 0) + max(len(warnings)-maxAnnotations, 0); over > 0 {
 		command(out, "notice title=qualitygate", fmt.Sprintf("%s left out, since GitHub shows %d of a level: see the log or the job summary",
-			Count(over, "annotation"), maxAnnotations))
+			spelling.Count(over, "annotation"), maxAnnotations))
 	}
 	return addJobSummary(r, os.Getenv("GITHUB_STEP_SUMMARY"))
 }

@@ -14,6 +14,7 @@ import (
 	"github.com/qualitygate/qualitygate/internal/finding"
 	"github.com/qualitygate/qualitygate/internal/help"
 	"github.com/qualitygate/qualitygate/internal/report/treemap"
+	"github.com/qualitygate/qualitygate/internal/spelling"
 )
 
 var (
@@ -88,7 +89,7 @@ func writeHTML(out *bytes.Buffer, r *Report, _ Style) error {
 		// The page is made to be passed on, so here names are masked too.
 		"inline":    func(text string) string { return Inline(r.mask(text)) },
 		"multiline": func(text string) string { return multiline(r.mask(text)) },
-		"count":     Count,
+		"count":     spelling.Count,
 		"quoted":    quoted,
 	}).Parse(pageHTML)).Execute(&text, p)
 	out.Write(bytes.ReplaceAll(text.Bytes(), []byte(logCommand), []byte("##&#91;")))

@@ -10,6 +10,8 @@ import (
 	"strings"
 
 	"github.com/qualitygate/qualitygate/internal/finding"
+	"github.com/qualitygate/qualitygate/internal/source"
+	"github.com/qualitygate/qualitygate/internal/spelling"
 )
 
 func writeMarkdown(out *bytes.Buffer, r *Report, _ Style) error {
@@ -39,7 +41,7 @@ func markdown(r *Report, room int) string {
 		}
 	}
 	if left > 0 {
-		fmt.Fprintf(&out, "\n**%s left out for lack of room.** The log has them all.\n", Count(left, "item"))
+		fmt.Fprintf(&out, "\n**%s left out for lack of room.** The log has them all.\n", spelling.Count(left, "item"))
 	}
 	return out.String()
 }
@@ -50,7 +52,7 @@ type markdownSection struct {
 }
 
 func markdownSections(r *Report) []markdownSection {
-	base := r.repository()
+	base := source.Top(r.Root)
 	var problems []string
 	for _, p := range r.RelativeProblems(base) {
 		problems = append(problems, p.Error())

@@ -2,7 +2,6 @@
 package report
 
 import (
-	"fmt"
 	"slices"
 
 	"github.com/qualitygate/qualitygate/internal/finding"
@@ -118,12 +117,4 @@ func relative(base string, p finding.Place) finding.Place {
 		p.File = source.Rel(base, p.File)
 	}
 	return p
-}
-
-// Count spells a number with its noun: "1 file", "2 files".
-func Count(n int, noun string) string {
-	if n == 1 {
-		return "1 " + noun
-	}
-	return fmt.Sprintf("%d %ss", n, noun)
 }

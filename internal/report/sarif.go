@@ -10,6 +10,8 @@ import (
 
 	"github.com/qualitygate/qualitygate/internal/finding"
 	"github.com/qualitygate/qualitygate/internal/help"
+	"github.com/qualitygate/qualitygate/internal/source"
+	"github.com/qualitygate/qualitygate/internal/spelling"
 )
 
 // GitHub rejects a whole file that has more results, or more places in one.
@@ -26,9 +28,9 @@ func writeSARIF(out *bytes.Buffer, r *Report, _ Style) error {
 	entries := r.entries()
 	if over := len(entries) - maxResults; over > 0 {
 		entries = entries[:maxResults]
-		r.warn(fmt.Sprintf("the sarif report leaves out %s: code scanning takes at most %d", Count(over, "finding"), maxResults))
+		r.warn(fmt.Sprintf("the sarif report leaves out %s: code scanning takes at most %d", spelling.Count(over, "finding"), maxResults))
 	}
-	files := newSources(r.repository())
+	files := newSources(source.Top(r.Root))
 	var names []string
 	rules, results, notifications := []object{}, []object{}, []object{}
 	for _, e := range entries {
@@ -95,7 +97,7 @@ func sarifResult(e entry, files sources) object {
 		}
 	}
 	if over := len(e.Related) - maxRelated; over > 0 {
-		text += fmt.Sprintf("\n%s left out", Count(over, "related place"))
+		text += fmt.Sprintf("\n%s left out", spelling.Count(over, "related place"))
 	}
 	location := sarifLocation(e.Place, files)
 	if e.Symbol != "" {

@@ -7,6 +7,8 @@ import (
 	"io"
 	"slices"
 	"strings"
+
+	"github.com/qualitygate/qualitygate/internal/spelling"
 )
 
 // Text writes one line for each finding, and under it the places that it refers
@@ -59,7 +61,7 @@ func (s Summary) unchecked() []string {
 		return nil
 	}
 	return []string{fmt.Sprintf("%s not checked (add --all-modules): %s",
-		Count(len(s.UncheckedModules), "nested module"), Inline(strings.Join(s.UncheckedModules, ", ")))}
+		spelling.Count(len(s.UncheckedModules), "nested module"), Inline(strings.Join(s.UncheckedModules, ", ")))}
 }
 
 // cautions are all that a reader should know and that fails nothing.
@@ -72,7 +74,7 @@ func (r *Report) warn(warning string) { r.Warnings = slices.Compact(append(r.War
 func (r *Report) Headline() string {
 	var parts []string
 	if n := len(r.Problems); n > 0 {
-		parts = append(parts, Count(n, "error"))
+		parts = append(parts, spelling.Count(n, "error"))
 	}
 	if verdict := cmp.Or(r.Verdict, r.Summary.counts()); verdict != "" {
 		parts = append(parts, verdict)
@@ -84,19 +86,19 @@ func (s Summary) counts() string {
 	if s.Packages == 0 && s.Findings == 0 {
 		return ""
 	}
-	text := Count(s.Findings, "finding")
+	text := spelling.Count(s.Findings, "finding")
 	if s.Packages > 0 {
-		text += fmt.Sprintf(" in %s, %s", Count(s.Packages, "package"), Count(s.Files, "file"))
+		text += fmt.Sprintf(" in %s, %s", spelling.Count(s.Packages, "package"), spelling.Count(s.Files, "file"))
 	}
 	var aside []string
 	for _, left := range []struct {
 		n    int
 		text string
 	}{
-		{s.Suppressed, Count(s.Suppressed, "finding") + " suppressed"},
-		{s.Baselined, Count(s.Baselined, "finding") + " baselined"},
-		{s.Generated, Count(s.Generated, "file") + " generated"},
-		{s.Excluded, Count(s.Excluded, "file") + " excluded"},
+		{s.Suppressed, spelling.Count(s.Suppressed, "finding") + " suppressed"},
+		{s.Baselined, spelling.Count(s.Baselined, "finding") + " baselined"},
+		{s.Generated, spelling.Count(s.Generated, "file") + " generated"},
+		{s.Excluded, spelling.Count(s.Excluded, "file") + " excluded"},
 	} {
 		if left.n > 0 {
 			aside = append(aside, left.text)

@@ -4,15 +4,12 @@
 package sandbox
 
 import (
-	"bytes"
 	"cmp"
 	"context"
-	"encoding/json"
 	"errors"
 	"fmt"
 	"io/fs"
 	"os"
-	"os/exec"
 	"path/filepath"
 	"regexp"
 	"runtime"
@@ -20,6 +17,8 @@ import (
 	"strings"
 
 	"github.com/qualitygate/qualitygate/internal/cachedir"
+	"github.com/qualitygate/qualitygate/internal/git"
+	"github.com/qualitygate/qualitygate/internal/gocmd"
 )
 
 // moved are the variables that lead into the sandbox, with their directories.
@@ -72,7 +71,7 @@ func New(ctx context.Context, opts Options) (*Sandbox, error) {
 	if err != nil {
 		return nil, fmt.Errorf("cannot make a sandbox: %w", err)
 	}
-	s := &Sandbox{Dir: dir, Home: filepath.Join(dir, "home"), Env: append(os.Environ(), caches...)}
+	s := &Sandbox{Dir: dir, Home: filepath.Join(dir, "home"), Env: append(git.Unbind(os.Environ(), opts.Keep), caches...)}
 	if err := s.furnish(opts); err != nil {
 		return nil, errors.Join(fmt.Errorf("cannot make a sandbox: %w", err), s.Remove())
 	}
@@ -94,17 +93,9 @@ func caches(ctx context.Context) ([]string, error) {
 	if root, err := cachedir.Root(); err == nil {
 		pinned = append(pinned, cachedir.Variable+"="+root)
 	}
-	var stderr bytes.Buffer
-	cmd := exec.CommandContext(ctx, "go", "env", "-json", "GOPATH", "GOMODCACHE", "GOCACHE", "GOENV")
-	// No answer depends on the module, which may be broken or ask for a download.
-	cmd.Env, cmd.Stderr = append(os.Environ(), "GOTOOLCHAIN=local", "GO111MODULE=off"), &stderr
-	out, err := cmd.Output()
-	if errors.Is(err, exec.ErrNotFound) {
-		return pinned, nil
-	}
-	var values map[string]string
-	if err := cmp.Or(err, json.Unmarshal(out, &values)); err != nil {
-		return nil, fmt.Errorf("go env failed: %w\n%s", err, &stderr)
+	values, err := gocmd.Local().Settings(ctx, "GOPATH", "GOMODCACHE", "GOCACHE", "GOENV")
+	if err != nil && !errors.Is(err, gocmd.ErrMissing) {
+		return nil, err
 	}
 	for name, value := range values {
 		if filepath.IsAbs(value) { // without a home there is none, and the sandbox's will do

@@ -46,6 +46,14 @@ func TestHomeMovesAndCachesStay(t *testing.T) {
 	}
 }
 
+func TestAHookDoesNotLeadIntoTheUsersRepository(t *testing.T) {
+	t.Setenv("GIT_DIR", "theirs")
+	t.Setenv("GIT_INDEX_FILE", "staged")
+	if got := output(t, open(t, sandbox.Options{Keep: []string{"GIT_INDEX_FILE"}}).Env, `echo "$GIT_DIR,$GIT_INDEX_FILE"`); got != ",staged" {
+		t.Errorf("got %q", got)
+	}
+}
+
 func TestKeptThingsAreCarriedInAndSurvive(t *testing.T) {
 	home := t.TempDir()
 	kept := filepath.Join(home, ".config", "tool", "rc")

@@ -137,10 +137,7 @@ func (c *Change) hadModule(dir string) bool {
 
 // resolve gives the directory that a file names.
 func resolve(file, dir string) string {
-	if filepath.IsAbs(dir) {
-		return dir
-	}
-	return filepath.Join(filepath.Dir(file), dir)
+	return source.Abs(filepath.Dir(file), dir)
 }
 
 func exists(path string) bool {

@@ -17,7 +17,7 @@ import (
 
 	"github.com/qualitygate/qualitygate/internal/baseline"
 	"github.com/qualitygate/qualitygate/internal/git"
-	"github.com/qualitygate/qualitygate/internal/lanes/scratch"
+	"github.com/qualitygate/qualitygate/internal/scratch"
 	"github.com/qualitygate/qualitygate/internal/source"
 )
 

@@ -19,8 +19,8 @@ func (s *Set) configFor(dir, root string) (file, base string, err error) {
 	}
 	found := nearestConfigs(dir)
 	// A link to a module hides the directories that are really above it.
-	if hidden := nearestConfigs(resolved(dir)); hidden != nil && (found == nil || resolved(found[0]) != resolved(hidden[0])) {
-		return "", "", finding.Problemf(hidden[0], 0, "a link hides this config from %s: run qualitygate in %s", dir, resolved(dir))
+	if hidden := nearestConfigs(Resolved(dir)); hidden != nil && (found == nil || Resolved(found[0]) != Resolved(hidden[0])) {
+		return "", "", finding.Problemf(hidden[0], 0, "a link hides this config from %s: run qualitygate in %s", dir, Resolved(dir))
 	}
 	switch len(found) {
 	case 0:
@@ -47,8 +47,8 @@ func nearestConfigs(dir string) (found []string) {
 	return found
 }
 
-// resolved follows the links in a path, if they lead anywhere.
-func resolved(path string) string {
+// Resolved follows the links in a path, if they lead anywhere.
+func Resolved(path string) string {
 	target, _ := filepath.EvalSymlinks(path)
 	return cmp.Or(target, path)
 }

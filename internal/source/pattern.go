@@ -24,7 +24,7 @@ func (s *Set) match(pattern string, allModules bool) ([]*Package, error) {
 }
 
 func (s *Set) isGoFile(pattern string) bool {
-	info, err := os.Stat(absolute(s.Dir, pattern))
+	info, err := os.Stat(Abs(s.Dir, pattern))
 	return err == nil && !info.IsDir() && strings.HasSuffix(pattern, ".go")
 }
 
@@ -39,7 +39,7 @@ func (s *Set) matchDirs(pattern string, allModules bool) ([]*Package, error) {
 		dir, _ = filepath.Split(literal)
 		rest = filepath.ToSlash(filepath.Clean(pattern[len(dir):]))
 	}
-	dir = absolute(s.Dir, dir)
+	dir = Abs(s.Dir, dir)
 	if info, err := os.Stat(dir); err != nil || !info.IsDir() {
 		return nil, nil
 	}

@@ -102,6 +102,10 @@ func Repository(dir string) string {
 	})
 }
 
+// Top gives the root of the checkout that holds dir, or else dir. CI platforms
+// resolve paths against it.
+func Top(dir string) string { return cmp.Or(Repository(dir), dir) }
+
 func upward(dir string, found func(string) bool) string {
 	for !found(dir) {
 		parent := filepath.Dir(dir)

@@ -44,7 +44,7 @@ func (s *Set) findWorkspace(dir string) (workspace, error) {
 	}
 	var members []string
 	for _, use := range work.Use {
-		members = append(members, absolute(filepath.Dir(file), use.Path))
+		members = append(members, Abs(filepath.Dir(file), use.Path))
 	}
 	slices.Sort(members)
 	return workspace{file, slices.Compact(members), replacements(filepath.Dir(file), work.Replace)}, nil
@@ -57,13 +57,14 @@ func replacements(base string, list []*modfile.Replace) []string {
 	var dirs []string
 	for _, r := range list {
 		if r.New.Version == "" {
-			dirs = append(dirs, absolute(base, r.New.Path))
+			dirs = append(dirs, Abs(base, r.New.Path))
 		}
 	}
 	return dirs
 }
 
-func absolute(base, path string) string {
+// Abs gives a path that may be relative to base as an absolute one.
+func Abs(base, path string) string {
 	if filepath.IsAbs(path) {
 		return filepath.Clean(path)
 	}

@@ -1,4 +1,5 @@
-// Package spelling suggests the valid name that a mistyped one was meant to be.
+// Package spelling finds the words for messages: a number with its noun, and the
+// valid name that a mistyped one was meant to be.
 package spelling
 
 import (

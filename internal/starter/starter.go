@@ -11,8 +11,8 @@ import (
 	"strings"
 
 	"github.com/qualitygate/qualitygate/internal/config"
-	"github.com/qualitygate/qualitygate/internal/report"
 	"github.com/qualitygate/qualitygate/internal/source"
+	"github.com/qualitygate/qualitygate/internal/spelling"
 )
 
 const layout = `# Every key is optional. ` + "`qualitygate explain RULE`" + ` lists those of a rule.
@@ -60,7 +60,7 @@ func Config(set *source.Set) (text []byte, notes []string, err error) {
 
 // golangciPath finds golangci-lint's config at or above dir in the repository, or gives "".
 func golangciPath(dir string) string {
-	for top := cmp.Or(source.Repository(dir), dir); ; dir = filepath.Dir(dir) {
+	for top := source.Top(dir); ; dir = filepath.Dir(dir) {
 		for _, ext := range []string{".yml", ".yaml", ".json", ".toml"} {
 			if _, err := os.Lstat(filepath.Join(dir, ".golangci"+ext)); err == nil {
 				return filepath.Join(dir, ".golangci"+ext)
@@ -94,7 +94,7 @@ func account(from string, cfg *config.Static, left int) []string {
 	}
 	notes := []string{fmt.Sprintf("carried over from %s: %s", from, cmp.Or(strings.Join(keys, ", "), "nothing"))}
 	if left > 0 {
-		notes = append(notes, fmt.Sprintf("not carried over: %s that the config cannot express; the baseline takes what they hid", report.Count(left, "exclusion rule")))
+		notes = append(notes, fmt.Sprintf("not carried over: %s that the config cannot express; the baseline takes what they hid", spelling.Count(left, "exclusion rule")))
 	}
 	return notes
 }

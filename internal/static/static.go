@@ -16,6 +16,7 @@ import (
 	"github.com/qualitygate/qualitygate/internal/progress"
 	"github.com/qualitygate/qualitygate/internal/report"
 	"github.com/qualitygate/qualitygate/internal/source"
+	"github.com/qualitygate/qualitygate/internal/spelling"
 )
 
 // A Request is one run of the gate.
@@ -100,7 +101,7 @@ func Check(ctx context.Context, req Request, r *report.Report) Ran {
 	}
 	var typing sync.WaitGroup
 	typing.Go(func() { typed.run(ctx) })
-	req.Progress.Set("reading %s", report.Count(len(req.Set.Selected), "package"))
+	req.Progress.Set("reading %s", spelling.Count(len(req.Set.Selected), "package"))
 	gate := runGateRules(req)
 	directives := readDirectives(req, source.Files(req.Set.Selected))
 	typing.Wait()

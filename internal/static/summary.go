@@ -9,6 +9,7 @@ import (
 	"github.com/qualitygate/qualitygate/internal/glob"
 	"github.com/qualitygate/qualitygate/internal/report"
 	"github.com/qualitygate/qualitygate/internal/source"
+	"github.com/qualitygate/qualitygate/internal/spelling"
 )
 
 // summarize says how much was checked, so that nothing is left out in silence.
@@ -31,7 +32,7 @@ func summarize(req Request, r *report.Report, typed *typedRun) {
 		}
 	}
 	if s.Unbuilt > 0 {
-		r.Notes = append(r.Notes, fmt.Sprintf("vet and staticcheck left out %s for other platforms or tags", report.Count(s.Unbuilt, "file")))
+		r.Notes = append(r.Notes, fmt.Sprintf("vet and staticcheck left out %s for other platforms or tags", spelling.Count(s.Unbuilt, "file")))
 	}
 	if d := s.Documented; d != nil && d.Total > 0 {
 		r.Notes = append(r.Notes, fmt.Sprintf("documented: %d of %d (%.1f%%)", d.Covered, d.Total, float64(1000*d.Covered/d.Total)/10))

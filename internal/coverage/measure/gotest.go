@@ -14,9 +14,9 @@ import (
 	"strings"
 
 	"github.com/qualitygate/qualitygate/internal/coverage/record"
-	"github.com/qualitygate/qualitygate/internal/report"
 	"github.com/qualitygate/qualitygate/internal/shell"
 	"github.com/qualitygate/qualitygate/internal/source"
+	"github.com/qualitygate/qualitygate/internal/spelling"
 )
 
 // test runs go test in each project, and says what failed.
@@ -32,7 +32,7 @@ func (r runner) test(ctx context.Context) (shard record.Shard, failure string, e
 		failed, err = append(failed, names...), errors.Join(err, broken)
 	}
 	if failed != nil {
-		failure = fmt.Sprintf("tests failed in %s: %s", report.Count(len(failed), "package"), strings.Join(failed, ", "))
+		failure = fmt.Sprintf("tests failed in %s: %s", spelling.Count(len(failed), "package"), strings.Join(failed, ", "))
 	}
 	return shard, failure, err
 }
@@ -94,7 +94,7 @@ func (t *tally) testProject(ctx context.Context, p *source.Project, packages []*
 }
 
 func (t *tally) show() {
-	t.Progress.Set("testing: %d of %s done", len(t.done), report.Count(len(t.ours), "package"))
+	t.Progress.Set("testing: %d of %s done", len(t.done), spelling.Count(len(t.ours), "package"))
 }
 
 var resultLine = regexp.MustCompile(`^(ok  |FAIL|\?   )\t(\S+)( \[(?:build|setup) failed\])?`)

@@ -26,6 +26,7 @@ import (
 	"github.com/qualitygate/qualitygate/internal/coverage/record"
 	"github.com/qualitygate/qualitygate/internal/coverage/scope"
 	"github.com/qualitygate/qualitygate/internal/finding"
+	"github.com/qualitygate/qualitygate/internal/gocmd"
 	"github.com/qualitygate/qualitygate/internal/progress"
 	"github.com/qualitygate/qualitygate/internal/source"
 )
@@ -216,7 +217,7 @@ func (m *merger) readBinary(ctx context.Context, dir string) error {
 	defer os.RemoveAll(temp)
 	text := filepath.Join(temp, "profile")
 	// The tool would split the directory's path at its commas.
-	if err := scope.Go(ctx, dir, nil, "tool", "covdata", "textfmt", "-i=.", "-o="+text); err != nil {
+	if _, err := (gocmd.Command{Dir: dir}).Output(ctx, "tool", "covdata", "textfmt", "-i=.", "-o="+text); err != nil {
 		return finding.Problemf(dir, 0, "%v", err)
 	}
 	if err := m.readFile(ctx, text, dir); err != nil {

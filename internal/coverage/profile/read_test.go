@@ -20,6 +20,7 @@ import (
 	"github.com/qualitygate/qualitygate/internal/coverage/scope"
 	"github.com/qualitygate/qualitygate/internal/coverage/verdict"
 	"github.com/qualitygate/qualitygate/internal/finding"
+	"github.com/qualitygate/qualitygate/internal/gocmd"
 	"github.com/qualitygate/qualitygate/internal/source"
 	"github.com/qualitygate/qualitygate/internal/testenv"
 )
@@ -86,7 +87,8 @@ func readers(f *testing.F) (*scope.Scope, func([]byte) (*record.Data, error)) {
 		return data, err
 	}
 
-	testenv.Must(f, scope.Go(f.Context(), dir, nil, "test", "-vet=off", "-covermode=atomic", "-coverprofile=c.out"))
+	_, untested := gocmd.Command{Dir: dir}.Output(f.Context(), "test", "-vet=off", "-covermode=atomic", "-coverprofile=c.out")
+	testenv.Must(f, untested)
 	blocks, err := os.ReadFile(filepath.Join(dir, "c.out"))
 	testenv.Must(f, err)
 	data, err := read(blocks)

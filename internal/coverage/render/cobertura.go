@@ -61,7 +61,7 @@ type (
 )
 
 func (r renderer) cobertura(out *bytes.Buffer, _ *report.Report, _ report.Style) error {
-	doc := xmlCoverage{Version: "qualitygate", Source: r.repository()}
+	doc := xmlCoverage{Version: "qualitygate", Source: source.Top(r.Root)}
 	var total verdict.Counts
 	for _, p := range r.packages() {
 		pkg := xmlPackage{Name: p.ImportPath}

@@ -11,7 +11,7 @@ import (
 
 // lcov writes the tracefile that geninfo(1) describes.
 func (r renderer) lcov(out *bytes.Buffer, _ *report.Report, _ report.Style) error {
-	base := r.repository()
+	base := source.Top(r.Root)
 	for _, p := range r.packages() {
 		for _, f := range p.files {
 			fmt.Fprintf(out, "TN:\nSF:%s\n", report.Inline(source.Rel(base, f.Path)))

@@ -9,7 +9,6 @@ import (
 
 	"github.com/qualitygate/qualitygate/internal/coverage/item"
 	"github.com/qualitygate/qualitygate/internal/coverage/verdict"
-	"github.com/qualitygate/qualitygate/internal/source"
 )
 
 // A line is a record of the formats that know nothing finer.
@@ -75,9 +74,6 @@ func functionsOf(f *verdict.File) []function {
 	}
 	return functions
 }
-
-// repository gives the directory that the tools of a CI service take paths from.
-func (r renderer) repository() string { return cmp.Or(source.Repository(r.Root), r.Root) }
 
 // times gives the count of something that we know only to have happened or not.
 func times(hit bool) int {

@@ -10,6 +10,7 @@ import (
 	"github.com/qualitygate/qualitygate/internal/finding"
 	"github.com/qualitygate/qualitygate/internal/report"
 	"github.com/qualitygate/qualitygate/internal/source"
+	"github.com/qualitygate/qualitygate/internal/spelling"
 )
 
 // Summarize puts the figures into a report, with all that they leave out, and
@@ -65,7 +66,7 @@ func some(n int, noun string) string {
 	if n == 0 {
 		return ""
 	}
-	return report.Count(n, noun)
+	return spelling.Count(n, noun)
 }
 
 // spell gives "2 statements, 1 branch outcome", or "" for nothing.

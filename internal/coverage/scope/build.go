@@ -9,6 +9,7 @@ import (
 	"github.com/qualitygate/qualitygate/internal/coverage/item"
 	"github.com/qualitygate/qualitygate/internal/coverage/record"
 	"github.com/qualitygate/qualitygate/internal/driver"
+	"github.com/qualitygate/qualitygate/internal/gocmd"
 	"github.com/qualitygate/qualitygate/internal/parallel"
 	"github.com/qualitygate/qualitygate/internal/source"
 )
@@ -103,7 +104,7 @@ func (s *Scope) load(ctx context.Context, p *source.Project, job driver.Job, b *
 	// compiler has the last word. With -export, go list runs it and writes nothing.
 	if suspects != nil {
 		list := slices.Concat([]string{"list", "-export", "-buildvcs=false"}, job.BuildFlags, suspects)
-		if err := Go(ctx, s.Dir(p), s.Env(p), list...); err != nil {
+		if _, err := (gocmd.Command{Dir: s.Dir(p), Env: s.Env(p)}).Output(ctx, list...); err != nil {
 			return nil, fmt.Errorf("the code does not build: %w", err)
 		}
 	}

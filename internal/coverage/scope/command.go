@@ -1,12 +1,8 @@
 package scope
 
 import (
-	"context"
-	"fmt"
 	"os"
-	"os/exec"
 	"path/filepath"
-	"strings"
 
 	"github.com/qualitygate/qualitygate/internal/source"
 )
@@ -33,15 +29,4 @@ func (s *Scope) Env(p *source.Project) []string {
 		env = p.Env()
 	}
 	return append(env, "PWD="+s.Dir(p))
-}
-
-// Go runs a go command for its effect. The error has what it complains of.
-func Go(ctx context.Context, dir string, env []string, args ...string) error {
-	var complaint strings.Builder
-	cmd := exec.CommandContext(ctx, "go", args...)
-	cmd.Dir, cmd.Env, cmd.Stderr = dir, env, &complaint
-	if err := cmd.Run(); err != nil {
-		return fmt.Errorf("go %s: %w\n%s", args[0], err, &complaint)
-	}
-	return nil
 }

@@ -10,7 +10,6 @@ import (
 	"go/ast"
 	"go/build"
 	"io"
-	"path/filepath"
 	"slices"
 	"strings"
 	"sync"
@@ -123,9 +122,4 @@ func (f *File) BuiltIn(c record.Context) bool {
 }
 
 // Abs gives a path that the user typed as an absolute one.
-func (s *Scope) Abs(path string) string {
-	if filepath.IsAbs(path) {
-		return filepath.Clean(path)
-	}
-	return filepath.Join(s.Set.Dir, path)
-}
+func (s *Scope) Abs(path string) string { return source.Abs(s.Set.Dir, path) }

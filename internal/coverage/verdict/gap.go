@@ -9,7 +9,7 @@ import (
 
 	"github.com/qualitygate/qualitygate/internal/coverage/item"
 	"github.com/qualitygate/qualitygate/internal/finding"
-	"github.com/qualitygate/qualitygate/internal/report"
+	"github.com/qualitygate/qualitygate/internal/spelling"
 )
 
 // A Gap is one cause of missed coverage, such as a function that was never called.
@@ -98,7 +98,7 @@ func (f *File) Describe(g *Gap) finding.Finding {
 	for _, i := range statements {
 		stretch.EndLine = max(stretch.EndLine, f.Span(f.Items[i].Node).EndLine)
 	}
-	neverRan := report.Count(len(statements), "statement") + " never ran"
+	neverRan := spelling.Count(len(statements), "statement") + " never ran"
 	switch f.Items[cause].Kind {
 	case item.Statement:
 		found.Message, found.Place = neverRan, stretch

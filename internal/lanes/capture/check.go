@@ -9,7 +9,7 @@ import (
 	"regexp"
 
 	"github.com/qualitygate/qualitygate/internal/lanes"
-	"github.com/qualitygate/qualitygate/internal/report"
+	"github.com/qualitygate/qualitygate/internal/spelling"
 )
 
 // Reads reports whether checking a needs the output to be kept.
@@ -46,7 +46,7 @@ func (o *Output) Check(ctx context.Context, a *lanes.Assert, status int) (reason
 	}
 	if a.MinLines > 0 {
 		if n := countLines(open(0), a.MinLines); n < a.MinLines {
-			fail("stdout has %s, want at least %d", report.Count(n, "line"), a.MinLines)
+			fail("stdout has %s, want at least %d", spelling.Count(n, "line"), a.MinLines)
 		}
 	}
 	return append(reasons, o.checkJSON(a)...)

@@ -39,16 +39,10 @@ func Locate(req record.Request) (*Project, error) {
 	}
 	p := &Project{Root: set.Base(), set: set}
 	mod, _ := os.ReadFile(filepath.Join(p.Root, "go.mod"))
-	root := resolved(p.Root)
-	p.Name, p.table = cmp.Or(modfile.ModulePath(mod), root), record.Slug(root+"\n"+resolved(set.Config))
+	root := source.Resolved(p.Root)
+	p.Name, p.table = cmp.Or(modfile.ModulePath(mod), root), record.Slug(root+"\n"+source.Resolved(set.Config))
 	p.Store, err = record.Open(root)
 	return p, err
-}
-
-// resolved gives one spelling for a path, whatever links it was reached through.
-func resolved(path string) string {
-	target, _ := filepath.EvalSymlinks(path)
-	return cmp.Or(target, path)
 }
 
 // Open is Locate, and reads the lanes.
@@ -68,9 +62,4 @@ func Open(req record.Request) (*Project, error) {
 }
 
 // Path resolves a path that the config gives.
-func (p *Project) Path(path string) string {
-	if filepath.IsAbs(path) {
-		return path
-	}
-	return filepath.Join(p.Root, path)
-}
+func (p *Project) Path(path string) string { return source.Abs(p.Root, path) }

@@ -9,8 +9,8 @@ import (
 	"github.com/qualitygate/qualitygate/internal/lanes"
 	"github.com/qualitygate/qualitygate/internal/lanes/dialog"
 	"github.com/qualitygate/qualitygate/internal/lanes/ranking"
-	"github.com/qualitygate/qualitygate/internal/report"
 	"github.com/qualitygate/qualitygate/internal/shell"
+	"github.com/qualitygate/qualitygate/internal/spelling"
 )
 
 // A Step is a selected step, with what it will be given.
@@ -29,7 +29,7 @@ func (p *Plan) selectSteps(lane *Lane, match *regexp.Regexp) (errs []error) {
 	}
 	for _, i := range indexes {
 		if i < 1 || i > len(lane.Steps) {
-			errs = append(errs, fmt.Errorf("there is no step %d: it has %s, counted from 1", i, report.Count(len(lane.Steps), "step")))
+			errs = append(errs, fmt.Errorf("there is no step %d: it has %s, counted from 1", i, spelling.Count(len(lane.Steps), "step")))
 		}
 	}
 	for i, declared := range lane.Steps {

@@ -1,7 +1,6 @@
 package remote
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -13,7 +12,7 @@ import (
 	"github.com/qualitygate/qualitygate/internal/git"
 	"github.com/qualitygate/qualitygate/internal/lanes/plan"
 	"github.com/qualitygate/qualitygate/internal/lanes/record"
-	"github.com/qualitygate/qualitygate/internal/lanes/scratch"
+	"github.com/qualitygate/qualitygate/internal/scratch"
 	"github.com/qualitygate/qualitygate/internal/shell"
 	"github.com/qualitygate/qualitygate/internal/source"
 )
@@ -30,7 +29,7 @@ type tree struct {
 // open finds the tree and plans in it, so that a bad request needs no connection.
 func (t *tree) open(ctx context.Context, project *plan.Project, req record.Request) (err error) {
 	// The whole repository, since a module may refer to its neighbours.
-	t.dir, t.request = cmp.Or(source.Repository(project.Root), project.Root), req
+	t.dir, t.request = source.Top(project.Root), req
 	t.request.Dir = source.Rel(t.dir, req.Dir)
 	if req.Config != "" {
 		if t.request.Config = source.Rel(t.dir, req.Config); !source.Within(t.dir, req.Config) {

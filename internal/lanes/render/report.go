@@ -9,6 +9,7 @@ import (
 
 	"github.com/qualitygate/qualitygate/internal/lanes/record"
 	"github.com/qualitygate/qualitygate/internal/report"
+	"github.com/qualitygate/qualitygate/internal/spelling"
 )
 
 // Report gives the verdict of a run as every gate does, with the run's formats.
@@ -113,7 +114,7 @@ func conclude(r *report.Report, run *record.Run) {
 }
 
 func verdict(run *record.Run, counts map[record.State]int) string {
-	parts := []string{report.Count(counts[record.Passed], "step") + " passed"}
+	parts := []string{spelling.Count(counts[record.Passed], "step") + " passed"}
 	for _, state := range []record.State{record.Failed, record.Skipped, record.Stopped, record.Running, record.Pending} {
 		if n := counts[state]; n > 0 {
 			parts = append(parts, strings.Replace(fmt.Sprint(n, " ", state), "pending", "not run", 1))

@@ -15,6 +15,7 @@ import (
 	"github.com/qualitygate/qualitygate/internal/lanes/record"
 	"github.com/qualitygate/qualitygate/internal/report"
 	"github.com/qualitygate/qualitygate/internal/shell"
+	"github.com/qualitygate/qualitygate/internal/spelling"
 )
 
 const (
@@ -108,7 +109,7 @@ func (r *laneRun) judgeTests(tests *capture.Tests, s *record.Step) {
 		object(s, r.plan.Request.FailOnEmpty, "go test ran no test")
 	}
 	if tests.Skipped > 0 {
-		object(s, r.plan.Request.FailOnSkipped, fmt.Sprintf("go test skipped %s, first %s", report.Count(tests.Skipped, "test"), tests.FirstSkipped))
+		object(s, r.plan.Request.FailOnSkipped, fmt.Sprintf("go test skipped %s, first %s", spelling.Count(tests.Skipped, "test"), tests.FirstSkipped))
 	}
 }
 

@@ -18,8 +18,8 @@ import (
 	"github.com/qualitygate/qualitygate/internal/lanes/plan"
 	"github.com/qualitygate/qualitygate/internal/lanes/ranking"
 	"github.com/qualitygate/qualitygate/internal/lanes/record"
-	"github.com/qualitygate/qualitygate/internal/report"
 	"github.com/qualitygate/qualitygate/internal/shell"
+	"github.com/qualitygate/qualitygate/internal/spelling"
 )
 
 // defaultScore is the least nDCG@5 where neither query nor step names one.
@@ -96,7 +96,7 @@ func (r *laneRun) printed(ctx context.Context, step *plan.Step, s *record.Step) 
 func sumUp(s *record.Step, cases []*record.Step) {
 	s.Cases = cases
 	if failed := slices.DeleteFunc(slices.Clone(s.Cases), func(c *record.Step) bool { return !c.Fails() }); len(failed) > 0 {
-		s.Fail(fmt.Sprintf("%d of %s failed", len(failed), report.Count(len(s.Cases), "case")))
+		s.Fail(fmt.Sprintf("%d of %s failed", len(failed), spelling.Count(len(s.Cases), "case")))
 	}
 }
 

@@ -13,8 +13,8 @@ import (
 	"syscall"
 
 	"github.com/qualitygate/qualitygate/internal/lanes/record"
-	"github.com/qualitygate/qualitygate/internal/lanes/scratch"
 	"github.com/qualitygate/qualitygate/internal/sandbox"
+	"github.com/qualitygate/qualitygate/internal/scratch"
 	"github.com/qualitygate/qualitygate/internal/shell"
 )
 

@@ -20,6 +20,7 @@ import (
 	"github.com/qualitygate/qualitygate/internal/release/tree"
 	"github.com/qualitygate/qualitygate/internal/report"
 	"github.com/qualitygate/qualitygate/internal/shell"
+	"github.com/qualitygate/qualitygate/internal/spelling"
 )
 
 // An alert has the fields that are shown of each kind. The secret that secret
@@ -128,7 +129,7 @@ func listIssues(ctx context.Context, dir, repo string, result *release.Result) {
 				entries, lines = append(entries, entry{i.Number, i.Title, i.URL}), lines+fmt.Sprintf("\n#%d %s", i.Number, report.Inline(i.Title))
 			}
 		}
-		data[group.key], result.Notes = entries, append(result.Notes, report.Count(len(entries), group.noun)+lines)
+		data[group.key], result.Notes = entries, append(result.Notes, spelling.Count(len(entries), group.noun)+lines)
 	}
 	result.Data = data
 }

@@ -21,11 +21,11 @@ import (
 	"golang.org/x/vuln/scan"
 
 	"github.com/qualitygate/qualitygate/internal/finding"
+	"github.com/qualitygate/qualitygate/internal/gocmd"
 	"github.com/qualitygate/qualitygate/internal/release"
 	"github.com/qualitygate/qualitygate/internal/release/command"
-	"github.com/qualitygate/qualitygate/internal/report"
-	"github.com/qualitygate/qualitygate/internal/shell"
 	"github.com/qualitygate/qualitygate/internal/source"
+	"github.com/qualitygate/qualitygate/internal/spelling"
 )
 
 // A message is one value of the scanner's JSON stream.
@@ -87,7 +87,7 @@ func Check(ctx context.Context, modules []*source.Module, opts release.Audit, ta
 			judge(&result, m, advisories[id], exposures[id], opts.Ignore)
 		}
 	}
-	result.Detail = report.Count(required, "module") + ", with the standard library"
+	result.Detail = spelling.Count(required, "module") + ", with the standard library"
 	return result, nil
 }
 
@@ -117,7 +117,7 @@ var goRelease = regexp.MustCompile(`go\d+\.\d+(?:\.\d+|(?:beta|rc)\d+)?`)
 
 func run(ctx context.Context, m *source.Module, db, tags string) ([]message, error) {
 	// The scanner would ask in our directory, and the module may choose another toolchain.
-	version, err := command.Output(ctx, shell.Command{Args: []string{"go", "env", "GOVERSION"}, Dir: m.Dir, Env: m.Project.Env()})
+	version, err := gocmd.Command{Dir: m.Dir, Env: m.Project.Env()}.Output(ctx, "env", "GOVERSION")
 	if err != nil {
 		return nil, err
 	}

@@ -8,10 +8,9 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"regexp"
-	"slices"
 	"strings"
 
+	"github.com/qualitygate/qualitygate/internal/git"
 	"github.com/qualitygate/qualitygate/internal/shell"
 )
 
@@ -39,15 +38,11 @@ func (c *capped) Write(p []byte) (int, error) {
 	return len(p), nil
 }
 
-// repositoryVariable matches what git sets for a hook. With it, a checkout or a
-// test in another directory would write to the user's repository.
-var repositoryVariable = regexp.MustCompile(`^GIT_(?:DIR|WORK_TREE|INDEX_FILE|COMMON_DIR)=`)
-
 // Output runs c and gives its stdout, also beside an error.
 func Output(ctx context.Context, c shell.Command) ([]byte, error) {
 	var stdout, stderr capped
 	c.Stdout, c.Stderr = &stdout, &stderr
-	c.Env = slices.DeleteFunc(slices.Clone(c.Env), repositoryVariable.MatchString)
+	c.Env = git.Unbind(c.Env, nil)
 	status, err := c.Run(ctx)
 	if err == nil && status != 0 {
 		name := c.Line

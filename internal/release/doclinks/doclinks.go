@@ -22,8 +22,8 @@ import (
 	"github.com/qualitygate/qualitygate/internal/parallel"
 	"github.com/qualitygate/qualitygate/internal/release"
 	"github.com/qualitygate/qualitygate/internal/release/tree"
-	"github.com/qualitygate/qualitygate/internal/report"
 	"github.com/qualitygate/qualitygate/internal/source"
+	"github.com/qualitygate/qualitygate/internal/spelling"
 )
 
 // A site is a repository as GitHub shows it.
@@ -55,7 +55,7 @@ func Check(ctx context.Context, t *tree.Tree, files []tree.File, opts release.Do
 		release.Result
 		err error
 	}
-	result := release.Result{Detail: report.Count(len(pages), "Markdown file") + ", " + report.Count(len(code), "Go file")}
+	result := release.Result{Detail: spelling.Count(len(pages), "Markdown file") + ", " + spelling.Count(len(code), "Go file")}
 	var errs []error
 	for _, o := range parallel.Map(slices.Concat(pages, code), func(f tree.File) (o outcome) {
 		if s.pages[f.Path] != nil {

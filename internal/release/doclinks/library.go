@@ -3,7 +3,6 @@ package doclinks
 import (
 	"context"
 	"os"
-	"os/exec"
 	"path"
 	"path/filepath"
 	"slices"
@@ -13,6 +12,7 @@ import (
 	"golang.org/x/mod/modfile"
 	"golang.org/x/mod/module"
 
+	"github.com/qualitygate/qualitygate/internal/gocmd"
 	"github.com/qualitygate/qualitygate/internal/release/tree"
 	"github.com/qualitygate/qualitygate/internal/source"
 )
@@ -50,11 +50,8 @@ func newLibrary(ctx context.Context, t *tree.Tree) *library {
 			return modules
 		}),
 		roots: sync.OnceValues(func() (goroot, cache string) {
-			cmd := exec.CommandContext(ctx, "go", "env", "GOROOT", "GOMODCACHE")
-			cmd.Env = append(os.Environ(), "GOTOOLCHAIN=local", "GO111MODULE=off")
-			out, _ := cmd.Output()
-			goroot, cache, _ = strings.Cut(strings.TrimSpace(string(out)), "\n")
-			return goroot, cache
+			env, _ := gocmd.Local().Settings(ctx, "GOROOT", "GOMODCACHE")
+			return env["GOROOT"], env["GOMODCACHE"]
 		}),
 	}
 }

@@ -15,9 +15,9 @@ import (
 	"github.com/qualitygate/qualitygate/internal/progress"
 	"github.com/qualitygate/qualitygate/internal/release"
 	"github.com/qualitygate/qualitygate/internal/release/command"
-	"github.com/qualitygate/qualitygate/internal/report"
 	"github.com/qualitygate/qualitygate/internal/shell"
 	"github.com/qualitygate/qualitygate/internal/source"
+	"github.com/qualitygate/qualitygate/internal/spelling"
 )
 
 // A Request says what is to be released, and whose tests judge it.
@@ -98,7 +98,7 @@ func Check(ctx context.Context, req Request) (release.Result, error) {
 		outcomes = append(outcomes, t.outcome)
 		result.Notes = append(result.Notes, strings.TrimSuffix(fmt.Sprintf("%s: %s, kept in %s", t.Module, t.Status, t.Dir), ", kept in "))
 	}
-	result.Data, result.Detail = outcomes, report.Count(len(dependents), "dependent")
+	result.Data, result.Detail = outcomes, spelling.Count(len(dependents), "dependent")
 	if excused := slices.DeleteFunc(slices.Clone(outcomes), func(o outcome) bool { return o.Status != alreadyFailing }); len(excused) > 0 {
 		result.Detail += fmt.Sprintf(" (%d %s)", len(excused), alreadyFailing)
 	}

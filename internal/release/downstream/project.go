@@ -28,9 +28,7 @@ type origin struct{ Dir, GoMod, Version, Error string }
 func (t *trial) fetch(ctx context.Context) (origin, error) {
 	name := string(t.dependent)
 	if t.dependent.Local() {
-		if !filepath.IsAbs(name) {
-			name = filepath.Join(t.Base, name)
-		}
+		name = source.Abs(t.Base, name)
 		return origin{Dir: name, GoMod: filepath.Join(name, "go.mod")}, nil
 	}
 	modulePath, version, _ := strings.Cut(name, "@")
@@ -71,8 +69,8 @@ func (o origin) copyTo(dir string, released []*source.Module, dirs map[string]st
 	}
 	for _, r := range slices.Clone(file.Replace) {
 		old, target := r.Old, r.New
-		if target.Version == "" && !filepath.IsAbs(target.Path) {
-			target.Path = filepath.Join(o.Dir, target.Path)
+		if target.Version == "" {
+			target.Path = source.Abs(o.Dir, target.Path)
 		}
 		// A published module may name directories that were not published with it.
 		_, missing := os.Stat(target.Path)

@@ -19,8 +19,8 @@ import (
 
 	"github.com/qualitygate/qualitygate/internal/finding"
 	"github.com/qualitygate/qualitygate/internal/release/tree"
-	"github.com/qualitygate/qualitygate/internal/report"
 	"github.com/qualitygate/qualitygate/internal/source"
+	"github.com/qualitygate/qualitygate/internal/spelling"
 )
 
 // An archive is what ships of a module.
@@ -154,7 +154,7 @@ func (a *archive) listing() string {
 			names = append(names, name)
 		}
 	}
-	lines := []string{fmt.Sprintf("%s ships %s, %s:", a.Module, report.Count(len(a.Files), "file"), spellSize(a.Size)), ""}
+	lines := []string{fmt.Sprintf("%s ships %s, %s:", a.Module, spelling.Count(len(a.Files), "file"), spellSize(a.Size)), ""}
 	for _, name := range names {
 		if strings.HasSuffix(name, "/") {
 			name += fmt.Sprintf(" (%d)", counts[name])

@@ -20,8 +20,8 @@ import (
 	"github.com/qualitygate/qualitygate/internal/release/command"
 	"github.com/qualitygate/qualitygate/internal/release/tags"
 	"github.com/qualitygate/qualitygate/internal/release/tree"
-	"github.com/qualitygate/qualitygate/internal/report"
 	"github.com/qualitygate/qualitygate/internal/source"
+	"github.com/qualitygate/qualitygate/internal/spelling"
 )
 
 // A dryRun is the check of one module.
@@ -45,7 +45,7 @@ func Check(ctx context.Context, t *tree.Tree, modules []*source.Module, version 
 		result.Notes = append(result.Notes, a.listing())
 		archives, files, size = append(archives, a), files+len(a.Files), size+a.Size
 	}
-	result.Detail, result.Data = fmt.Sprintf("%s, %s", report.Count(files, "file"), spellSize(size)), archives
+	result.Detail, result.Data = fmt.Sprintf("%s, %s", spelling.Count(files, "file"), spellSize(size)), archives
 	return result, errors.Join(errs...)
 }
 

@@ -18,7 +18,7 @@ import (
 	"github.com/qualitygate/qualitygate/internal/parallel"
 	"github.com/qualitygate/qualitygate/internal/release"
 	"github.com/qualitygate/qualitygate/internal/release/tree"
-	"github.com/qualitygate/qualitygate/internal/report"
+	"github.com/qualitygate/qualitygate/internal/spelling"
 )
 
 // A Scanner knows what one project must not publish.
@@ -74,7 +74,7 @@ func (s *Scanner) Check(ctx context.Context, t *tree.Tree, files []tree.File, pa
 		result.Findings = append(result.Findings, sc.result.Findings...)
 		result.Allowed += sc.result.Allowed
 	}
-	result.Detail = report.Count(len(scans), "file") + map[Parts]string{{Credentials: true}: ", credentials only", {Rest: true}: ", without credentials"}[parts]
+	result.Detail = spelling.Count(len(scans), "file") + map[Parts]string{{Credentials: true}: ", credentials only", {Rest: true}: ", without credentials"}[parts]
 	return result, errors.Join(errs...)
 }
 

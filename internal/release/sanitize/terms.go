@@ -6,7 +6,6 @@ import (
 	"fmt"
 	"io/fs"
 	"os"
-	"path/filepath"
 	"regexp"
 	"regexp/syntax"
 	"strings"
@@ -15,6 +14,7 @@ import (
 	"golang.org/x/text/transform"
 
 	"github.com/qualitygate/qualitygate/internal/release"
+	"github.com/qualitygate/qualitygate/internal/source"
 )
 
 // A term is one of the project's own forbidden patterns.
@@ -103,9 +103,7 @@ func (s *Scanner) loadTerms(opts release.Sanitize, base string) error {
 	var missing []string
 	var unread error
 	if opts.ForbiddenFile != "" {
-		if s.termsFile = opts.ForbiddenFile; !filepath.IsAbs(s.termsFile) {
-			s.termsFile = filepath.Join(base, s.termsFile)
-		}
+		s.termsFile = source.Abs(base, opts.ForbiddenFile)
 		if text, unread = os.ReadFile(s.termsFile); errors.Is(unread, fs.ErrNotExist) {
 			unread = nil
 		}

@@ -4,11 +4,8 @@ package tags
 import (
 	"context"
 	"errors"
-	"path"
 	"slices"
-	"strings"
 
-	"golang.org/x/mod/module"
 	"golang.org/x/mod/semver"
 
 	"github.com/qualitygate/qualitygate/internal/git"
@@ -32,21 +29,11 @@ func Read(ctx context.Context, dir, modulePath string) (*History, error) {
 	if err != nil {
 		return nil, err
 	}
-	h := &History{Repo: repo, Prefix: repo.Prefix}
-	// A directory that is named for the major version is no part of the tag.
-	if _, major, _ := module.SplitPathVersion(modulePath); major == "/"+path.Base(repo.Prefix) {
-		h.Prefix = strings.TrimSuffix(repo.Prefix, major[1:]+"/")
-	}
+	h := &History{Repo: repo, Prefix: repo.TagPrefix(modulePath)}
 	if h.Head, _ = repo.Commit(ctx, "HEAD"); h.Head == "" {
 		return h, nil
 	}
-	out, err := repo.Output(ctx, "tag", "--no-column", "--merged", h.Head)
-	for tag := range strings.FieldsSeq(string(out)) {
-		if version, ok := strings.CutPrefix(tag, h.Prefix); ok && Valid(version) {
-			h.Versions = append(h.Versions, version)
-		}
-	}
-	semver.Sort(h.Versions)
+	h.Versions, err = repo.Versions(ctx, h.Head, h.Prefix)
 	return h, err
 }
 
