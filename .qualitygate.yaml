@@ -1,3 +1,8 @@
+version: 1
+
+# Every gate runs at its defaults, with no baseline and nothing excluded.
+max-ignores: 6
+
 contracts:
   # Beside the Go API, these keep working from one release to the next.
   commands:
