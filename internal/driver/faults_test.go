@@ -161,6 +161,7 @@ func TestSourcePastTheLimitsIsNotTypeChecked(t *testing.T) {
 }
 
 func TestAFileThatExistsOnlyInAnOverlayIsAnError(t *testing.T) {
+	t.Setenv("GOMODCACHE", t.TempDir()) // which may hold GOROOT, and takes no overlay
 	dir := chain(t)
 	out, err := json.Marshal(map[string]any{"Replace": map[string]string{
 		filepath.Join(goroot(t), "src", "cmp", "extra.go"): filepath.Join(dir, "extra.txt"),
