@@ -62,10 +62,22 @@ func (r *run) analyse(ctx context.Context, t *task) (out outcome) {
 	}
 	if t.wantExport {
 		var export bytes.Buffer
-		out.err = errors.Join(out.err, gcexportdata.Write(&export, nil, w.pkg))
+		out.err = errors.Join(out.err, gcexportdata.Write(&export, r.nowhere(w.fset), w.pkg))
 		out.payload = &payload{bytes.Clone(export.Bytes()), w.facts.table()}
 	}
 	return out
+}
+
+// nowhere maps all positions to one, so that export data does not change when
+// lines move. To give none would crash U1000, which asks for the file of a
+// variable that is assigned through a dot import.
+func (r *run) nowhere(fset *token.FileSet) *token.FileSet {
+	if r.lenient {
+		return nil // no analyzer runs
+	}
+	flat := token.NewFileSet()
+	flat.AddFile("", -1, fset.Base()).AddLineColumnInfo(0, "imported/package.go", 1, 0)
+	return flat
 }
 
 // provider gives the node that stands for an import path, as seen from n.

@@ -6,7 +6,7 @@
 // its export data and its facts are kept, both as bytes, so memory follows the
 // largest packages and not the size of the project.
 //
-// Export data is written without positions. Its hash and that of the facts are
+// Export data is written without true positions. Its hash and that of the facts are
 // all that an importer's cache key knows of a package, so an edit that changes
 // neither is analysed in its own package and nowhere else.
 //
