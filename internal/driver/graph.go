@@ -65,6 +65,11 @@ func (r *run) newGraph(packages []*listed) *graph {
 	l := linker{&graph{byID: map[string]*node{}}, map[string]*listed{}, map[string]*source.Package{}}
 	for _, p := range packages {
 		l.listed[p.ImportPath] = p
+		// What only an external test imports may be listed only as that test's copy.
+		if path, _, _ := strings.Cut(p.ImportPath, " ["); l.listed[path] == nil {
+			plain := *p
+			plain.ImportPath, l.listed[path] = path, &plain
+		}
 	}
 	if !r.lenient {
 		for _, p := range r.project.Packages() {
