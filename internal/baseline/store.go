@@ -2,7 +2,6 @@ package baseline
 
 import (
 	"bytes"
-	"os"
 	"path/filepath"
 	"slices"
 
@@ -29,7 +28,7 @@ type Files []*File
 func Path(m *source.Module) string {
 	top := source.Repository(m.Dir)
 	for dir := m.Dir; ; dir = filepath.Dir(dir) {
-		if exists(filepath.Join(dir, Name)) {
+		if source.Exists(filepath.Join(dir, Name)) {
 			return filepath.Join(dir, Name)
 		}
 		if dir == top || dir == filepath.Dir(dir) {
@@ -60,9 +59,10 @@ func Load(set *source.Set) (Files, error) {
 	return files, nil
 }
 
-// read reads the baseline at path, if there is one.
+// read reads the baseline at path, if there is one. A dangling link is an error,
+// and not an empty baseline.
 func read(path string) (*File, error) {
-	f := &File{Path: path, Exists: exists(path)}
+	f := &File{Path: path, Exists: source.Exists(path)}
 	if !f.Exists {
 		return f, nil
 	}
@@ -71,12 +71,6 @@ func read(path string) (*File, error) {
 		f.Entries, err = Parse(path, data)
 	}
 	return f, err
-}
-
-// exists takes a dangling link for a file, so that it is an error and not an empty baseline.
-func exists(path string) bool {
-	_, err := os.Lstat(path)
-	return err == nil
 }
 
 // Entries gives those of all the files that hold for their packages. A nested

@@ -37,6 +37,8 @@ type job struct {
 	config *config.Config
 	// past comes from openPast.
 	past *past
+	// secrets comes from scanner.
+	secrets *sanitize.Scanner
 }
 
 // flags gives the flags that every gate has, after the gate's own.
@@ -107,7 +109,10 @@ func (g gate) run(ctx context.Context, cmd *cli.Command) *report.Report {
 
 // scanner knows the project's secrets, which no gate's report may show.
 func (j *job) scanner() *sanitize.Scanner {
-	return sanitize.New(j.config.Release.Sanitize, j.set.Config, j.set.Base())
+	if j.secrets == nil {
+		j.secrets = sanitize.New(j.config.Release.Sanitize, j.set.Config, j.set.Base())
+	}
+	return j.secrets
 }
 
 // open selects the packages and reads the config. A pattern that matches

@@ -15,7 +15,6 @@ import (
 	"github.com/qualitygate/qualitygate/internal/glob"
 	"github.com/qualitygate/qualitygate/internal/release"
 	"github.com/qualitygate/qualitygate/internal/release/pack"
-	"github.com/qualitygate/qualitygate/internal/release/sanitize"
 	"github.com/qualitygate/qualitygate/internal/release/tree"
 	"github.com/qualitygate/qualitygate/internal/source"
 )
@@ -56,7 +55,6 @@ type releaseRun struct {
 	opts       release.Options
 	only, skip []string
 	tree       *tree.Tree
-	scanner    *sanitize.Scanner
 	project    func() (contracts.Request, error)
 	// excluded has the files that a glob kept from some check.
 	excluded map[string]bool
@@ -103,7 +101,6 @@ func (r *releaseRun) prepare(ctx context.Context) (err error) {
 	if !slices.ContainsFunc(releaseChecks, func(c releaseCheck) bool { return r.whySkipped(c) == "" }) {
 		return errors.New("--only, --skip and the config's release.skip leave no check to run")
 	}
-	r.scanner = r.job.scanner()
 	r.tree, err = tree.Open(ctx, r.set.Root)
 	return err
 }

@@ -65,7 +65,7 @@ func releaseFlags() []cli.Flag {
 
 func (r *releaseRun) sanitize(ctx context.Context) (release.Result, error) {
 	parts := sanitize.Parts{Credentials: r.wantsCredentials(), Rest: r.whyNot("sanitize") == ""}
-	return r.scanner.Check(ctx, r.tree, r.files("release.sanitize.exclude", r.opts.Sanitize.Exclude), parts)
+	return r.scanner().Check(ctx, r.tree, r.files("release.sanitize.exclude", r.opts.Sanitize.Exclude), parts)
 }
 
 func (r *releaseRun) docs(ctx context.Context) (release.Result, error) {
@@ -129,7 +129,7 @@ func (r *releaseRun) discover(ctx context.Context, req downstream.Request) (rele
 	}
 	r.report.Formats = map[string]report.Format{"text": func(out *bytes.Buffer, _ *report.Report, _ report.Style) error {
 		for _, d := range dependents {
-			fmt.Fprintln(out, report.Inline(r.scanner.Mask(string(d))))
+			fmt.Fprintln(out, report.Inline(r.scanner().Mask(string(d))))
 		}
 		return nil
 	}}

@@ -35,7 +35,7 @@ type releaseRow struct {
 // masks its messages. Names and data are masked here, since only this gate says
 // that they are secret.
 func (r *releaseRun) record(name string, result release.Result, err error) releaseRow {
-	mask := r.scanner.Mask
+	mask := r.scanner().Mask
 	findings := result.Findings
 	if name != "contract" { // whose findings are about the module, wherever they are placed
 		findings = r.without(r.opts.Exclude, findings)
@@ -76,7 +76,7 @@ func (r *releaseRun) record(name string, result release.Result, err error) relea
 // maskPath leaves the root alone, since reports cut it off.
 func (r *releaseRun) maskPath(file string) string {
 	rel := source.Rel(r.set.Root, file)
-	if masked := r.scanner.Mask(rel); masked != rel {
+	if masked := r.scanner().Mask(rel); masked != rel {
 		return filepath.Join(r.set.Root, masked)
 	}
 	return file
@@ -88,7 +88,7 @@ func (r *releaseRun) maskData(data any) any {
 	walk = func(value any) any {
 		switch value := value.(type) {
 		case string:
-			return r.scanner.Mask(value)
+			return r.scanner().Mask(value)
 		case []any:
 			for i := range value {
 				value[i] = walk(value[i])

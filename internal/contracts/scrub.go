@@ -1,12 +1,13 @@
 package contracts
 
 import (
-	"cmp"
 	"path/filepath"
 	"regexp"
 	"strings"
 	"unicode"
 	"unicode/utf8"
+
+	"github.com/qualitygate/qualitygate/internal/source"
 )
 
 // goRunDir is where `go run` keeps a program, whose usage text often has its path.
@@ -14,7 +15,7 @@ var goRunDir = regexp.MustCompile(`[^\s"'=]*[/\\](?:go-build\d+[/\\]b\d+[/\\]exe
 
 // scrubber gives a function that takes out what depends on the machine or the run.
 func (c Command) scrubber(root, sandboxDir string) func(string) string {
-	resolved, _ := filepath.EvalSymlinks(root)
+	resolved := source.Resolved(root)
 	var redactions []*regexp.Regexp
 	for _, expr := range c.Redact {
 		redactions = append(redactions, regexp.MustCompile("(?m)"+expr)) // the config has checked it
@@ -23,7 +24,7 @@ func (c Command) scrubber(root, sandboxDir string) func(string) string {
 		if strings.Contains(text, "go-build") || strings.Contains(text, "-d"+string(filepath.Separator)) {
 			text = goRunDir.ReplaceAllString(text, "")
 		}
-		for _, dir := range [][2]string{{sandboxDir, "$SANDBOX"}, {root, "$ROOT"}, {cmp.Or(resolved, root), "$ROOT"}} {
+		for _, dir := range [][2]string{{sandboxDir, "$SANDBOX"}, {root, "$ROOT"}, {resolved, "$ROOT"}} {
 			text = replacePath(replacePath(text, dir[0], dir[1]), filepath.ToSlash(dir[0]), dir[1])
 		}
 		for _, redaction := range redactions {

@@ -19,6 +19,7 @@ import (
 	"github.com/qualitygate/qualitygate/internal/cachedir"
 	"github.com/qualitygate/qualitygate/internal/git"
 	"github.com/qualitygate/qualitygate/internal/gocmd"
+	"github.com/qualitygate/qualitygate/internal/source"
 )
 
 // moved are the variables that lead into the sandbox, with their directories.
@@ -137,7 +138,7 @@ func (s *Sandbox) keep(entry string) error {
 		return err
 	}
 	outside, inside := filepath.Join(home, rel), filepath.Join(s.Home, rel)
-	if !exists(outside) || exists(inside) {
+	if !source.Exists(outside) || source.Exists(inside) {
 		return nil
 	}
 	return cmp.Or(os.MkdirAll(filepath.Dir(inside), 0o700), os.Symlink(outside, inside))
@@ -157,11 +158,6 @@ func (s *Sandbox) silenceTelemetry() error {
 		}
 	}
 	return errors.Join(os.MkdirAll(dir, 0o700), os.WriteFile(filepath.Join(dir, "mode"), []byte("off"), 0o600))
-}
-
-func exists(path string) bool {
-	_, err := os.Lstat(path)
-	return err == nil
 }
 
 // Remove deletes the sandbox, also what was made read-only in it. What is kept

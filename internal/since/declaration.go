@@ -69,7 +69,7 @@ func (c *Change) removed(names []string) []string {
 		if !strings.HasSuffix(rel, ".go") || source.PassedOver(rel) || strings.Contains("/"+rel, "/vendor/") {
 			continue
 		}
-		if path := c.After(filepath.Join(c.tree.Name(), name)); !exists(path) {
+		if path := c.After(filepath.Join(c.tree.Name(), name)); !source.Exists(path) {
 			paths = append(paths, path)
 		}
 	}

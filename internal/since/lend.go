@@ -3,7 +3,6 @@ package since
 import (
 	"context"
 	"errors"
-	"os"
 	"path"
 	"path/filepath"
 	"strings"
@@ -62,7 +61,7 @@ func (c *Change) lendIgnored(ctx context.Context) error {
 func (c *Change) lendModules() error {
 	var err error
 	for _, project := range c.set.Projects {
-		if exists(filepath.Join(project.Dir, "vendor", "modules.txt")) {
+		if source.Exists(filepath.Join(project.Dir, "vendor", "modules.txt")) {
 			continue // the go command reads those copies, and holds the files to their list
 		}
 		if project.Work != "" {
@@ -132,15 +131,10 @@ func (c *Change) redirect(file, written string, line *modfile.Line) (changed boo
 }
 
 func (c *Change) hadModule(dir string) bool {
-	return c.holds(dir) && exists(filepath.Join(c.Before(dir), "go.mod"))
+	return c.holds(dir) && source.Exists(filepath.Join(c.Before(dir), "go.mod"))
 }
 
 // resolve gives the directory that a file names.
 func resolve(file, dir string) string {
 	return source.Abs(filepath.Dir(file), dir)
-}
-
-func exists(path string) bool {
-	_, err := os.Lstat(path)
-	return err == nil
 }

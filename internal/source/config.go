@@ -47,6 +47,12 @@ func nearestConfigs(dir string) (found []string) {
 	return found
 }
 
+// Exists reports whether anything is at path, be it a dangling link.
+func Exists(path string) bool {
+	_, err := os.Lstat(path)
+	return err == nil
+}
+
 // Resolved follows the links in a path, if they lead anywhere.
 func Resolved(path string) string {
 	target, _ := filepath.EvalSymlinks(path)

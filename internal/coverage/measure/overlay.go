@@ -154,8 +154,7 @@ func (o *overlay) replace(path string, text []byte) error {
 // resolved the links in it.
 func (o *overlay) point(path, to string) {
 	dir, name := filepath.Split(path)
-	resolved, _ := filepath.EvalSymlinks(dir)
-	o.Replace[path], o.Replace[filepath.Join(cmp.Or(resolved, dir), name)] = to, to
+	o.Replace[path], o.Replace[filepath.Join(source.Resolved(dir), name)] = to, to
 }
 
 // names turns the paths of our copies, which vet prints, into those of the files.

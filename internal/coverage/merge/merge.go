@@ -183,8 +183,8 @@ var counterFile = regexp.MustCompile(`^(tmp\.)?cov(meta|counters)\.`)
 
 // readDir reads a GOCOVERDIR, or a directory of downloaded files, or one that is both.
 func (m *merger) readDir(ctx context.Context, dir string) error {
-	resolved, _ := filepath.EvalSymlinks(dir)
-	if resolved = cmp.Or(resolved, dir); m.entered[resolved] {
+	resolved := source.Resolved(dir)
+	if m.entered[resolved] {
 		return nil
 	}
 	m.entered[resolved] = true

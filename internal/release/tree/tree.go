@@ -60,7 +60,7 @@ type Tree struct {
 func Open(ctx context.Context, root string) (*Tree, error) {
 	t := &Tree{Root: root, top: root}
 	resolved, err := filepath.EvalSymlinks(root)
-	if top := source.Repository(resolved); top != "" && exists(filepath.Join(top, ".git")) {
+	if top := source.Repository(resolved); top != "" && source.Exists(filepath.Join(top, ".git")) {
 		t.top = top
 		err = t.ask(ctx)
 	}
@@ -71,11 +71,6 @@ func Open(ctx context.Context, root string) (*Tree, error) {
 		})
 	}
 	return t, err
-}
-
-func exists(path string) bool {
-	_, err := os.Lstat(path)
-	return err == nil
 }
 
 func (t *Tree) ask(ctx context.Context) (err error) {
