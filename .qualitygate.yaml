@@ -7,13 +7,13 @@ contracts:
   # Beside the Go API, these keep working from one release to the next.
   commands:
     flags:
-      run: go run ./internal/contracts/promises flags
+      run: go run ./internal/devtools/owncontracts flags
       timeout: 10m # with a cold build cache
     config:
-      run: go run ./internal/contracts/promises config
+      run: go run ./internal/devtools/owncontracts config
       timeout: 10m
     json:
-      run: go run ./internal/contracts/promises json
+      run: go run ./internal/devtools/owncontracts json
       timeout: 10m
 
 lanes:

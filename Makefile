@@ -34,4 +34,4 @@ dist: build ## vet and build all six platforms, into archives with checksums in 
 	$(LANE) dist
 
 bench: ## time the static gate against its peers: make bench DIR=module [EDIT=file.go] [CASES=gate]
-	cd internal/bench && go test -run '^$$' -bench 'Peers/$(CASES)' -timeout 0 -args -dir "$(abspath $(DIR))" -edit "$(EDIT)" $(ARGS)
+	cd internal/devtools/bench && go test -run '^$$' -bench 'Peers/$(CASES)' -timeout 0 -args -dir "$(abspath $(DIR))" -edit "$(EDIT)" $(ARGS)

@@ -25,6 +25,7 @@ import (
 	"github.com/qualitygate/qualitygate/dircap"
 	"github.com/qualitygate/qualitygate/dupdetect"
 	"github.com/qualitygate/qualitygate/internal/config"
+	_ "github.com/qualitygate/qualitygate/internal/lint/rules" // so that the config may have the section of any rule
 	"github.com/qualitygate/qualitygate/internal/source"
 )
 
@@ -77,5 +78,12 @@ func Load(dir string) (Config, error) {
 	if err != nil {
 		return Config{}, err
 	}
-	return Config(cfg.Static), nil
+	return Config{
+		Exclude: cfg.Exclude, Skip: cfg.Skip,
+		Doccover:   config.Get[doccover.Options](cfg, "doccover"),
+		Orphan:     config.Get[orphan.Options](cfg, "orphan"),
+		Complexity: config.Get[complexity.Options](cfg, "complexity"),
+		Dupdetect:  config.Get[dupdetect.Options](cfg, "dupdetect"),
+		Dircap:     config.Get[dircap.Options](cfg, "dircap"),
+	}, nil
 }

@@ -11,11 +11,11 @@ import (
 	"github.com/qualitygate/qualitygate/analyzers/doccover"
 	"github.com/qualitygate/qualitygate/dircap"
 	"github.com/qualitygate/qualitygate/dupdetect"
-	"github.com/qualitygate/qualitygate/internal/directive"
+	"github.com/qualitygate/qualitygate/internal/devtools/testenv"
 	"github.com/qualitygate/qualitygate/internal/finding"
-	"github.com/qualitygate/qualitygate/internal/rule"
+	"github.com/qualitygate/qualitygate/internal/finding/directive"
+	"github.com/qualitygate/qualitygate/internal/lint/syntaxrule"
 	"github.com/qualitygate/qualitygate/internal/source"
-	"github.com/qualitygate/qualitygate/internal/testenv"
 )
 
 // touchy has every rule report all that it can.
@@ -88,7 +88,7 @@ func placesIn(t *testing.T, pkg *source.Package) []finding.Place {
 		}
 	}
 	for _, a := range analyzers.New(touchy) {
-		result, err := rule.Run(a, pkg)
+		result, err := syntaxrule.Run(a, pkg)
 		testenv.Must(t, err)
 		for _, f := range result.Findings {
 			places = append(places, f.Place)

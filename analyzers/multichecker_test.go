@@ -14,7 +14,7 @@ import (
 	"golang.org/x/tools/go/analysis/multichecker"
 
 	"github.com/qualitygate/qualitygate/analyzers"
-	"github.com/qualitygate/qualitygate/internal/testenv"
+	"github.com/qualitygate/qualitygate/internal/devtools/testenv"
 )
 
 const asMultichecker = "QUALITYGATE_TEST_MULTICHECKER"

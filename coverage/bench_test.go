@@ -9,7 +9,7 @@ import (
 
 	"golang.org/x/tools/cover"
 
-	"github.com/qualitygate/qualitygate/internal/testenv"
+	"github.com/qualitygate/qualitygate/internal/devtools/testenv"
 )
 
 var profileSize = flag.Int64("profile-bytes", 1<<30, "the size of BenchmarkRead's profile")

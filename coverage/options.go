@@ -5,8 +5,11 @@ import (
 	"maps"
 	"slices"
 
+	"github.com/qualitygate/qualitygate/internal/config"
 	"github.com/qualitygate/qualitygate/internal/coverage/verdict"
 )
+
+func init() { config.Register("coverage", DefaultOptions) }
 
 // Options are the coverage section of the config. Start from [DefaultOptions]:
 // in the zero value, every threshold is off.

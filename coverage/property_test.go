@@ -12,7 +12,7 @@ import (
 	"testing"
 
 	"github.com/qualitygate/qualitygate/coverage"
-	"github.com/qualitygate/qualitygate/internal/testenv"
+	"github.com/qualitygate/qualitygate/internal/devtools/testenv"
 )
 
 func write(t testing.TB, dir, name, text string) string {

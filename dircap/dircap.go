@@ -12,7 +12,7 @@ import (
 	"golang.org/x/tools/go/analysis"
 
 	"github.com/qualitygate/qualitygate/internal/finding"
-	"github.com/qualitygate/qualitygate/internal/rule"
+	"github.com/qualitygate/qualitygate/internal/lint/syntaxrule"
 	"github.com/qualitygate/qualitygate/internal/source"
 )
 
@@ -30,15 +30,15 @@ type Options struct {
 // New returns the dircap analyzer.
 func New(opts Options) *analysis.Analyzer {
 	limit := cmp.Or(opts.MaxFilesPerDir, DefaultMaxFilesPerDir)
-	return rule.Rule{
+	return syntaxrule.Rule{
 		Name:    "dircap",
 		Exclude: opts.Exclude,
-		Invalid: rule.NotNegative("dircap.max-files-per-dir", limit),
-		Check:   func(s rule.Scope) rule.Result { return rule.Result{Findings: check(s, limit)} },
+		Invalid: syntaxrule.NotNegative("dircap.max-files-per-dir", limit),
+		Check:   func(s syntaxrule.Scope) syntaxrule.Result { return syntaxrule.Result{Findings: check(s, limit)} },
 	}.Analyzer()
 }
 
-func check(s rule.Scope, limit int) []finding.Finding {
+func check(s syntaxrule.Scope, limit int) []finding.Finding {
 	if len(s.Package.Files) <= limit {
 		return nil
 	}

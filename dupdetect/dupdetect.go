@@ -11,9 +11,9 @@ import (
 	"github.com/qualitygate/qualitygate/dupdetect/internal/clone"
 	"github.com/qualitygate/qualitygate/dupdetect/internal/outline"
 	"github.com/qualitygate/qualitygate/internal/finding"
-	"github.com/qualitygate/qualitygate/internal/parallel"
-	"github.com/qualitygate/qualitygate/internal/rule"
+	"github.com/qualitygate/qualitygate/internal/lint/syntaxrule"
 	"github.com/qualitygate/qualitygate/internal/source"
+	"github.com/qualitygate/qualitygate/internal/sys/parallel"
 )
 
 const name = "dupdetect"
@@ -41,12 +41,12 @@ type Options struct {
 // New returns the dupdetect analyzer.
 func New(opts Options) *analysis.Analyzer {
 	opts.Tokens, opts.Lines = cmp.Or(opts.Tokens, DefaultTokens), cmp.Or(opts.Lines, DefaultLines)
-	invalid := errors.Join(rule.NotNegative("dupdetect.tokens", opts.Tokens), rule.NotNegative("dupdetect.lines", opts.Lines),
-		rule.NotNegative("dupdetect.gap", opts.Gap))
-	return rule.Rule{Name: name, Exclude: opts.Exclude, Invalid: invalid, Check: rule.ModuleWide(opts.scan)}.Analyzer()
+	invalid := errors.Join(syntaxrule.NotNegative("dupdetect.tokens", opts.Tokens), syntaxrule.NotNegative("dupdetect.lines", opts.Lines),
+		syntaxrule.NotNegative("dupdetect.gap", opts.Gap))
+	return syntaxrule.Rule{Name: name, Exclude: opts.Exclude, Invalid: invalid, Check: syntaxrule.ModuleWide(opts.scan)}.Analyzer()
 }
 
-func (opts Options) scan(s rule.Scope) map[*source.Package][]finding.Finding {
+func (opts Options) scan(s syntaxrule.Scope) map[*source.Package][]finding.Finding {
 	var files []*source.File
 	for _, m := range s.Package.Module.Peers() {
 		files = append(files, source.Files(m.Packages)...)

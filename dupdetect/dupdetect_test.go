@@ -10,7 +10,7 @@ import (
 
 	"github.com/qualitygate/qualitygate/dupdetect"
 	"github.com/qualitygate/qualitygate/internal/finding"
-	"github.com/qualitygate/qualitygate/internal/rule"
+	"github.com/qualitygate/qualitygate/internal/lint/syntaxrule"
 	"github.com/qualitygate/qualitygate/internal/source"
 )
 
@@ -34,7 +34,7 @@ func check(t *testing.T, opts dupdetect.Options, files map[string]string) []find
 	var findings []finding.Finding
 	analyzer := dupdetect.New(opts)
 	for _, pkg := range set.Selected {
-		result, err := rule.Run(analyzer, pkg)
+		result, err := syntaxrule.Run(analyzer, pkg)
 		if err != nil {
 			t.Fatal(err)
 		}

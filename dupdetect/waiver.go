@@ -4,9 +4,9 @@ import (
 	"slices"
 
 	"github.com/qualitygate/qualitygate/dupdetect/internal/clone"
-	"github.com/qualitygate/qualitygate/internal/directive"
-	"github.com/qualitygate/qualitygate/internal/parallel"
+	"github.com/qualitygate/qualitygate/internal/finding/directive"
 	"github.com/qualitygate/qualitygate/internal/source"
+	"github.com/qualitygate/qualitygate/internal/sys/parallel"
 )
 
 // waivers tell which code directives take out. One on a declaration is about that

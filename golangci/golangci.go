@@ -15,7 +15,7 @@ import (
 	"golang.org/x/tools/go/analysis"
 
 	"github.com/qualitygate/qualitygate/internal/finding"
-	"github.com/qualitygate/qualitygate/internal/rule"
+	"github.com/qualitygate/qualitygate/internal/lint/syntaxrule"
 	"github.com/qualitygate/qualitygate/internal/vettool"
 )
 
@@ -58,7 +58,7 @@ func (plugin) BuildAnalyzers() ([]*analysis.Analyzer, error) {
 }
 
 func report(pass *analysis.Pass, findingsIn func(dir string) ([]finding.Finding, error)) error {
-	files := rule.FilesOf(pass)
+	files := syntaxrule.FilesOf(pass)
 	if len(files) == 0 {
 		return nil
 	}

@@ -17,7 +17,7 @@ import (
 	"golang.org/x/tools/txtar"
 
 	_ "github.com/qualitygate/qualitygate/golangci"
-	"github.com/qualitygate/qualitygate/internal/testenv"
+	"github.com/qualitygate/qualitygate/internal/devtools/testenv"
 )
 
 const module = `

@@ -9,7 +9,7 @@ import (
 	"golang.org/x/tools/go/analysis"
 
 	"github.com/qualitygate/qualitygate/internal/finding"
-	"github.com/qualitygate/qualitygate/internal/rule"
+	"github.com/qualitygate/qualitygate/internal/lint/syntaxrule"
 )
 
 // The limits that hold where Options sets none.
@@ -36,11 +36,11 @@ type Options struct {
 func New(opts Options) *analysis.Analyzer {
 	opts.Cyclomatic = cmp.Or(opts.Cyclomatic, DefaultCyclomatic)
 	opts.Cognitive = cmp.Or(opts.Cognitive, DefaultCognitive)
-	invalid := errors.Join(rule.NotNegative("complexity.cyclomatic", opts.Cyclomatic), rule.NotNegative("complexity.cognitive", opts.Cognitive))
-	return rule.Rule{Name: "complexity", Exclude: opts.Exclude, Invalid: invalid, Check: opts.check}.Analyzer()
+	invalid := errors.Join(syntaxrule.NotNegative("complexity.cyclomatic", opts.Cyclomatic), syntaxrule.NotNegative("complexity.cognitive", opts.Cognitive))
+	return syntaxrule.Rule{Name: "complexity", Exclude: opts.Exclude, Invalid: invalid, Check: opts.check}.Analyzer()
 }
 
-func (o Options) check(s rule.Scope) rule.Result {
+func (o Options) check(s syntaxrule.Scope) syntaxrule.Result {
 	var found []finding.Finding
 	m, calls := &meter{switchOnce: o.SwitchOnce}, &callGraph{pkg: s.Package}
 	for _, file := range s.Package.Files {
@@ -51,7 +51,7 @@ func (o Options) check(s rule.Scope) rule.Result {
 			found = append(found, o.judge(fn, m, calls)...)
 		}
 	}
-	return rule.Result{Findings: found}
+	return syntaxrule.Result{Findings: found}
 }
 
 func (o Options) judge(fn function, m *meter, calls *callGraph) []finding.Finding {

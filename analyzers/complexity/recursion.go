@@ -5,8 +5,8 @@ import (
 	"go/ast"
 	"slices"
 
-	"github.com/qualitygate/qualitygate/internal/lexical"
 	"github.com/qualitygate/qualitygate/internal/source"
+	"github.com/qualitygate/qualitygate/internal/source/lexical"
 )
 
 // A callGraph finds the functions of a package that lie on a cycle of calls. It

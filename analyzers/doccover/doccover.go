@@ -9,7 +9,7 @@ import (
 	"golang.org/x/tools/go/analysis"
 
 	"github.com/qualitygate/qualitygate/internal/finding"
-	"github.com/qualitygate/qualitygate/internal/rule"
+	"github.com/qualitygate/qualitygate/internal/lint/syntaxrule"
 )
 
 // Options tune the rule. The zero value gives the defaults.
@@ -27,7 +27,7 @@ type Options struct {
 // New returns the doccover analyzer.
 func New(opts Options) *analysis.Analyzer {
 	c := &checker{Options: opts}
-	r := rule.Rule{Name: "doccover", Exclude: opts.Exclude, Check: c.check}
+	r := syntaxrule.Rule{Name: "doccover", Exclude: opts.Exclude, Check: c.check}
 	for _, expr := range opts.Reject {
 		re, err := regexp.Compile(expr)
 		if err != nil {
@@ -44,7 +44,7 @@ type checker struct {
 }
 
 // A tally counts what needs a comment, and keeps a finding for each that lacks one.
-type tally struct{ rule.Result }
+type tally struct{ syntaxrule.Result }
 
 func (t *tally) pass() {
 	t.Items++
@@ -64,7 +64,7 @@ func (t *tally) fail(f finding.Finding, subject, wanted string, q quality) {
 	t.Findings = append(t.Findings, f)
 }
 
-func (c *checker) check(s rule.Scope) rule.Result {
+func (c *checker) check(s syntaxrule.Scope) syntaxrule.Result {
 	var t tally
 	c.checkPackage(s, &t)
 	for _, file := range s.Package.Files {

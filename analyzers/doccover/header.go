@@ -7,13 +7,13 @@ import (
 	"slices"
 
 	"github.com/qualitygate/qualitygate/internal/finding"
-	"github.com/qualitygate/qualitygate/internal/rule"
+	"github.com/qualitygate/qualitygate/internal/lint/syntaxrule"
 	"github.com/qualitygate/qualitygate/internal/source"
 )
 
 // checkPackage looks for the package comment. A generator in the directory is
 // not part of the package, and neither gives nor needs one.
-func (c *checker) checkPackage(s rule.Scope, t *tally) {
+func (c *checker) checkPackage(s syntaxrule.Scope, t *tally) {
 	name := s.Package.Name()
 	var first *source.File
 	best := missing

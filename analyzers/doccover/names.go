@@ -6,7 +6,7 @@ import (
 	"sort"
 
 	"github.com/qualitygate/qualitygate/internal/finding"
-	"github.com/qualitygate/qualitygate/internal/rule"
+	"github.com/qualitygate/qualitygate/internal/lint/syntaxrule"
 	"github.com/qualitygate/qualitygate/internal/source"
 )
 
@@ -31,7 +31,7 @@ type key struct{ owner, name string }
 
 func (n name) key() key { return key{n.owner, n.ident.Name} }
 
-func (c *checker) checkNames(s rule.Scope, t *tally) {
+func (c *checker) checkNames(s syntaxrule.Scope, t *tally) {
 	var names []name
 	for _, file := range s.Package.Files {
 		if !file.Test && file.Syntax().Name.Name != "main" {

@@ -10,10 +10,10 @@ import (
 	"golang.org/x/tools/go/analysis"
 
 	"github.com/qualitygate/qualitygate/internal/finding"
-	"github.com/qualitygate/qualitygate/internal/glob"
-	"github.com/qualitygate/qualitygate/internal/parallel"
-	"github.com/qualitygate/qualitygate/internal/rule"
+	"github.com/qualitygate/qualitygate/internal/lint/syntaxrule"
 	"github.com/qualitygate/qualitygate/internal/source"
+	"github.com/qualitygate/qualitygate/internal/sys/glob"
+	"github.com/qualitygate/qualitygate/internal/sys/parallel"
 )
 
 // Options tune the rule. The zero value gives the defaults.
@@ -28,7 +28,7 @@ type Options struct {
 
 // New returns the orphan analyzer.
 func New(opts Options) *analysis.Analyzer {
-	r := rule.Rule{Name: "orphan", Exclude: opts.Exclude, Check: rule.ModuleWide(opts.scan)}
+	r := syntaxrule.Rule{Name: "orphan", Exclude: opts.Exclude, Check: syntaxrule.ModuleWide(opts.scan)}
 	for _, pattern := range opts.Roots {
 		r.Invalid = errors.Join(r.Invalid, glob.Check(pattern))
 	}
@@ -38,12 +38,12 @@ func New(opts Options) *analysis.Analyzer {
 // A survey judges the packages of a module and its peers.
 type survey struct {
 	Options
-	scope  rule.Scope
+	scope  syntaxrule.Scope
 	judged []*source.Package
 	graph  *graph
 }
 
-func (o Options) scan(scope rule.Scope) map[*source.Package][]finding.Finding {
+func (o Options) scan(scope syntaxrule.Scope) map[*source.Package][]finding.Finding {
 	project := scope.Package.Module.Project
 	s := &survey{Options: o, scope: scope, graph: newGraph(project.Packages())}
 	for _, m := range scope.Package.Module.Peers() {

@@ -7,8 +7,8 @@ import (
 	"strings"
 
 	"github.com/qualitygate/qualitygate/internal/finding"
-	"github.com/qualitygate/qualitygate/internal/parallel"
 	"github.com/qualitygate/qualitygate/internal/source"
+	"github.com/qualitygate/qualitygate/internal/sys/parallel"
 )
 
 // outsideUsers gives the files of the repository's other modules that may use

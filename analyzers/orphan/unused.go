@@ -5,8 +5,8 @@ import (
 	"slices"
 
 	"github.com/qualitygate/qualitygate/internal/finding"
-	"github.com/qualitygate/qualitygate/internal/glob"
 	"github.com/qualitygate/qualitygate/internal/source"
+	"github.com/qualitygate/qualitygate/internal/sys/glob"
 )
 
 // A ledger answers who uses the names of one live package. It reads a file's

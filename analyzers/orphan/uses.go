@@ -7,8 +7,8 @@ import (
 	"strings"
 	"unicode"
 
-	"github.com/qualitygate/qualitygate/internal/lexical"
 	"github.com/qualitygate/qualitygate/internal/source"
+	"github.com/qualitygate/qualitygate/internal/source/lexical"
 )
 
 // A reference is a name with its qualifier, if it has one.

@@ -2,7 +2,6 @@ package main
 
 import (
 	"os/exec"
-	"path/filepath"
 	"reflect"
 	"regexp"
 	"slices"
@@ -12,9 +11,9 @@ import (
 	"go.yaml.in/yaml/v3"
 
 	"github.com/qualitygate/qualitygate/analyzers"
-	"github.com/qualitygate/qualitygate/internal/catalog"
 	"github.com/qualitygate/qualitygate/internal/config"
-	"github.com/qualitygate/qualitygate/internal/help"
+	"github.com/qualitygate/qualitygate/internal/report/help"
+	"github.com/qualitygate/qualitygate/internal/rule"
 )
 
 var (
@@ -25,7 +24,7 @@ var (
 )
 
 func TestEveryRuleHasAPage(t *testing.T) {
-	for _, r := range catalog.Rules() {
+	for _, r := range rule.Rules() {
 		page := help.For(r.Name)
 		if strings.Contains(page.Markdown, "{#") {
 			t.Errorf("%s: a heading shows its id", r.Name)
@@ -41,12 +40,6 @@ func TestEveryRuleHasAPage(t *testing.T) {
 			t.Errorf("%s: the page has the sections %q, want %q", r.Name, headings, want)
 		}
 	}
-	paths, _ := filepath.Glob("../../docs/rules/*.md")
-	for _, path := range paths {
-		if _, ok := catalog.Lookup(strings.TrimSuffix(filepath.Base(path), ".md")); !ok {
-			t.Errorf("%s is the page of no rule", path)
-		}
-	}
 }
 
 func TestAnAnalyzersHelpIsItsPage(t *testing.T) {
@@ -59,8 +52,8 @@ func TestAnAnalyzersHelpIsItsPage(t *testing.T) {
 
 func TestPagesListTheRealOptions(t *testing.T) {
 	defaults := map[string]any{}
-	flattenDefaults(reflect.ValueOf(config.Default()).Elem(), "", defaults)
-	for _, r := range catalog.Rules() {
+	flattenDefaults(config.Default().Document(), "", defaults)
+	for _, r := range rule.Rules() {
 		_, table, found := strings.Cut(help.For(r.Name).Markdown, "\n## Options\n")
 		if r.Analyzer != nil || !found {
 			continue

@@ -15,7 +15,7 @@ import (
 
 	"github.com/tidwall/gjson"
 
-	"github.com/qualitygate/qualitygate/internal/testenv"
+	"github.com/qualitygate/qualitygate/internal/devtools/testenv"
 )
 
 // A githubReply is one page of a list, or an error.

@@ -15,7 +15,7 @@ import (
 	"github.com/google/go-cmp/cmp"
 	"golang.org/x/text/encoding/unicode"
 
-	"github.com/qualitygate/qualitygate/internal/testenv"
+	"github.com/qualitygate/qualitygate/internal/devtools/testenv"
 )
 
 // plant fills in a recipe, so that this file holds nothing to find. A "|" is

@@ -10,7 +10,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/qualitygate/qualitygate/internal/testenv"
+	"github.com/qualitygate/qualitygate/internal/devtools/testenv"
 )
 
 func TestADirectoryThatCannotBeListedIsNoPass(t *testing.T) {

@@ -11,7 +11,7 @@ import (
 	"testing"
 
 	"github.com/qualitygate/qualitygate/dircap"
-	"github.com/qualitygate/qualitygate/internal/testenv"
+	"github.com/qualitygate/qualitygate/internal/devtools/testenv"
 )
 
 // This counts for itself, so that it holds even if the rule breaks.
@@ -36,7 +36,7 @@ func TestRepositoryIsUnderTheDirectoryCap(t *testing.T) {
 func TestDocumentedDirectoryCapIsTheDefault(t *testing.T) {
 	for page, pattern := range map[string]string{
 		"README.md":             `more than (\d+) Go files`,
-		"docs/rules/dircap.md":  "max-files-per-dir` \\| `(\\d+)`",
+		"dircap/README.md":      "max-files-per-dir` \\| `(\\d+)`",
 		"docs/configuration.md": `max-files-per-dir: (\d+)`,
 	} {
 		text, err := os.ReadFile(filepath.Join("../..", page))

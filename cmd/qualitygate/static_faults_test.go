@@ -12,7 +12,7 @@ import (
 	"testing"
 	"time"
 
-	"github.com/qualitygate/qualitygate/internal/testenv"
+	"github.com/qualitygate/qualitygate/internal/devtools/testenv"
 )
 
 // gateIn prepares the static gate on a module, with a cache of its own.

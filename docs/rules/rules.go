@@ -1,15 +1,15 @@
-// Package rules holds the manual page of each rule, so that the docs, the
-// analyzers' help and `qualitygate explain` have one source.
+// Package rules gives the manual page of each of qualitygate's own rules. A page
+// is the README.md in the directory of its rule.
 package rules
 
-import "embed"
-
-//go:embed *.md
-var pages embed.FS
+import (
+	_ "github.com/qualitygate/qualitygate/internal/cli" // registers the rules of every gate
+	"github.com/qualitygate/qualitygate/internal/rule"
+)
 
 // Page gives a rule's page as Markdown, or "" for a rule that has none. A page
 // is a title, a one-sentence summary, and then its sections.
-func Page(rule string) string {
-	page, _ := pages.ReadFile(rule + ".md")
-	return string(page)
+func Page(name string) string {
+	r, _ := rule.Lookup(name)
+	return r.Page
 }

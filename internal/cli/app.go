@@ -13,8 +13,8 @@ import (
 
 	"github.com/urfave/cli/v3"
 
-	"github.com/qualitygate/qualitygate/internal/heap"
 	"github.com/qualitygate/qualitygate/internal/report"
+	"github.com/qualitygate/qualitygate/internal/sys/heap"
 	"github.com/qualitygate/qualitygate/internal/vettool"
 )
 

@@ -7,10 +7,10 @@ import (
 
 	"github.com/urfave/cli/v3"
 
-	"github.com/qualitygate/qualitygate/internal/baseline"
+	"github.com/qualitygate/qualitygate/internal/finding/baseline"
+	"github.com/qualitygate/qualitygate/internal/lint"
 	"github.com/qualitygate/qualitygate/internal/report"
-	"github.com/qualitygate/qualitygate/internal/spelling"
-	"github.com/qualitygate/qualitygate/internal/static"
+	"github.com/qualitygate/qualitygate/internal/sys/spelling"
 )
 
 func baselineCommand() *cli.Command {
@@ -64,7 +64,7 @@ func recordBaseline(ctx context.Context, j *job) error {
 	return nil
 }
 
-func (j *job) baselineRequest(packages []string) (req static.Request, files baseline.Files, err error) {
+func (j *job) baselineRequest(packages []string) (req lint.Request, files baseline.Files, err error) {
 	if req, err = j.staticRequest(packages); err == nil {
 		files, err = baseline.Load(j.set)
 	}
@@ -72,7 +72,7 @@ func (j *job) baselineRequest(packages []string) (req static.Request, files base
 }
 
 // writeBaselines gives each file its share of today's entries, if all could be checked.
-func (j *job) writeBaselines(ctx context.Context, req static.Request, files baseline.Files, write func(*baseline.File, survey) error) {
+func (j *job) writeBaselines(ctx context.Context, req lint.Request, files baseline.Files, write func(*baseline.File, survey) error) {
 	today := j.surveyAll(ctx, req)
 	if j.report.AddError(ctx.Err()); len(j.report.Problems) > 0 {
 		j.say("no baseline was written, since not everything could be checked")
@@ -84,10 +84,10 @@ func (j *job) writeBaselines(ctx context.Context, req static.Request, files base
 }
 
 // surveyAll runs the gates, and puts in the report what they could not check.
-func (j *job) surveyAll(ctx context.Context, req static.Request) survey {
+func (j *job) surveyAll(ctx context.Context, req lint.Request) survey {
 	var r report.Report
 	packages, _ := splitArgs(j.cmd)
-	ran := static.Check(ctx, req, &r)
+	ran := lint.Check(ctx, req, &r)
 	today := survey{baseline.Take(j.set, r.Findings).Entries, req.Scope(packages, ran).Checked()}
 	j.report.Problems, j.report.Warnings = append(j.report.Problems, r.Problems...), append(j.report.Warnings, r.Warnings...)
 	if modules := j.report.Summary.UncheckedModules; modules != nil {

@@ -7,6 +7,7 @@ import (
 
 	"github.com/urfave/cli/v3"
 
+	"github.com/qualitygate/qualitygate/internal/config"
 	"github.com/qualitygate/qualitygate/internal/contracts"
 	"github.com/qualitygate/qualitygate/internal/source"
 )
@@ -76,5 +77,5 @@ func (j *job) contractsRequest() (contracts.Request, error) {
 	if err != nil {
 		return contracts.Request{}, err
 	}
-	return contracts.Request{Set: j.set, Options: j.config.Contracts, Progress: j.progress}, nil
+	return contracts.Request{Set: j.set, Options: config.Get[contracts.Options](j.config, "contracts"), Progress: j.progress}, nil
 }

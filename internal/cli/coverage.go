@@ -11,16 +11,18 @@ import (
 
 	"github.com/urfave/cli/v3"
 
-	"github.com/qualitygate/qualitygate/internal/atomicfile"
+	"github.com/qualitygate/qualitygate/coverage"
+	"github.com/qualitygate/qualitygate/internal/config"
 	"github.com/qualitygate/qualitygate/internal/coverage/measure"
 	"github.com/qualitygate/qualitygate/internal/coverage/merge"
 	"github.com/qualitygate/qualitygate/internal/coverage/record"
 	"github.com/qualitygate/qualitygate/internal/coverage/render"
 	"github.com/qualitygate/qualitygate/internal/coverage/scope"
 	"github.com/qualitygate/qualitygate/internal/coverage/verdict"
-	"github.com/qualitygate/qualitygate/internal/heap"
 	"github.com/qualitygate/qualitygate/internal/source"
-	"github.com/qualitygate/qualitygate/internal/spelling"
+	"github.com/qualitygate/qualitygate/internal/sys/atomicfile"
+	"github.com/qualitygate/qualitygate/internal/sys/heap"
+	"github.com/qualitygate/qualitygate/internal/sys/spelling"
 )
 
 // mergeMemory lets a merge run in the smallest job that a CI service has.
@@ -164,7 +166,7 @@ func (j *job) coverageScope(packages []string) (*scope.Scope, map[string]verdict
 		if err != nil {
 			return nil, nil, err
 		}
-		opts := verdict.Options(cfg.Coverage)
+		opts := verdict.Options(config.Get[coverage.Options](cfg, "coverage"))
 		for _, m := range verdict.Metrics {
 			if j.cmd.IsSet(m.String()) {
 				*opts.Threshold(m) = j.cmd.Float(m.String())

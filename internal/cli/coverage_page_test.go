@@ -10,7 +10,7 @@ import (
 	"github.com/google/go-cmp/cmp"
 
 	"github.com/qualitygate/qualitygate/internal/cli"
-	"github.com/qualitygate/qualitygate/internal/testenv"
+	"github.com/qualitygate/qualitygate/internal/devtools/testenv"
 )
 
 // visit uses the page as a reader would, and writes down what it shows.

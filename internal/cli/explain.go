@@ -12,10 +12,10 @@ import (
 	"github.com/urfave/cli/v3"
 	"golang.org/x/term"
 
-	"github.com/qualitygate/qualitygate/internal/catalog"
-	"github.com/qualitygate/qualitygate/internal/help"
 	"github.com/qualitygate/qualitygate/internal/report"
-	"github.com/qualitygate/qualitygate/internal/spelling"
+	"github.com/qualitygate/qualitygate/internal/report/help"
+	"github.com/qualitygate/qualitygate/internal/rule"
+	"github.com/qualitygate/qualitygate/internal/sys/spelling"
 )
 
 func explainCommand() *cli.Command {
@@ -55,7 +55,7 @@ func explain(topic string) (string, error) {
 	}
 	var list strings.Builder
 	group := ""
-	for _, r := range catalog.Rules() {
+	for _, r := range rule.Rules() {
 		switch {
 		case strings.EqualFold(r.Name, topic) && columns > 0:
 			return help.For(r.Name).Layout(width, bold), nil
@@ -78,7 +78,7 @@ func explain(topic string) (string, error) {
 // topics lists the rules and the groups.
 func topics() []string {
 	var names []string
-	for _, r := range catalog.Rules() {
+	for _, r := range rule.Rules() {
 		names = append(names, r.Name, r.Group)
 	}
 	slices.Sort(names)

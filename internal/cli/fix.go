@@ -9,9 +9,9 @@ import (
 	"github.com/urfave/cli/v3"
 
 	"github.com/qualitygate/qualitygate/internal/finding"
-	"github.com/qualitygate/qualitygate/internal/fix"
+	"github.com/qualitygate/qualitygate/internal/finding/fix"
 	"github.com/qualitygate/qualitygate/internal/report"
-	"github.com/qualitygate/qualitygate/internal/spelling"
+	"github.com/qualitygate/qualitygate/internal/sys/spelling"
 )
 
 func fixFlags() []cli.Flag {

@@ -5,11 +5,11 @@ import (
 	"path/filepath"
 	"strings"
 
-	"github.com/qualitygate/qualitygate/internal/baseline"
 	"github.com/qualitygate/qualitygate/internal/coverage/verdict"
+	"github.com/qualitygate/qualitygate/internal/finding/baseline"
 	"github.com/qualitygate/qualitygate/internal/report"
 	"github.com/qualitygate/qualitygate/internal/source"
-	"github.com/qualitygate/qualitygate/internal/spelling"
+	"github.com/qualitygate/qualitygate/internal/sys/spelling"
 )
 
 // siftGaps judges coverage again, on what is new or worse. The tables and the

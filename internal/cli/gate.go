@@ -9,12 +9,13 @@ import (
 
 	"github.com/urfave/cli/v3"
 
-	"github.com/qualitygate/qualitygate/internal/catalog"
 	"github.com/qualitygate/qualitygate/internal/config"
-	"github.com/qualitygate/qualitygate/internal/progress"
+	"github.com/qualitygate/qualitygate/internal/release"
 	"github.com/qualitygate/qualitygate/internal/release/sanitize"
 	"github.com/qualitygate/qualitygate/internal/report"
+	"github.com/qualitygate/qualitygate/internal/rule"
 	"github.com/qualitygate/qualitygate/internal/source"
+	"github.com/qualitygate/qualitygate/internal/sys/progress"
 )
 
 // A gate is a command that ends in a report and a verdict.
@@ -110,7 +111,7 @@ func (g gate) run(ctx context.Context, cmd *cli.Command) *report.Report {
 // scanner knows the project's secrets, which no gate's report may show.
 func (j *job) scanner() *sanitize.Scanner {
 	if j.secrets == nil {
-		j.secrets = sanitize.New(j.config.Release.Sanitize, j.set.Config, j.set.Base())
+		j.secrets = sanitize.New(config.Get[release.Sanitize](j.config, "release.sanitize"), j.set.Config, j.set.Base())
 	}
 	return j.secrets
 }
@@ -154,7 +155,7 @@ func (j *job) use(set *source.Set) (err error) {
 
 // configAt reads the config at path: the set's, or that of one of its modules.
 func (j *job) configAt(path string) (*config.Config, error) {
-	return config.Load(path, catalog.Selectors())
+	return config.Load(path, rule.Selectors())
 }
 
 // splitArgs tells the packages from the flags for go test. The parser has dropped

@@ -8,11 +8,11 @@ import (
 
 	"github.com/urfave/cli/v3"
 
-	"github.com/qualitygate/qualitygate/internal/atomicfile"
-	"github.com/qualitygate/qualitygate/internal/baseline"
+	"github.com/qualitygate/qualitygate/internal/engine/initconfig"
+	"github.com/qualitygate/qualitygate/internal/finding/baseline"
 	"github.com/qualitygate/qualitygate/internal/report"
 	"github.com/qualitygate/qualitygate/internal/source"
-	"github.com/qualitygate/qualitygate/internal/starter"
+	"github.com/qualitygate/qualitygate/internal/sys/atomicfile"
 )
 
 const ciSteps = `
@@ -94,7 +94,7 @@ func (j *job) writeFirstConfig() error {
 		j.say("kept %s", j.shown(set.Config))
 		return nil
 	}
-	text, notes, err := starter.Config(set)
+	text, notes, err := initconfig.Config(set)
 	if err != nil {
 		return errors.Join(err, errors.New("mend that file, or write a "+source.ConfigName+" yourself, which may be empty"))
 	}

@@ -10,10 +10,10 @@ import (
 
 	"github.com/urfave/cli/v3"
 
-	"github.com/qualitygate/qualitygate/internal/baseline"
-	"github.com/qualitygate/qualitygate/internal/since"
+	"github.com/qualitygate/qualitygate/internal/finding/baseline"
+	"github.com/qualitygate/qualitygate/internal/finding/since"
 	"github.com/qualitygate/qualitygate/internal/source"
-	"github.com/qualitygate/qualitygate/internal/spelling"
+	"github.com/qualitygate/qualitygate/internal/sys/spelling"
 )
 
 const allowGrowth = "allow-baseline-growth"

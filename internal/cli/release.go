@@ -9,14 +9,15 @@ import (
 
 	"github.com/urfave/cli/v3"
 
-	"github.com/qualitygate/qualitygate/internal/catalog"
+	"github.com/qualitygate/qualitygate/internal/config"
 	"github.com/qualitygate/qualitygate/internal/contracts"
 	"github.com/qualitygate/qualitygate/internal/finding"
-	"github.com/qualitygate/qualitygate/internal/glob"
 	"github.com/qualitygate/qualitygate/internal/release"
 	"github.com/qualitygate/qualitygate/internal/release/pack"
 	"github.com/qualitygate/qualitygate/internal/release/tree"
+	"github.com/qualitygate/qualitygate/internal/rule"
 	"github.com/qualitygate/qualitygate/internal/source"
+	"github.com/qualitygate/qualitygate/internal/sys/glob"
 )
 
 // credentials selects the part of sanitize that finds credentials and private keys.
@@ -91,10 +92,10 @@ func (r *releaseRun) prepare(ctx context.Context) (err error) {
 	if r.cmd.Args().Present() {
 		return fmt.Errorf("release takes no argument, and got %q: choose checks with --only, and name the tag with --version", r.cmd.Args().First())
 	}
-	if err := errors.Join(catalog.Check("only", r.only, valid), catalog.Check("skip", r.skip, valid), r.locate()); err != nil {
+	if err := errors.Join(rule.Check("only", r.only, valid), rule.Check("skip", r.skip, valid), r.locate()); err != nil {
 		return err
 	}
-	r.opts = r.config.Release
+	r.opts = config.Get[release.Options](r.config, "release")
 	if r.cmd.Bool("discover-only") {
 		r.only = []string{"downstream"}
 	}

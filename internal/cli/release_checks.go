@@ -18,7 +18,7 @@ import (
 	"github.com/qualitygate/qualitygate/internal/release/sanitize"
 	"github.com/qualitygate/qualitygate/internal/release/tags"
 	"github.com/qualitygate/qualitygate/internal/report"
-	"github.com/qualitygate/qualitygate/internal/spelling"
+	"github.com/qualitygate/qualitygate/internal/sys/spelling"
 )
 
 // A releaseCheck is one row of the table, and the rule of the same name.

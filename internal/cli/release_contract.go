@@ -17,7 +17,7 @@ import (
 	"github.com/qualitygate/qualitygate/internal/release/tags"
 	"github.com/qualitygate/qualitygate/internal/report"
 	"github.com/qualitygate/qualitygate/internal/source"
-	"github.com/qualitygate/qualitygate/internal/spelling"
+	"github.com/qualitygate/qualitygate/internal/sys/spelling"
 )
 
 // openProject reads all of the project. It does so in a job of its own, so that

@@ -10,10 +10,10 @@ import (
 
 	"github.com/urfave/cli/v3"
 
-	"github.com/qualitygate/qualitygate/internal/heap"
 	"github.com/qualitygate/qualitygate/internal/lanes/plan"
 	"github.com/qualitygate/qualitygate/internal/lanes/record"
 	"github.com/qualitygate/qualitygate/internal/lanes/render"
+	"github.com/qualitygate/qualitygate/internal/sys/heap"
 )
 
 func runCommand() *cli.Command {

@@ -14,8 +14,8 @@ import (
 	"github.com/qualitygate/qualitygate/internal/lanes/launch"
 	"github.com/qualitygate/qualitygate/internal/lanes/record"
 	"github.com/qualitygate/qualitygate/internal/lanes/render"
-	"github.com/qualitygate/qualitygate/internal/progress"
 	"github.com/qualitygate/qualitygate/internal/report"
+	"github.com/qualitygate/qualitygate/internal/sys/progress"
 )
 
 // runFormats are the formats that say something of a run.

@@ -15,7 +15,7 @@ import (
 	"github.com/qualitygate/qualitygate/internal/lanes/record"
 	"github.com/qualitygate/qualitygate/internal/lanes/remote"
 	"github.com/qualitygate/qualitygate/internal/lanes/render"
-	"github.com/qualitygate/qualitygate/internal/spelling"
+	"github.com/qualitygate/qualitygate/internal/sys/spelling"
 )
 
 func runsCommand() *cli.Command {

@@ -7,24 +7,24 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/qualitygate/qualitygate/internal/baseline"
-	"github.com/qualitygate/qualitygate/internal/catalog"
 	"github.com/qualitygate/qualitygate/internal/finding"
+	"github.com/qualitygate/qualitygate/internal/finding/baseline"
+	"github.com/qualitygate/qualitygate/internal/lint"
 	"github.com/qualitygate/qualitygate/internal/report"
+	"github.com/qualitygate/qualitygate/internal/rule"
 	"github.com/qualitygate/qualitygate/internal/source"
-	"github.com/qualitygate/qualitygate/internal/spelling"
-	"github.com/qualitygate/qualitygate/internal/static"
+	"github.com/qualitygate/qualitygate/internal/sys/spelling"
 )
 
 // siftOlder takes out of the report what the merge base had too. That leaves
 // what the change caused, in whichever file it shows.
-func (p *past) siftOlder(ctx context.Context, tally *baseline.Tally, req static.Request) error {
+func (p *past) siftOlder(ctx context.Context, tally *baseline.Tally, req lint.Request) error {
 	r := p.report
 	if err := p.lendConfigs(); err != nil {
 		return err
 	}
 	if !slices.ContainsFunc(r.Findings, needsTypes) {
-		req.Skip = append(slices.Clip(req.Skip), catalog.Vet, catalog.Staticcheck)
+		req.Skip = append(slices.Clip(req.Skip), rule.Vet, rule.Staticcheck)
 	}
 	older, problems := p.checkBefore(ctx, req, tally.Dirs(p.entries))
 	all := len(r.Findings)
@@ -41,8 +41,8 @@ func (p *past) siftOlder(ctx context.Context, tally *baseline.Tally, req static.
 }
 
 func needsTypes(f finding.Finding) bool {
-	rule, _ := catalog.Lookup(f.Rule)
-	return rule.Group != catalog.Gate
+	r, _ := rule.Lookup(f.Rule)
+	return r.Group != rule.Gate
 }
 
 // lendConfigs has the merge base judged by today's config where it has no usable
@@ -62,7 +62,7 @@ func (p *past) lendConfigs() error {
 
 // checkBefore runs the request on what some packages were at the merge base. The
 // entries' directories are those of the work tree.
-func (p *past) checkBefore(ctx context.Context, req static.Request, dirs map[string]bool) ([]baseline.Entry, []finding.Problem) {
+func (p *past) checkBefore(ctx context.Context, req lint.Request, dirs map[string]bool) ([]baseline.Entry, []finding.Problem) {
 	open := p.request(p.change.Origins(dirs))
 	if len(open.Patterns) == 0 {
 		return nil, nil
@@ -76,7 +76,7 @@ func (p *past) checkBefore(ctx context.Context, req static.Request, dirs map[str
 		return nil, finding.Problems(err)
 	}
 	var r report.Report
-	static.Check(ctx, req, &r)
+	lint.Check(ctx, req, &r)
 	r.Finish()
 	entries := baseline.Take(req.Set, r.Findings).Entries
 	for i := range entries {

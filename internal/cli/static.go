@@ -9,12 +9,12 @@ import (
 
 	"github.com/urfave/cli/v3"
 
-	"github.com/qualitygate/qualitygate/internal/baseline"
-	"github.com/qualitygate/qualitygate/internal/catalog"
 	"github.com/qualitygate/qualitygate/internal/config"
+	"github.com/qualitygate/qualitygate/internal/finding/baseline"
+	"github.com/qualitygate/qualitygate/internal/lint"
+	"github.com/qualitygate/qualitygate/internal/rule"
 	"github.com/qualitygate/qualitygate/internal/source"
-	"github.com/qualitygate/qualitygate/internal/spelling"
-	"github.com/qualitygate/qualitygate/internal/static"
+	"github.com/qualitygate/qualitygate/internal/sys/spelling"
 )
 
 func staticCommand() *cli.Command {
@@ -48,26 +48,16 @@ Examples:
 	}
 }
 
-// A limit is a flag that overrides a number in the config.
-type limit struct {
-	flag, usage string
-	field       func(*config.Config) *int
-}
-
-var limits = []limit{
-	{"max-cyclomatic", "the highest cyclomatic complexity `N` that passes", func(c *config.Config) *int { return &c.Complexity.Cyclomatic }},
-	{"max-cognitive", "the highest cognitive complexity `N` that passes", func(c *config.Config) *int { return &c.Complexity.Cognitive }},
-	{"min-clone-tokens", "report copies of at least `N` tokens", func(c *config.Config) *int { return &c.Dupdetect.Tokens }},
-	{"max-files-per-dir", "allow `N` Go files in a directory", func(c *config.Config) *int { return &c.Dircap.MaxFilesPerDir }},
-}
-
 func staticFlags() []cli.Flag {
 	flags := []cli.Flag{
 		&cli.StringSliceFlag{Name: "only", Local: true, Usage: "run only these `RULES` or groups (gate, vet, staticcheck), comma-separated"},
 		&cli.StringSliceFlag{Name: "skip", Local: true, Usage: "leave out these `RULES` or groups"},
 	}
-	for _, l := range limits {
-		flags = append(flags, &cli.IntFlag{Name: l.flag, Local: true, Usage: l.usage, Value: *l.field(config.Default()), Validator: positive})
+	defaults := config.Default()
+	for _, r := range rule.Rules() {
+		for _, f := range r.Flags {
+			flags = append(flags, &cli.IntFlag{Name: f.Name, Local: true, Usage: f.Usage, Value: config.Get[int](defaults, r.Name+"."+f.Key), Validator: positive})
+		}
 	}
 	return append(flags, tagsFlag(), noCacheFlag())
 }
@@ -98,7 +88,7 @@ func (j *job) judgeStatic(ctx context.Context) error {
 		return err
 	}
 	defer j.closePast()
-	ran, past := static.Check(ctx, req, j.report), j.past
+	ran, past := lint.Check(ctx, req, j.report), j.past
 	if len(past.entries) == 0 && past.change == nil {
 		return nil
 	}
@@ -111,10 +101,10 @@ func (j *job) judgeStatic(ctx context.Context) error {
 }
 
 // staticRequest reads the flags, the packages and the configs.
-func (j *job) staticRequest(packages []string) (static.Request, error) {
-	req := static.Request{Only: list(j.cmd, "only"), Skip: list(j.cmd, "skip"), Tags: j.cmd.String("tags"), NoCache: j.cmd.Bool("no-cache"), Progress: j.progress}
-	valid := catalog.Selectors()
-	if err := errors.Join(catalog.Check("only", req.Only, valid), catalog.Check("skip", req.Skip, valid)); err != nil {
+func (j *job) staticRequest(packages []string) (lint.Request, error) {
+	req := lint.Request{Only: list(j.cmd, "only"), Skip: list(j.cmd, "skip"), Tags: j.cmd.String("tags"), NoCache: j.cmd.Bool("no-cache"), Progress: j.progress}
+	valid := rule.Selectors()
+	if err := errors.Join(rule.Check("only", req.Only, valid), rule.Check("skip", req.Skip, valid)); err != nil {
 		return req, err
 	}
 	if j.cmd.IsSet("only") && len(req.Only) == 0 {
@@ -146,11 +136,13 @@ func mistypedCommand(cmd *cli.Command, err error) error {
 
 // staticConfigs reads the configs of a set, and lets the flags override them.
 func (j *job) staticConfigs(set *source.Set) (map[string]*config.Config, error) {
-	configs, err := static.Configs(set)
+	configs, err := lint.Configs(set)
 	for _, cfg := range configs {
-		for _, l := range limits {
-			if j.cmd.IsSet(l.flag) {
-				*l.field(cfg) = j.cmd.Int(l.flag)
+		for _, r := range rule.Rules() {
+			for _, f := range r.Flags {
+				if j.cmd.IsSet(f.Name) {
+					cfg.Field(r.Name + "." + f.Key).SetInt(int64(j.cmd.Int(f.Name)))
+				}
 			}
 		}
 	}

@@ -7,61 +7,35 @@
 package config
 
 import (
-	"cmp"
 	"errors"
-	"reflect"
-
-	"github.com/qualitygate/qualitygate/analyzers/complexity"
-	"github.com/qualitygate/qualitygate/analyzers/doccover"
-	"github.com/qualitygate/qualitygate/analyzers/orphan"
-	"github.com/qualitygate/qualitygate/coverage"
-	"github.com/qualitygate/qualitygate/dircap"
-	"github.com/qualitygate/qualitygate/dupdetect"
-	"github.com/qualitygate/qualitygate/internal/contracts"
-	"github.com/qualitygate/qualitygate/internal/lanes"
-	"github.com/qualitygate/qualitygate/internal/release"
 )
 
 // version is that of the file's format. A file that names none has version 1.
 const version = 1
 
-// Config is the content of a config file, over the defaults.
+// Config is the content of a config file, over the defaults. Get and Settings give
+// the sections of gates and rules.
 type Config struct {
-	Version int `yaml:"version" check:"min=1"`
-	Static  `yaml:",inline"`
-	// MaxIgnores caps the number of directives. Nil means no cap.
-	MaxIgnores *int              `yaml:"max-ignores" check:"min=0"`
-	Coverage   coverage.Options  `yaml:"coverage"`
-	Contracts  contracts.Options `yaml:"contracts"`
-	Lanes      lanes.Options     `yaml:"lanes"`
-	Release    release.Options   `yaml:"release"`
+	*General
+	// document points to a struct that has General and every section.
+	document any
 }
 
-// Static is the part that the static rules read. It converts to analyzers.Config.
-type Static struct {
-	Exclude    []string           `yaml:"exclude" check:"glob"`
-	Skip       []string           `yaml:"skip" check:"rule"`
-	Doccover   doccover.Options   `yaml:"doccover"`
-	Orphan     orphan.Options     `yaml:"orphan"`
-	Complexity complexity.Options `yaml:"complexity"`
-	Dupdetect  dupdetect.Options  `yaml:"dupdetect"`
-	Dircap     dircap.Options     `yaml:"dircap"`
+// General has the keys that belong to no one gate or rule.
+type General struct {
+	Version int `yaml:"version" check:"min=1"`
+	// Exclude has globs for files in which no static rule finds anything.
+	Exclude []string `yaml:"exclude" check:"glob"`
+	// Skip names the static rules and groups that do not run.
+	Skip []string `yaml:"skip" check:"rule"`
+	// MaxIgnores caps the number of directives. Nil means no cap.
+	MaxIgnores *int `yaml:"max-ignores" check:"min=0"`
 }
 
 // Default gives the config of a project that has no file.
 func Default() *Config {
-	return &Config{
-		Version: version,
-		Static: Static{
-			Orphan:     orphan.Options{Public: new(true)},
-			Complexity: complexity.Options{Cyclomatic: complexity.DefaultCyclomatic, Cognitive: complexity.DefaultCognitive},
-			Dupdetect:  dupdetect.Options{Tokens: dupdetect.DefaultTokens, Lines: dupdetect.DefaultLines, Tests: new(true)},
-			Dircap:     dircap.Options{MaxFilesPerDir: dircap.DefaultMaxFilesPerDir},
-		},
-		Coverage:  coverage.DefaultOptions(),
-		Contracts: contracts.DefaultOptions(),
-		Release:   release.DefaultOptions(),
-	}
+	document := newDocument()
+	return &Config{General: document.Elem().Field(0).Addr().Interface().(*General), document: document.Interface()}
 }
 
 // Load reads the file at path, or gives the defaults if path is "". The rules
@@ -75,13 +49,18 @@ func Load(path string, rules []string) (*Config, error) {
 	if err != nil {
 		return nil, err
 	}
+
 	v := validator{path: path, rules: rules}
 	if err := v.version(root); err != nil {
 		return nil, err
 	}
-	v.value(root, reflect.TypeFor[Config](), "", "")
-	if err := cmp.Or(errors.Join(v.errs...), placed(path, root.Decode(cfg))); err != nil {
-		return nil, err
+	v.value(root, cfg.Document().Type(), "", "")
+	if len(v.errs) > 0 {
+		return nil, errors.Join(v.errs...)
+	}
+
+	if err := root.Decode(cfg.document); err != nil {
+		return nil, placed(path, err)
 	}
 	return cfg, nil
 }

@@ -11,9 +11,9 @@ import (
 	"unicode/utf16"
 
 	"github.com/qualitygate/qualitygate/internal/config"
+	"github.com/qualitygate/qualitygate/internal/devtools/testenv"
 	"github.com/qualitygate/qualitygate/internal/finding"
-	"github.com/qualitygate/qualitygate/internal/glob"
-	"github.com/qualitygate/qualitygate/internal/testenv"
+	"github.com/qualitygate/qualitygate/internal/sys/glob"
 )
 
 func load(t *testing.T, text string) (*config.Config, error) {
@@ -41,7 +41,9 @@ func TestSavedFormsGiveTheSameConfig(t *testing.T) {
 		notepad = append(notepad, byte(unit), byte(unit>>8))
 	}
 	want := config.Default()
-	want.Exclude, want.Complexity.Cognitive, want.Complexity.Tests = []string{"café/**"}, 20, true
+	want.Exclude = []string{"café/**"}
+	want.Field("complexity.cognitive").SetInt(20)
+	want.Field("complexity.tests").SetBool(true)
 	for name, saved := range map[string]string{
 		"plain":            text,
 		"no version":       strings.TrimPrefix(text, "version: 1\n"),
@@ -152,9 +154,9 @@ func FuzzLoad(f *testing.F) {
 		if err != nil {
 			return
 		}
-		least := min(cfg.Complexity.Cyclomatic, cfg.Complexity.Cognitive, cfg.Dupdetect.Tokens, cfg.Dupdetect.Lines, cfg.Dircap.MaxFilesPerDir)
-		globs := slices.Concat(cfg.Exclude, cfg.Orphan.Roots, cfg.Dupdetect.Exclude)
-		if cfg.Version != 1 || least < 1 || cfg.Dupdetect.Gap < 0 ||
+		least := min(config.Get[int](cfg, "complexity.cyclomatic"), config.Get[int](cfg, "complexity.cognitive"), config.Get[int](cfg, "dupdetect.tokens"), config.Get[int](cfg, "dupdetect.lines"), config.Get[int](cfg, "dircap.max-files-per-dir"))
+		globs := slices.Concat(cfg.Exclude, config.Get[[]string](cfg, "orphan.roots"), config.Get[[]string](cfg, "dupdetect.exclude"))
+		if cfg.Version != 1 || least < 1 || config.Get[int](cfg, "dupdetect.gap") < 0 ||
 			slices.ContainsFunc(globs, func(pattern string) bool { return glob.Check(pattern) != nil }) ||
 			slices.ContainsFunc(cfg.Skip, func(rule string) bool { return rule != "gate" && rule != "vet" }) {
 			t.Fatalf("accepted %+v", cfg)

@@ -1,4 +1,4 @@
-package config
+package config_test
 
 import (
 	"encoding/json"
@@ -16,7 +16,9 @@ import (
 	"github.com/aymanbagabas/go-udiff"
 	"go.yaml.in/yaml/v3"
 
-	"github.com/qualitygate/qualitygate/internal/catalog"
+	_ "github.com/qualitygate/qualitygate/internal/cli"
+	"github.com/qualitygate/qualitygate/internal/config"
+	"github.com/qualitygate/qualitygate/internal/rule"
 )
 
 const schemaFile = "../../qualitygate.schema.json"
@@ -24,9 +26,9 @@ const schemaFile = "../../qualitygate.schema.json"
 // TestSchema derives the JSON Schema from the structs that the config is
 // validated by, and holds the committed file to it.
 func TestSchema(t *testing.T) {
-	root := schemaOf(t, reflect.ValueOf(Default()), "")
+	root := schemaOf(t, config.Default().Document(), "")
 	root["$schema"], root["title"] = "http://json-schema.org/draft-07/schema#", "qualitygate configuration"
-	root["properties"].(schema)["version"].(schema)["maximum"] = version
+	root["properties"].(schema)["version"].(schema)["maximum"] = config.Default().Version
 	data, err := json.MarshalIndent(root, "", "  ")
 	if err != nil {
 		t.Fatal(err)
@@ -92,10 +94,10 @@ func schemaOf(t *testing.T, v reflect.Value, check string) schema {
 
 func propertiesOf(t *testing.T, v reflect.Value) schema {
 	properties := schema{}
-	for key, field := range fields(v.Type()) {
-		value := v.FieldByName(field.Name)
+	for key, field := range config.Fields(v.Type()) {
+		value := v.FieldByIndex(field.Index)
 		s := schemaOf(t, value, field.Tag.Get("check"))
-		if doc := fieldDoc(t, v.Type(), field.Name); doc != "" {
+		if doc := fieldDoc(t, v.Type(), field); doc != "" {
 			s["description"] = strings.Replace(doc, field.Name, "`"+key+"`", 1)
 		}
 		if value.Kind() == reflect.Bool || value.Kind() != reflect.Struct && !value.IsZero() {
@@ -119,7 +121,7 @@ func constraints(t *testing.T, check string) schema {
 	case "oneof":
 		return enum(strings.Split(arg, "|"))
 	case "rule":
-		return enum(catalog.Selectors())
+		return enum(rule.Selectors())
 	}
 	t.Fatalf("the schema has no form for the check %q", check)
 	return nil
@@ -134,11 +136,12 @@ func enum(names []string) schema {
 }
 
 // fieldDoc reads a field's doc comment from the source of the struct that declares it.
-func fieldDoc(t *testing.T, owner reflect.Type, name string) string {
-	if field, _ := owner.FieldByName(name); len(field.Index) > 1 {
+func fieldDoc(t *testing.T, owner reflect.Type, field reflect.StructField) string {
+	name := field.Name
+	if len(field.Index) > 1 {
 		owner = owner.FieldByIndex(field.Index[:len(field.Index)-1]).Type
 	}
-	module := strings.TrimSuffix(reflect.TypeFor[Config]().PkgPath(), "internal/config")
+	module := strings.TrimSuffix(reflect.TypeFor[config.Config]().PkgPath(), "internal/config")
 	paths, _ := filepath.Glob(filepath.Join("../..", strings.TrimPrefix(owner.PkgPath(), module), "*.go"))
 	for _, path := range paths {
 		file, err := parser.ParseFile(token.NewFileSet(), path, nil, parser.ParseComments|parser.SkipObjectResolution)

@@ -13,8 +13,8 @@ import (
 	"go.yaml.in/yaml/v3"
 
 	"github.com/qualitygate/qualitygate/internal/finding"
-	"github.com/qualitygate/qualitygate/internal/glob"
-	"github.com/qualitygate/qualitygate/internal/spelling"
+	"github.com/qualitygate/qualitygate/internal/sys/glob"
+	"github.com/qualitygate/qualitygate/internal/sys/spelling"
 )
 
 // A validator walks YAML beside the type that it will be decoded into. The
@@ -157,7 +157,10 @@ func fields(t reflect.Type) map[string]reflect.StructField {
 	for field := range t.Fields() {
 		switch key, flags, _ := strings.Cut(field.Tag.Get("yaml"), ","); {
 		case flags == "inline":
-			maps.Copy(byKey, fields(field.Type))
+			for key, inner := range fields(field.Type) {
+				inner.Index = slices.Concat(field.Index, inner.Index)
+				byKey[key] = inner
+			}
 		case key != "-":
 			byKey[key] = field
 		}

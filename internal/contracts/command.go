@@ -13,10 +13,10 @@ import (
 
 	"github.com/qualitygate/qualitygate/internal/contracts/jsondiff"
 	"github.com/qualitygate/qualitygate/internal/finding"
-	"github.com/qualitygate/qualitygate/internal/gocmd"
-	"github.com/qualitygate/qualitygate/internal/sandbox"
-	"github.com/qualitygate/qualitygate/internal/shell"
 	"github.com/qualitygate/qualitygate/internal/source"
+	"github.com/qualitygate/qualitygate/internal/sys/gocmd"
+	"github.com/qualitygate/qualitygate/internal/sys/sandbox"
+	"github.com/qualitygate/qualitygate/internal/sys/shell"
 )
 
 const (

@@ -13,12 +13,12 @@ import (
 	"strings"
 	"sync"
 
-	"github.com/qualitygate/qualitygate/internal/cache"
 	"github.com/qualitygate/qualitygate/internal/contracts/goapi"
 	"github.com/qualitygate/qualitygate/internal/finding"
-	"github.com/qualitygate/qualitygate/internal/progress"
 	"github.com/qualitygate/qualitygate/internal/source"
-	"github.com/qualitygate/qualitygate/internal/spelling"
+	"github.com/qualitygate/qualitygate/internal/sys/cache"
+	"github.com/qualitygate/qualitygate/internal/sys/progress"
+	"github.com/qualitygate/qualitygate/internal/sys/spelling"
 )
 
 // A Request says whose contracts are meant.

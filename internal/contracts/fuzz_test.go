@@ -13,9 +13,9 @@ import (
 
 	"github.com/qualitygate/qualitygate/internal/contracts/goapi"
 	"github.com/qualitygate/qualitygate/internal/contracts/jsondiff"
+	"github.com/qualitygate/qualitygate/internal/devtools/testenv"
 	"github.com/qualitygate/qualitygate/internal/finding"
 	"github.com/qualitygate/qualitygate/internal/source"
-	"github.com/qualitygate/qualitygate/internal/testenv"
 )
 
 // FuzzSnapshots reads any two files as snapshots. Each is refused at one of its

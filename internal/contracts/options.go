@@ -14,8 +14,8 @@ import (
 	"golang.org/x/mod/module"
 
 	"github.com/qualitygate/qualitygate/internal/contracts/jsondiff"
-	"github.com/qualitygate/qualitygate/internal/sandbox"
-	"github.com/qualitygate/qualitygate/internal/shell"
+	"github.com/qualitygate/qualitygate/internal/sys/sandbox"
+	"github.com/qualitygate/qualitygate/internal/sys/shell"
 )
 
 const (

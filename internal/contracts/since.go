@@ -13,8 +13,8 @@ import (
 
 	"github.com/qualitygate/qualitygate/internal/contracts/change"
 	"github.com/qualitygate/qualitygate/internal/finding"
-	"github.com/qualitygate/qualitygate/internal/git"
 	"github.com/qualitygate/qualitygate/internal/source"
+	"github.com/qualitygate/qualitygate/internal/sys/git"
 )
 
 // Since is how the contracts have changed since a git ref, and what a release

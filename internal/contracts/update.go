@@ -8,9 +8,9 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/qualitygate/qualitygate/internal/atomicfile"
 	"github.com/qualitygate/qualitygate/internal/contracts/change"
 	"github.com/qualitygate/qualitygate/internal/contracts/jsondiff"
+	"github.com/qualitygate/qualitygate/internal/sys/atomicfile"
 )
 
 // Update rewrites the snapshots, and removes those of contracts that are gone.

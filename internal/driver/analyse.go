@@ -14,8 +14,8 @@ import (
 	"golang.org/x/tools/go/analysis"
 	"golang.org/x/tools/go/gcexportdata"
 
-	"github.com/qualitygate/qualitygate/internal/parallel"
-	"github.com/qualitygate/qualitygate/internal/rule"
+	"github.com/qualitygate/qualitygate/internal/lint/syntaxrule"
+	"github.com/qualitygate/qualitygate/internal/sys/parallel"
 )
 
 // An outcome is what came of analysing a node. With an error there may still be
@@ -41,7 +41,7 @@ type world struct {
 }
 
 func (r *run) analyse(ctx context.Context, t *task) (out outcome) {
-	defer rule.Recover(&out.err, "the type checker or an analyzer", t.path)
+	defer syntaxrule.Recover(&out.err, "the type checker or an analyzer", t.path)
 	w := &world{task: t, fset: token.NewFileSet(), passes: map[*analysis.Analyzer]func() (any, error){}}
 	if err := r.parse(ctx, w); err != nil {
 		return outcome{err: r.advise(t.node, err)}

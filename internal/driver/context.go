@@ -3,7 +3,7 @@ package driver
 import (
 	"fmt"
 
-	"github.com/qualitygate/qualitygate/internal/cache"
+	"github.com/qualitygate/qualitygate/internal/sys/cache"
 )
 
 // Setting gives a variable of the go command that bears on a build, such as GOOS.

@@ -8,8 +8,8 @@ import (
 	"slices"
 	"testing"
 
+	"github.com/qualitygate/qualitygate/internal/devtools/testenv"
 	"github.com/qualitygate/qualitygate/internal/driver"
-	"github.com/qualitygate/qualitygate/internal/testenv"
 )
 
 func TestDeclarationsThatCannotBeHadAreMissingAndNotStale(t *testing.T) {

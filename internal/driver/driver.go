@@ -24,10 +24,10 @@ import (
 
 	"golang.org/x/tools/go/analysis"
 
-	"github.com/qualitygate/qualitygate/internal/cache"
-	"github.com/qualitygate/qualitygate/internal/gocmd"
-	"github.com/qualitygate/qualitygate/internal/progress"
 	"github.com/qualitygate/qualitygate/internal/source"
+	"github.com/qualitygate/qualitygate/internal/sys/cache"
+	"github.com/qualitygate/qualitygate/internal/sys/gocmd"
+	"github.com/qualitygate/qualitygate/internal/sys/progress"
 )
 
 // A Job is the packages of one project, and what to run on them.

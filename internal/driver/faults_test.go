@@ -13,10 +13,10 @@ import (
 
 	"golang.org/x/tools/go/analysis"
 
-	"github.com/qualitygate/qualitygate/internal/cachedir"
+	"github.com/qualitygate/qualitygate/internal/devtools/testenv"
 	"github.com/qualitygate/qualitygate/internal/driver"
 	"github.com/qualitygate/qualitygate/internal/source"
-	"github.com/qualitygate/qualitygate/internal/testenv"
+	"github.com/qualitygate/qualitygate/internal/sys/cachedir"
 )
 
 func wantError(t *testing.T, job driver.Job, want string) {

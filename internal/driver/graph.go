@@ -10,9 +10,9 @@ import (
 	"strings"
 	"sync"
 
-	"github.com/qualitygate/qualitygate/internal/cache"
 	"github.com/qualitygate/qualitygate/internal/finding"
 	"github.com/qualitygate/qualitygate/internal/source"
+	"github.com/qualitygate/qualitygate/internal/sys/cache"
 )
 
 // A graph is the packages asked for and all that they import.

@@ -10,9 +10,9 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/qualitygate/qualitygate/internal/cache"
-	"github.com/qualitygate/qualitygate/internal/gocmd"
 	"github.com/qualitygate/qualitygate/internal/source"
+	"github.com/qualitygate/qualitygate/internal/sys/cache"
+	"github.com/qualitygate/qualitygate/internal/sys/gocmd"
 )
 
 // A listed package is what go list says of one. We ask it directly because

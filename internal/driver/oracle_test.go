@@ -15,17 +15,17 @@ import (
 	"golang.org/x/tools/go/analysis/checker"
 	"golang.org/x/tools/go/packages"
 
-	"github.com/qualitygate/qualitygate/internal/bundle"
-	"github.com/qualitygate/qualitygate/internal/cache"
-	"github.com/qualitygate/qualitygate/internal/cachedir"
-	"github.com/qualitygate/qualitygate/internal/catalog"
+	"github.com/qualitygate/qualitygate/internal/devtools/testenv"
 	"github.com/qualitygate/qualitygate/internal/driver"
+	"github.com/qualitygate/qualitygate/internal/lint/bundle"
+	"github.com/qualitygate/qualitygate/internal/rule"
 	"github.com/qualitygate/qualitygate/internal/source"
-	"github.com/qualitygate/qualitygate/internal/testenv"
+	"github.com/qualitygate/qualitygate/internal/sys/cache"
+	"github.com/qualitygate/qualitygate/internal/sys/cachedir"
 )
 
 // allRules has those that are off by default too.
-var allRules = slices.DeleteFunc(slices.Clone(catalog.Rules()), func(r catalog.Rule) bool { return r.Analyzer == nil })
+var allRules = slices.DeleteFunc(slices.Clone(rule.Rules()), func(r rule.Rule) bool { return r.Analyzer == nil })
 
 func newCache(t *testing.T) *cache.Cache {
 	t.Helper()

@@ -15,9 +15,9 @@ import (
 	"strings"
 	"time"
 
-	"github.com/qualitygate/qualitygate/internal/cache"
-	"github.com/qualitygate/qualitygate/internal/parallel"
 	"github.com/qualitygate/qualitygate/internal/source"
+	"github.com/qualitygate/qualitygate/internal/sys/cache"
+	"github.com/qualitygate/qualitygate/internal/sys/parallel"
 )
 
 // A listing is the output of go list, kept because that command takes longer

@@ -11,8 +11,8 @@ import (
 	"path/filepath"
 	"slices"
 
-	"github.com/qualitygate/qualitygate/internal/cache"
 	"github.com/qualitygate/qualitygate/internal/source"
+	"github.com/qualitygate/qualitygate/internal/sys/cache"
 )
 
 // A summary is all that an importer's key needs to know of a package.

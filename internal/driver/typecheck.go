@@ -19,8 +19,8 @@ import (
 	"golang.org/x/tools/go/packages"
 
 	"github.com/qualitygate/qualitygate/internal/finding"
-	"github.com/qualitygate/qualitygate/internal/parallel"
 	"github.com/qualitygate/qualitygate/internal/source"
+	"github.com/qualitygate/qualitygate/internal/sys/parallel"
 )
 
 func (r *run) parse(ctx context.Context, w *world) error {

@@ -20,9 +20,12 @@ import (
 	"go.yaml.in/yaml/v3"
 	"mvdan.cc/sh/v3/syntax"
 
-	"github.com/qualitygate/qualitygate/internal/sandbox"
-	"github.com/qualitygate/qualitygate/internal/spelling"
+	"github.com/qualitygate/qualitygate/internal/config"
+	"github.com/qualitygate/qualitygate/internal/sys/sandbox"
+	"github.com/qualitygate/qualitygate/internal/sys/spelling"
 )
+
+func init() { config.Register("lanes", func() Options { return nil }) }
 
 // AutoContext asks for the context that the selected steps need.
 const AutoContext = "auto"

@@ -7,7 +7,8 @@ import (
 	"testing"
 
 	"github.com/qualitygate/qualitygate/internal/config"
-	"github.com/qualitygate/qualitygate/internal/testenv"
+	"github.com/qualitygate/qualitygate/internal/devtools/testenv"
+	_ "github.com/qualitygate/qualitygate/internal/lanes"
 )
 
 // load reads a config whose second line has the lanes.

@@ -13,7 +13,7 @@ import (
 	"mvdan.cc/sh/v3/expand"
 	"mvdan.cc/sh/v3/syntax"
 
-	"github.com/qualitygate/qualitygate/internal/shell"
+	"github.com/qualitygate/qualitygate/internal/sys/shell"
 )
 
 // A Command is shell text with its limits, and what must be true of its outcome.

@@ -7,12 +7,12 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/qualitygate/qualitygate/internal/devtools/testenv"
 	"github.com/qualitygate/qualitygate/internal/finding"
 	"github.com/qualitygate/qualitygate/internal/release"
 	"github.com/qualitygate/qualitygate/internal/release/doclinks"
 	"github.com/qualitygate/qualitygate/internal/release/sanitize"
 	"github.com/qualitygate/qualitygate/internal/release/tree"
-	"github.com/qualitygate/qualitygate/internal/testenv"
 )
 
 // secrets each have a part that all of their kind share, and one that is theirs.

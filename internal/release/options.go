@@ -13,7 +13,11 @@ import (
 
 	"golang.org/x/mod/modfile"
 	"golang.org/x/mod/module"
+
+	"github.com/qualitygate/qualitygate/internal/config"
 )
+
+func init() { config.Register("release", DefaultOptions) }
 
 // Options are the release section of the config.
 type Options struct {

@@ -9,7 +9,7 @@ import (
 	"strings"
 
 	"github.com/qualitygate/qualitygate/internal/finding"
-	"github.com/qualitygate/qualitygate/internal/spelling"
+	"github.com/qualitygate/qualitygate/internal/sys/spelling"
 )
 
 // The page says what these leave out.

@@ -9,7 +9,7 @@ import (
 	"strings"
 
 	"github.com/qualitygate/qualitygate/internal/source"
-	"github.com/qualitygate/qualitygate/internal/spelling"
+	"github.com/qualitygate/qualitygate/internal/sys/spelling"
 )
 
 // GitHub drops, in silence, a step's annotations past the tenth of a level, and

@@ -12,9 +12,9 @@ import (
 	"strings"
 
 	"github.com/qualitygate/qualitygate/internal/finding"
-	"github.com/qualitygate/qualitygate/internal/help"
+	"github.com/qualitygate/qualitygate/internal/report/help"
 	"github.com/qualitygate/qualitygate/internal/report/treemap"
-	"github.com/qualitygate/qualitygate/internal/spelling"
+	"github.com/qualitygate/qualitygate/internal/sys/spelling"
 )
 
 var (

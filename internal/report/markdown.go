@@ -11,7 +11,7 @@ import (
 
 	"github.com/qualitygate/qualitygate/internal/finding"
 	"github.com/qualitygate/qualitygate/internal/source"
-	"github.com/qualitygate/qualitygate/internal/spelling"
+	"github.com/qualitygate/qualitygate/internal/sys/spelling"
 )
 
 func writeMarkdown(out *bytes.Buffer, r *Report, _ Style) error {

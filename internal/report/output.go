@@ -11,8 +11,8 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/qualitygate/qualitygate/internal/atomicfile"
-	"github.com/qualitygate/qualitygate/internal/spelling"
+	"github.com/qualitygate/qualitygate/internal/sys/atomicfile"
+	"github.com/qualitygate/qualitygate/internal/sys/spelling"
 )
 
 // A Format renders a report. It writes to memory, so that a file is replaced

@@ -9,9 +9,9 @@ import (
 	"strings"
 
 	"github.com/qualitygate/qualitygate/internal/finding"
-	"github.com/qualitygate/qualitygate/internal/help"
+	"github.com/qualitygate/qualitygate/internal/report/help"
 	"github.com/qualitygate/qualitygate/internal/source"
-	"github.com/qualitygate/qualitygate/internal/spelling"
+	"github.com/qualitygate/qualitygate/internal/sys/spelling"
 )
 
 // GitHub rejects a whole file that has more results, or more places in one.

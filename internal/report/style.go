@@ -7,7 +7,7 @@ import (
 	"strings"
 	"unicode"
 
-	"github.com/qualitygate/qualitygate/internal/progress"
+	"github.com/qualitygate/qualitygate/internal/sys/progress"
 )
 
 // A Style colours text, or leaves it alone. The zero value leaves it alone.

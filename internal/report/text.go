@@ -8,7 +8,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/qualitygate/qualitygate/internal/spelling"
+	"github.com/qualitygate/qualitygate/internal/sys/spelling"
 )
 
 // Text writes one line for each finding, and under it the places that it refers

@@ -1,107 +1,90 @@
-// Package rule turns a gate rule, which is a function from syntax to findings,
-// into an analysis.Analyzer that works under any driver.
+// Package rule is the registry of everything that can yield a finding.
+//
+// A rule describes itself in its own directory, and calls Register from an init
+// function. Its flags, its section of the config, its page, its names in
+// directives and its cache key all follow from that one descriptor. The package
+// imports no rule, so a program links only the rules that it imports.
 package rule
 
 import (
-	"errors"
-	"fmt"
-	"reflect"
-	"strings"
-	"sync"
+	"slices"
 
 	"golang.org/x/tools/go/analysis"
-
-	"github.com/qualitygate/qualitygate/docs/rules"
-	"github.com/qualitygate/qualitygate/internal/finding"
-	"github.com/qualitygate/qualitygate/internal/glob"
-	"github.com/qualitygate/qualitygate/internal/source"
+	"honnef.co/go/tools/analysis/lint"
 )
 
-// A Rule is a check that needs syntax only.
+// The groups of the static gate.
+const (
+	Gate        = "gate"
+	Vet         = "vet"
+	Staticcheck = "staticcheck"
+	Linters     = "linters"
+	Formatters  = "formatters"
+)
+
+// Suppression is the rule that judges directives. It runs with whichever rules they name.
+const Suppression = "suppression"
+
+// Needs says how much must be loaded before a rule can run. Whether it needs
+// facts from dependencies follows from its analyzers.
+type Needs int
+
+// Each of Text, Syntax and Types includes those before it.
+const (
+	// Text is the bytes of the files that are built, through Pass.ReadFile.
+	Text Needs = iota + 1
+	// Syntax is those files parsed, with no Pass.TypesInfo.
+	Syntax
+	// Types is a type-checked package.
+	Types
+	// Module is the syntax of every file of the module, whatever its build
+	// constraints. Package syntaxrule makes the analyzers of such rules.
+	Module
+)
+
+// A Rule describes one source of findings.
 type Rule struct {
-	// Name also names the rule's page under docs/rules, which is its help.
 	Name string
-	// Exclude has globs for the files in which the rule finds nothing.
-	Exclude []string
-	// Invalid, if set, says what is wrong with the rule's options. Every run fails with it.
-	Invalid error
-	// Check judges one package. It runs for many packages at once. The findings'
-	// Rule and Package are filled in afterwards.
-	Check func(Scope) Result
+	// Group is a group of the static gate, or the command that the rule belongs to.
+	Group string
+	// OptIn keeps the rule off until a config or a flag asks for it.
+	OptIn bool
+	Needs Needs
+
+	// Page is the rule's manual page in Markdown: a title, a one-line summary, and
+	// its sections. Another project's rule has a URL, and may have just a Summary.
+	Page, Summary, URL string
+
+	// Linter is golangci-lint's name for the linter that the rule is, or is part of.
+	// Rules of one linter share its settings.
+	Linter string
+	// Checks lists the names that the rule's messages can begin with, such as G402.
+	Checks func() []string
+	// Nolint has the other names under which a //nolint comment suppresses the rule.
+	Nolint []Alias
+
+	Maker
+	// Selected, if set, reports whether the linter's settings turn this part of it on.
+	Selected func(settings any) bool
+	// Flags override numbers in the settings.
+	Flags []Flag
+
+	// Analyzer is set for the rules of vet and staticcheck, which are one each.
+	Analyzer *analysis.Analyzer
+	// Lint is staticcheck's own description of one of its rules.
+	Lint *lint.RawDocumentation
 }
 
-// NotNegative says what is wrong with a number in a rule's options, if anything.
-// The config has checked its own, but callers of the API set them freely.
-func NotNegative(option string, value int) error {
-	if value < 0 {
-		return fmt.Errorf("%s is %d, and cannot be negative", option, value)
-	}
-	return nil
-}
+// An Alias is another tool's name for a rule, or for just one of its metrics.
+type Alias struct{ Name, Metric string }
 
-// A Scope is what a rule is given to judge.
-type Scope struct {
-	Package *source.Package
-	exclude []string
-}
+// A Flag is a command-line flag for the whole number under Key in a rule's settings.
+type Flag struct{ Name, Key, Usage string }
 
-// Judges reports whether a file, of any package, may draw a finding. What the
-// other files import, use and declare still counts.
-func (s Scope) Judges(f *source.File) bool {
-	return !f.Generated() && f.Syntax().Package.IsValid() && (len(s.exclude) == 0 || !glob.Any(s.exclude, f.Rel()))
-}
+// Static reports whether the rule is one of the static gate.
+func (r Rule) Static() bool { return slices.Contains(staticGroups, r.Group) }
 
-// A Result is the result of a rule's analyzer. It has all the findings, also
-// those that directives take out, which are not reported as diagnostics.
-type Result struct {
-	Findings []finding.Finding
-	// Items and Passed feed a ratio in the summary, such as documented over total.
-	Items, Passed int
-}
-
-// ModuleWide makes a Check from a scan that judges all packages at once. The
-// scan runs once for a module and its peers, with the scope of the first package
-// that asks.
-func ModuleWide(scan func(Scope) map[*source.Package][]finding.Finding) func(Scope) Result {
-	var scans sync.Map
-	return func(s Scope) Result {
-		once, _ := scans.LoadOrStore(s.Package.Module.Peers()[0],
-			sync.OnceValue(func() map[*source.Package][]finding.Finding { return scan(s) }))
-		return Result{Findings: once.(func() map[*source.Package][]finding.Finding)()[s.Package]}
-	}
-}
-
-// Analyzer adapts the rule.
-func (r Rule) Analyzer() *analysis.Analyzer {
-	for _, pattern := range r.Exclude {
-		r.Invalid = errors.Join(r.Invalid, glob.Check(pattern))
-	}
-	return &analysis.Analyzer{
-		Name:             r.Name,
-		Doc:              strings.TrimSpace(strings.TrimPrefix(rules.Page(r.Name), "# "+r.Name)),
-		Requires:         []*analysis.Analyzer{scan},
-		ResultType:       reflect.TypeFor[Result](),
-		RunDespiteErrors: true,
-		Run:              r.run,
-	}
-}
-
-func (r Rule) run(pass *analysis.Pass) (any, error) {
-	in := pass.ResultOf[scan].(*input)
-	if r.Invalid != nil || in.pkg == nil {
-		return Result{}, r.Invalid
-	}
-	result := r.Check(Scope{in.pkg, r.Exclude})
-	result.Findings = append([]finding.Finding(nil), result.Findings...) // a scan's are shared
-	for i := range result.Findings {
-		result.Findings[i].Rule, result.Findings[i].Package = r.Name, in.pkg.ImportPath
-	}
-	in.report(pass, result.Findings)
-	return result, nil
-}
-
-// Run runs a rule's analyzer on a package of the source set, without types.
-func Run(a *analysis.Analyzer, pkg *source.Package) (Result, error) {
-	result, err := a.Run(&analysis.Pass{Analyzer: a, ResultOf: map[*analysis.Analyzer]any{scan: &input{pkg: pkg}}})
-	return result.(Result), err
+// In reports whether a list of rules, groups and linters names the rule.
+func (r Rule) In(list []string) bool {
+	return slices.Contains(list, r.Name) || slices.Contains(list, r.Group) || r.Linter != "" && slices.Contains(list, r.Linter)
 }

@@ -15,7 +15,7 @@ import (
 	"sync"
 
 	"github.com/qualitygate/qualitygate/internal/finding"
-	"github.com/qualitygate/qualitygate/internal/parallel"
+	"github.com/qualitygate/qualitygate/internal/sys/parallel"
 )
 
 // A File is a Go file on disk. It is read and parsed once, on first use, and is

@@ -8,8 +8,8 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/qualitygate/qualitygate/internal/devtools/testenv"
 	"github.com/qualitygate/qualitygate/internal/source"
-	"github.com/qualitygate/qualitygate/internal/testenv"
 )
 
 func file(t *testing.T, text string) *source.File {

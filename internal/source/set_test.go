@@ -9,8 +9,8 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/qualitygate/qualitygate/internal/devtools/testenv"
 	"github.com/qualitygate/qualitygate/internal/source"
-	"github.com/qualitygate/qualitygate/internal/testenv"
 )
 
 func tree(t *testing.T, files map[string]string) string {

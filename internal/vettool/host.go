@@ -3,8 +3,8 @@ package vettool
 import (
 	"fmt"
 
-	"github.com/qualitygate/qualitygate/internal/cache"
 	"github.com/qualitygate/qualitygate/internal/finding"
+	"github.com/qualitygate/qualitygate/internal/sys/cache"
 )
 
 // Scan runs the syntax rules on the project at dir, for another host that caches

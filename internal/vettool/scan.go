@@ -12,12 +12,12 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/qualitygate/qualitygate/internal/baseline"
-	"github.com/qualitygate/qualitygate/internal/cache"
 	"github.com/qualitygate/qualitygate/internal/finding"
+	"github.com/qualitygate/qualitygate/internal/finding/baseline"
+	"github.com/qualitygate/qualitygate/internal/lint"
 	"github.com/qualitygate/qualitygate/internal/report"
 	"github.com/qualitygate/qualitygate/internal/source"
-	"github.com/qualitygate/qualitygate/internal/static"
+	"github.com/qualitygate/qualitygate/internal/sys/cache"
 )
 
 // A scan is the outcome of the syntax rules on a project, by directory.
@@ -38,7 +38,7 @@ func scanProject(dir string) (scan, cache.Key, error) {
 	if err != nil {
 		return nil, cache.Key{}, err
 	}
-	configs, err := static.Configs(set)
+	configs, err := lint.Configs(set)
 	executable, unknown := cache.Executable()
 	baselines, unread := baseline.Load(set)
 	errs := []error{err, unknown, unread}
@@ -49,7 +49,7 @@ func scanProject(dir string) (scan, cache.Key, error) {
 		return nil, cache.Key{}, err
 	}
 	var r report.Report
-	static.Check(context.Background(), static.Request{Set: set, Configs: configs, Syntactic: true}, &r)
+	lint.Check(context.Background(), lint.Request{Set: set, Configs: configs, Syntactic: true}, &r)
 	r.Findings = baselines.Sift(set, r.Findings)
 	r.Finish()
 

@@ -13,12 +13,12 @@ import (
 	"golang.org/x/tools/go/analysis"
 	"golang.org/x/tools/go/analysis/unitchecker"
 
-	"github.com/qualitygate/qualitygate/internal/baseline"
-	"github.com/qualitygate/qualitygate/internal/bundle"
 	"github.com/qualitygate/qualitygate/internal/finding"
+	"github.com/qualitygate/qualitygate/internal/finding/baseline"
+	"github.com/qualitygate/qualitygate/internal/lint"
+	"github.com/qualitygate/qualitygate/internal/lint/bundle"
 	"github.com/qualitygate/qualitygate/internal/report"
 	"github.com/qualitygate/qualitygate/internal/source"
-	"github.com/qualitygate/qualitygate/internal/static"
 )
 
 // A unit is a package, or its external tests, as the go command describes it.
@@ -59,7 +59,7 @@ func runUnit(path string) error {
 }
 
 func factsOnly() *analysis.Analyzer {
-	return finishing(static.FactsOnly(), func(*analysis.Pass, bundle.Outcome) {})
+	return finishing(lint.FactsOnly(), func(*analysis.Pass, bundle.Outcome) {})
 }
 
 // finishing has a bundle end with a call of finish. An error ends the process,
@@ -83,12 +83,12 @@ func finishing(b *analysis.Analyzer, finish func(*analysis.Pass, bundle.Outcome)
 // analyzer gives the bundle that also reports the unit's share of the scan.
 func (u *unit) analyzer(set *source.Set) (*analysis.Analyzer, error) {
 	findings, err := u.gateFindings()
-	configs, unread := static.Configs(set)
+	configs, unread := lint.Configs(set)
 	baselines, unparsed := baseline.Load(set)
 	if err := errors.Join(err, unread, unparsed); err != nil {
 		return nil, err
 	}
-	typed, err := static.NewUnit(static.Request{Set: set, Configs: configs})
+	typed, err := lint.NewUnit(lint.Request{Set: set, Configs: configs})
 	if err != nil {
 		return nil, err
 	}

@@ -4,7 +4,7 @@ import (
 	"slices"
 
 	"github.com/qualitygate/qualitygate/dupdetect/internal/outline"
-	"github.com/qualitygate/qualitygate/internal/parallel"
+	"github.com/qualitygate/qualitygate/internal/sys/parallel"
 )
 
 // The search for exact copies starts from windows: for each unit, the shortest

@@ -13,11 +13,11 @@ import (
 	"github.com/google/go-cmp/cmp"
 	"golang.org/x/tools/txtar"
 
-	"github.com/qualitygate/qualitygate/internal/cache"
-	"github.com/qualitygate/qualitygate/internal/cachedir"
 	"github.com/qualitygate/qualitygate/internal/contracts/goapi"
 	"github.com/qualitygate/qualitygate/internal/finding"
 	"github.com/qualitygate/qualitygate/internal/source"
+	"github.com/qualitygate/qualitygate/internal/sys/cache"
+	"github.com/qualitygate/qualitygate/internal/sys/cachedir"
 )
 
 // store spares each case the standard library.

@@ -13,8 +13,8 @@ import (
 
 	"github.com/qualitygate/qualitygate/internal/driver"
 	"github.com/qualitygate/qualitygate/internal/finding"
-	"github.com/qualitygate/qualitygate/internal/parallel"
 	"github.com/qualitygate/qualitygate/internal/source"
+	"github.com/qualitygate/qualitygate/internal/sys/parallel"
 )
 
 // release is the Go whose go1.N tags choose a module's files, unless its go.mod

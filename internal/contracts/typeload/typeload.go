@@ -15,10 +15,10 @@ import (
 	"strings"
 	"sync"
 
-	"github.com/qualitygate/qualitygate/internal/cache"
 	"github.com/qualitygate/qualitygate/internal/driver"
 	"github.com/qualitygate/qualitygate/internal/finding"
 	"github.com/qualitygate/qualitygate/internal/source"
+	"github.com/qualitygate/qualitygate/internal/sys/cache"
 )
 
 // A Request names packages, and the build to see them in.

@@ -14,8 +14,8 @@ import (
 	"strings"
 
 	"github.com/qualitygate/qualitygate/internal/coverage/probe"
-	"github.com/qualitygate/qualitygate/internal/parallel"
 	"github.com/qualitygate/qualitygate/internal/source"
+	"github.com/qualitygate/qualitygate/internal/sys/parallel"
 )
 
 // An embed is a //go:embed directive that may name a Go file. The overlay holds

@@ -14,9 +14,9 @@ import (
 	"strings"
 
 	"github.com/qualitygate/qualitygate/internal/coverage/record"
-	"github.com/qualitygate/qualitygate/internal/shell"
 	"github.com/qualitygate/qualitygate/internal/source"
-	"github.com/qualitygate/qualitygate/internal/spelling"
+	"github.com/qualitygate/qualitygate/internal/sys/shell"
+	"github.com/qualitygate/qualitygate/internal/sys/spelling"
 )
 
 // test runs go test in each project, and says what failed.

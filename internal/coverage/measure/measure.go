@@ -15,8 +15,8 @@ import (
 	"github.com/qualitygate/qualitygate/internal/coverage/probe"
 	"github.com/qualitygate/qualitygate/internal/coverage/record"
 	"github.com/qualitygate/qualitygate/internal/coverage/scope"
-	"github.com/qualitygate/qualitygate/internal/progress"
-	"github.com/qualitygate/qualitygate/internal/shell"
+	"github.com/qualitygate/qualitygate/internal/sys/progress"
+	"github.com/qualitygate/qualitygate/internal/sys/shell"
 )
 
 // A Request says what to run.

@@ -8,7 +8,7 @@ import (
 
 	"github.com/gofrs/flock"
 
-	"github.com/qualitygate/qualitygate/internal/cachedir"
+	"github.com/qualitygate/qualitygate/internal/sys/cachedir"
 )
 
 // A slot is the directory of one run's overlay and flags. Its path is compiled

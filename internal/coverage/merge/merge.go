@@ -26,9 +26,9 @@ import (
 	"github.com/qualitygate/qualitygate/internal/coverage/record"
 	"github.com/qualitygate/qualitygate/internal/coverage/scope"
 	"github.com/qualitygate/qualitygate/internal/finding"
-	"github.com/qualitygate/qualitygate/internal/gocmd"
-	"github.com/qualitygate/qualitygate/internal/progress"
 	"github.com/qualitygate/qualitygate/internal/source"
+	"github.com/qualitygate/qualitygate/internal/sys/gocmd"
+	"github.com/qualitygate/qualitygate/internal/sys/progress"
 )
 
 // A Request says what to merge.

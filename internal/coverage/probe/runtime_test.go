@@ -13,9 +13,9 @@ import (
 
 	"github.com/qualitygate/qualitygate/internal/coverage/item"
 	"github.com/qualitygate/qualitygate/internal/coverage/probe"
+	"github.com/qualitygate/qualitygate/internal/devtools/testenv"
 	"github.com/qualitygate/qualitygate/internal/driver"
 	"github.com/qualitygate/qualitygate/internal/source"
-	"github.com/qualitygate/qualitygate/internal/testenv"
 )
 
 // probed gives a program of four items, of which the last never runs.

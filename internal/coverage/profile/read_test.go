@@ -19,10 +19,10 @@ import (
 	"github.com/qualitygate/qualitygate/internal/coverage/record"
 	"github.com/qualitygate/qualitygate/internal/coverage/scope"
 	"github.com/qualitygate/qualitygate/internal/coverage/verdict"
+	"github.com/qualitygate/qualitygate/internal/devtools/testenv"
 	"github.com/qualitygate/qualitygate/internal/finding"
-	"github.com/qualitygate/qualitygate/internal/gocmd"
 	"github.com/qualitygate/qualitygate/internal/source"
-	"github.com/qualitygate/qualitygate/internal/testenv"
+	"github.com/qualitygate/qualitygate/internal/sys/gocmd"
 )
 
 // FuzzReadersRefuseOrKeepTheirMeaning reads text as a profile or as saved data. An

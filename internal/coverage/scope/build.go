@@ -5,13 +5,13 @@ import (
 	"fmt"
 	"slices"
 
-	"github.com/qualitygate/qualitygate/internal/cache"
 	"github.com/qualitygate/qualitygate/internal/coverage/item"
 	"github.com/qualitygate/qualitygate/internal/coverage/record"
 	"github.com/qualitygate/qualitygate/internal/driver"
-	"github.com/qualitygate/qualitygate/internal/gocmd"
-	"github.com/qualitygate/qualitygate/internal/parallel"
 	"github.com/qualitygate/qualitygate/internal/source"
+	"github.com/qualitygate/qualitygate/internal/sys/cache"
+	"github.com/qualitygate/qualitygate/internal/sys/gocmd"
+	"github.com/qualitygate/qualitygate/internal/sys/parallel"
 )
 
 // A Build is a scope as the user's go command builds it.

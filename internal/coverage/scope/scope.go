@@ -16,9 +16,9 @@ import (
 
 	"github.com/qualitygate/qualitygate/internal/coverage/item"
 	"github.com/qualitygate/qualitygate/internal/coverage/record"
-	"github.com/qualitygate/qualitygate/internal/glob"
-	"github.com/qualitygate/qualitygate/internal/parallel"
 	"github.com/qualitygate/qualitygate/internal/source"
+	"github.com/qualitygate/qualitygate/internal/sys/glob"
+	"github.com/qualitygate/qualitygate/internal/sys/parallel"
 )
 
 // A Scope is the denominator: every file of the selected packages that is not a

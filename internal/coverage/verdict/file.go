@@ -7,8 +7,8 @@ import (
 
 	"github.com/qualitygate/qualitygate/internal/coverage/item"
 	"github.com/qualitygate/qualitygate/internal/coverage/scope"
-	"github.com/qualitygate/qualitygate/internal/directive"
 	"github.com/qualitygate/qualitygate/internal/finding"
+	"github.com/qualitygate/qualitygate/internal/finding/directive"
 	"github.com/qualitygate/qualitygate/internal/source"
 )
 

@@ -9,7 +9,7 @@ import (
 
 	"github.com/qualitygate/qualitygate/internal/coverage/item"
 	"github.com/qualitygate/qualitygate/internal/finding"
-	"github.com/qualitygate/qualitygate/internal/spelling"
+	"github.com/qualitygate/qualitygate/internal/sys/spelling"
 )
 
 // A Gap is one cause of missed coverage, such as a function that was never called.

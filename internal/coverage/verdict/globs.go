@@ -10,8 +10,8 @@ import (
 	"strings"
 
 	"github.com/qualitygate/qualitygate/internal/finding"
-	"github.com/qualitygate/qualitygate/internal/glob"
 	"github.com/qualitygate/qualitygate/internal/source"
+	"github.com/qualitygate/qualitygate/internal/sys/glob"
 )
 
 // CheckGlobs holds each config's globs against all files that it governs, whether

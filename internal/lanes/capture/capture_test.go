@@ -6,9 +6,9 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/qualitygate/qualitygate/internal/devtools/testenv"
 	"github.com/qualitygate/qualitygate/internal/lanes"
 	"github.com/qualitygate/qualitygate/internal/lanes/capture"
-	"github.com/qualitygate/qualitygate/internal/testenv"
 )
 
 func printed(t *testing.T, stdout string) *capture.Output {

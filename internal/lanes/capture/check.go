@@ -9,7 +9,7 @@ import (
 	"regexp"
 
 	"github.com/qualitygate/qualitygate/internal/lanes"
-	"github.com/qualitygate/qualitygate/internal/spelling"
+	"github.com/qualitygate/qualitygate/internal/sys/spelling"
 )
 
 // Reads reports whether checking a needs the output to be kept.

@@ -13,7 +13,7 @@ import (
 
 	"github.com/qualitygate/qualitygate/internal/lanes"
 	"github.com/qualitygate/qualitygate/internal/lanes/capture"
-	"github.com/qualitygate/qualitygate/internal/shell"
+	"github.com/qualitygate/qualitygate/internal/sys/shell"
 )
 
 const (

@@ -12,10 +12,10 @@ import (
 	"testing"
 	"unicode/utf8"
 
+	"github.com/qualitygate/qualitygate/internal/devtools/testenv"
 	"github.com/qualitygate/qualitygate/internal/finding"
 	"github.com/qualitygate/qualitygate/internal/lanes/capture"
 	"github.com/qualitygate/qualitygate/internal/lanes/ranking"
-	"github.com/qualitygate/qualitygate/internal/testenv"
 )
 
 // FuzzReaders gives the same bytes to all that lanes parse by hand: as what a

@@ -15,7 +15,7 @@ import (
 	"github.com/qualitygate/qualitygate/internal/finding"
 	"github.com/qualitygate/qualitygate/internal/lanes/plan"
 	"github.com/qualitygate/qualitygate/internal/lanes/record"
-	"github.com/qualitygate/qualitygate/internal/scratch"
+	"github.com/qualitygate/qualitygate/internal/sys/scratch"
 )
 
 // A receipt is a worker's one word to the process that started it.

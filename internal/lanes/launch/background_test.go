@@ -5,10 +5,10 @@ import (
 	"io/fs"
 	"testing"
 
-	"github.com/qualitygate/qualitygate/internal/cachedir"
+	"github.com/qualitygate/qualitygate/internal/devtools/testenv"
 	"github.com/qualitygate/qualitygate/internal/lanes/launch"
 	"github.com/qualitygate/qualitygate/internal/lanes/record"
-	"github.com/qualitygate/qualitygate/internal/testenv"
+	"github.com/qualitygate/qualitygate/internal/sys/cachedir"
 )
 
 func TestWaitingForARunThatWasForgottenEnds(t *testing.T) {

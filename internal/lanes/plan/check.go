@@ -15,10 +15,10 @@ import (
 	"github.com/qualitygate/qualitygate/internal/config"
 	"github.com/qualitygate/qualitygate/internal/finding"
 	"github.com/qualitygate/qualitygate/internal/lanes"
-	"github.com/qualitygate/qualitygate/internal/parallel"
 	"github.com/qualitygate/qualitygate/internal/report"
-	"github.com/qualitygate/qualitygate/internal/shell"
 	"github.com/qualitygate/qualitygate/internal/source"
+	"github.com/qualitygate/qualitygate/internal/sys/parallel"
+	"github.com/qualitygate/qualitygate/internal/sys/shell"
 )
 
 // checkLane is the lane of a project that declares none. The file is that of
@@ -66,8 +66,8 @@ func (p *Project) contractRoots(cfg *config.Config) []string {
 		roots = append(roots, source.ModulesBelow(p.set.Root)...)
 	}
 	return slices.DeleteFunc(roots, func(dir string) bool {
-		snapshots, _ := os.ReadDir(filepath.Join(dir, cfg.Contracts.Dir))
-		return len(snapshots) == 0 && (dir != p.set.Root || len(cfg.Contracts.Commands) == 0)
+		snapshots, _ := os.ReadDir(filepath.Join(dir, config.Get[string](cfg, "contracts.dir")))
+		return len(snapshots) == 0 && (dir != p.set.Root || cfg.Field("contracts.commands").Len() == 0)
 	})
 }
 

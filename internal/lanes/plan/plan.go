@@ -10,7 +10,7 @@ import (
 
 	"github.com/qualitygate/qualitygate/internal/lanes"
 	"github.com/qualitygate/qualitygate/internal/lanes/record"
-	"github.com/qualitygate/qualitygate/internal/spelling"
+	"github.com/qualitygate/qualitygate/internal/sys/spelling"
 )
 
 // ancestry names the variable that lists the lanes that a process is inside of.

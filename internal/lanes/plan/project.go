@@ -9,10 +9,10 @@ import (
 
 	"golang.org/x/mod/modfile"
 
-	"github.com/qualitygate/qualitygate/internal/catalog"
 	"github.com/qualitygate/qualitygate/internal/config"
 	"github.com/qualitygate/qualitygate/internal/lanes"
 	"github.com/qualitygate/qualitygate/internal/lanes/record"
+	"github.com/qualitygate/qualitygate/internal/rule"
 	"github.com/qualitygate/qualitygate/internal/source"
 )
 
@@ -51,11 +51,11 @@ func Open(req record.Request) (*Project, error) {
 	if err != nil {
 		return nil, err
 	}
-	cfg, err := config.Load(p.set.Config, catalog.Selectors())
+	cfg, err := config.Load(p.set.Config, rule.Selectors())
 	if err != nil {
 		return nil, err
 	}
-	if p.Lanes = cfg.Lanes; len(p.Lanes) == 0 {
+	if p.Lanes = config.Get[lanes.Options](cfg, "lanes"); len(p.Lanes) == 0 {
 		p.Lanes = lanes.Options{"check": p.checkLane(req.Config, cfg)}
 	}
 	return p, nil

@@ -9,8 +9,8 @@ import (
 	"github.com/qualitygate/qualitygate/internal/lanes"
 	"github.com/qualitygate/qualitygate/internal/lanes/dialog"
 	"github.com/qualitygate/qualitygate/internal/lanes/ranking"
-	"github.com/qualitygate/qualitygate/internal/shell"
-	"github.com/qualitygate/qualitygate/internal/spelling"
+	"github.com/qualitygate/qualitygate/internal/sys/shell"
+	"github.com/qualitygate/qualitygate/internal/sys/spelling"
 )
 
 // A Step is a selected step, with what it will be given.

@@ -9,8 +9,8 @@ import (
 	"github.com/google/go-cmp/cmp"
 	"golang.org/x/text/encoding/unicode"
 
+	"github.com/qualitygate/qualitygate/internal/devtools/testenv"
 	"github.com/qualitygate/qualitygate/internal/lanes/ranking"
-	"github.com/qualitygate/qualitygate/internal/testenv"
 )
 
 func load(t *testing.T, text string) ([]ranking.Query, error) {

@@ -18,8 +18,8 @@ import (
 	"github.com/gofrs/flock"
 	"github.com/zeebo/xxh3"
 
-	"github.com/qualitygate/qualitygate/internal/atomicfile"
-	"github.com/qualitygate/qualitygate/internal/cachedir"
+	"github.com/qualitygate/qualitygate/internal/sys/atomicfile"
+	"github.com/qualitygate/qualitygate/internal/sys/cachedir"
 )
 
 // kept is the number of runs of a project that are remembered.

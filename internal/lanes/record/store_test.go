@@ -8,9 +8,9 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/qualitygate/qualitygate/internal/cachedir"
+	"github.com/qualitygate/qualitygate/internal/devtools/testenv"
 	"github.com/qualitygate/qualitygate/internal/lanes/record"
-	"github.com/qualitygate/qualitygate/internal/testenv"
+	"github.com/qualitygate/qualitygate/internal/sys/cachedir"
 )
 
 func TestTheLast20RunsAreKeptAndAllThatMayBeInUse(t *testing.T) {

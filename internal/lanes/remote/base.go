@@ -8,7 +8,7 @@ import (
 	"os"
 	"path/filepath"
 
-	"github.com/qualitygate/qualitygate/internal/cachedir"
+	"github.com/qualitygate/qualitygate/internal/sys/cachedir"
 )
 
 // markSuffix names the file beside a directory that says that we made it. Inside

@@ -18,7 +18,7 @@ import (
 	words "mvdan.cc/sh/v3/shell"
 
 	"github.com/qualitygate/qualitygate/internal/lanes/capture"
-	"github.com/qualitygate/qualitygate/internal/shell"
+	"github.com/qualitygate/qualitygate/internal/sys/shell"
 )
 
 const (

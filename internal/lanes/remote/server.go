@@ -13,7 +13,7 @@ import (
 	"github.com/qualitygate/qualitygate/internal/lanes/plan"
 	"github.com/qualitygate/qualitygate/internal/lanes/record"
 	"github.com/qualitygate/qualitygate/internal/lanes/runner"
-	"github.com/qualitygate/qualitygate/internal/scratch"
+	"github.com/qualitygate/qualitygate/internal/sys/scratch"
 )
 
 // A server is the far end of a connection.

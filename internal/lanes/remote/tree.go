@@ -9,12 +9,12 @@ import (
 	"path/filepath"
 	"strings"
 
-	"github.com/qualitygate/qualitygate/internal/git"
 	"github.com/qualitygate/qualitygate/internal/lanes/plan"
 	"github.com/qualitygate/qualitygate/internal/lanes/record"
-	"github.com/qualitygate/qualitygate/internal/scratch"
-	"github.com/qualitygate/qualitygate/internal/shell"
 	"github.com/qualitygate/qualitygate/internal/source"
+	"github.com/qualitygate/qualitygate/internal/sys/git"
+	"github.com/qualitygate/qualitygate/internal/sys/scratch"
+	"github.com/qualitygate/qualitygate/internal/sys/shell"
 )
 
 // A tree is the local directory that is sent: the checkout, or a fresh clone.

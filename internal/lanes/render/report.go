@@ -9,7 +9,7 @@ import (
 
 	"github.com/qualitygate/qualitygate/internal/lanes/record"
 	"github.com/qualitygate/qualitygate/internal/report"
-	"github.com/qualitygate/qualitygate/internal/spelling"
+	"github.com/qualitygate/qualitygate/internal/sys/spelling"
 )
 
 // Report gives the verdict of a run as every gate does, with the run's formats.

@@ -14,8 +14,8 @@ import (
 	"github.com/qualitygate/qualitygate/internal/lanes/capture"
 	"github.com/qualitygate/qualitygate/internal/lanes/record"
 	"github.com/qualitygate/qualitygate/internal/report"
-	"github.com/qualitygate/qualitygate/internal/shell"
-	"github.com/qualitygate/qualitygate/internal/spelling"
+	"github.com/qualitygate/qualitygate/internal/sys/shell"
+	"github.com/qualitygate/qualitygate/internal/sys/spelling"
 )
 
 const (

@@ -18,8 +18,8 @@ import (
 	"github.com/qualitygate/qualitygate/internal/lanes/plan"
 	"github.com/qualitygate/qualitygate/internal/lanes/ranking"
 	"github.com/qualitygate/qualitygate/internal/lanes/record"
-	"github.com/qualitygate/qualitygate/internal/shell"
-	"github.com/qualitygate/qualitygate/internal/spelling"
+	"github.com/qualitygate/qualitygate/internal/sys/shell"
+	"github.com/qualitygate/qualitygate/internal/sys/spelling"
 )
 
 // defaultScore is the least nDCG@5 where neither query nor step names one.

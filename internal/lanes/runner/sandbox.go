@@ -13,9 +13,9 @@ import (
 	"syscall"
 
 	"github.com/qualitygate/qualitygate/internal/lanes/record"
-	"github.com/qualitygate/qualitygate/internal/sandbox"
-	"github.com/qualitygate/qualitygate/internal/scratch"
-	"github.com/qualitygate/qualitygate/internal/shell"
+	"github.com/qualitygate/qualitygate/internal/sys/sandbox"
+	"github.com/qualitygate/qualitygate/internal/sys/scratch"
+	"github.com/qualitygate/qualitygate/internal/sys/shell"
 )
 
 // sandboxVariable also tells the processes of a lane from all others.

@@ -21,11 +21,11 @@ import (
 	"golang.org/x/vuln/scan"
 
 	"github.com/qualitygate/qualitygate/internal/finding"
-	"github.com/qualitygate/qualitygate/internal/gocmd"
 	"github.com/qualitygate/qualitygate/internal/release"
 	"github.com/qualitygate/qualitygate/internal/release/command"
 	"github.com/qualitygate/qualitygate/internal/source"
-	"github.com/qualitygate/qualitygate/internal/spelling"
+	"github.com/qualitygate/qualitygate/internal/sys/gocmd"
+	"github.com/qualitygate/qualitygate/internal/sys/spelling"
 )
 
 // A message is one value of the scanner's JSON stream.

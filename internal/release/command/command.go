@@ -10,8 +10,8 @@ import (
 	"io"
 	"strings"
 
-	"github.com/qualitygate/qualitygate/internal/git"
-	"github.com/qualitygate/qualitygate/internal/shell"
+	"github.com/qualitygate/qualitygate/internal/sys/git"
+	"github.com/qualitygate/qualitygate/internal/sys/shell"
 )
 
 // A Failure is a command that ran, and did not exit with 0.

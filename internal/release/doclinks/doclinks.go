@@ -18,12 +18,12 @@ import (
 	"golang.org/x/text/transform"
 
 	"github.com/qualitygate/qualitygate/internal/finding"
-	"github.com/qualitygate/qualitygate/internal/glob"
-	"github.com/qualitygate/qualitygate/internal/parallel"
 	"github.com/qualitygate/qualitygate/internal/release"
 	"github.com/qualitygate/qualitygate/internal/release/tree"
 	"github.com/qualitygate/qualitygate/internal/source"
-	"github.com/qualitygate/qualitygate/internal/spelling"
+	"github.com/qualitygate/qualitygate/internal/sys/glob"
+	"github.com/qualitygate/qualitygate/internal/sys/parallel"
+	"github.com/qualitygate/qualitygate/internal/sys/spelling"
 )
 
 // A site is a repository as GitHub shows it.

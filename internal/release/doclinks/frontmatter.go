@@ -7,7 +7,7 @@ import (
 
 	"go.yaml.in/yaml/v3"
 
-	"github.com/qualitygate/qualitygate/internal/glob"
+	"github.com/qualitygate/qualitygate/internal/sys/glob"
 )
 
 // requiredKeys gives the keys of every glob that matches rel.

@@ -12,9 +12,9 @@ import (
 	"golang.org/x/mod/modfile"
 	"golang.org/x/mod/module"
 
-	"github.com/qualitygate/qualitygate/internal/gocmd"
 	"github.com/qualitygate/qualitygate/internal/release/tree"
 	"github.com/qualitygate/qualitygate/internal/source"
+	"github.com/qualitygate/qualitygate/internal/sys/gocmd"
 )
 
 // A library finds the packages that doc links name, and what they declare. It

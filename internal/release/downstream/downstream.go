@@ -12,12 +12,12 @@ import (
 	"strings"
 
 	"github.com/qualitygate/qualitygate/internal/finding"
-	"github.com/qualitygate/qualitygate/internal/progress"
 	"github.com/qualitygate/qualitygate/internal/release"
 	"github.com/qualitygate/qualitygate/internal/release/command"
-	"github.com/qualitygate/qualitygate/internal/shell"
 	"github.com/qualitygate/qualitygate/internal/source"
-	"github.com/qualitygate/qualitygate/internal/spelling"
+	"github.com/qualitygate/qualitygate/internal/sys/progress"
+	"github.com/qualitygate/qualitygate/internal/sys/shell"
+	"github.com/qualitygate/qualitygate/internal/sys/spelling"
 )
 
 // A Request says what is to be released, and whose tests judge it.

@@ -12,8 +12,8 @@ import (
 	"strings"
 
 	"github.com/qualitygate/qualitygate/internal/release/command"
-	"github.com/qualitygate/qualitygate/internal/sandbox"
 	"github.com/qualitygate/qualitygate/internal/source"
+	"github.com/qualitygate/qualitygate/internal/sys/sandbox"
 )
 
 // test builds and tests a fresh copy of the dependent against the modules in dirs.

@@ -15,11 +15,11 @@ import (
 
 	"golang.org/x/mod/modfile"
 
-	"github.com/qualitygate/qualitygate/internal/atomicfile"
 	"github.com/qualitygate/qualitygate/internal/release/command"
 	"github.com/qualitygate/qualitygate/internal/release/tags"
-	"github.com/qualitygate/qualitygate/internal/shell"
 	"github.com/qualitygate/qualitygate/internal/source"
+	"github.com/qualitygate/qualitygate/internal/sys/atomicfile"
+	"github.com/qualitygate/qualitygate/internal/sys/shell"
 )
 
 // An origin is where a dependent's source is, which is never written to.

@@ -15,8 +15,8 @@ import (
 
 	"github.com/qualitygate/qualitygate/internal/finding"
 	"github.com/qualitygate/qualitygate/internal/release/command"
-	"github.com/qualitygate/qualitygate/internal/shell"
 	"github.com/qualitygate/qualitygate/internal/source"
+	"github.com/qualitygate/qualitygate/internal/sys/shell"
 )
 
 // checkInstall asks whether others can use the module: they get its zip, and

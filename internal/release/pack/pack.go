@@ -21,7 +21,7 @@ import (
 	"github.com/qualitygate/qualitygate/internal/release/tags"
 	"github.com/qualitygate/qualitygate/internal/release/tree"
 	"github.com/qualitygate/qualitygate/internal/source"
-	"github.com/qualitygate/qualitygate/internal/spelling"
+	"github.com/qualitygate/qualitygate/internal/sys/spelling"
 )
 
 // A dryRun is the check of one module.

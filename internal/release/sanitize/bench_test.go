@@ -9,7 +9,7 @@ import (
 	"testing"
 	"time"
 
-	"github.com/qualitygate/qualitygate/internal/testenv"
+	"github.com/qualitygate/qualitygate/internal/devtools/testenv"
 )
 
 var dirFlag = flag.String("dir", "", "the repository to measure on")

@@ -15,10 +15,10 @@ import (
 	"strings"
 
 	"github.com/qualitygate/qualitygate/internal/finding"
-	"github.com/qualitygate/qualitygate/internal/parallel"
 	"github.com/qualitygate/qualitygate/internal/release"
 	"github.com/qualitygate/qualitygate/internal/release/tree"
-	"github.com/qualitygate/qualitygate/internal/spelling"
+	"github.com/qualitygate/qualitygate/internal/sys/parallel"
+	"github.com/qualitygate/qualitygate/internal/sys/spelling"
 )
 
 // A Scanner knows what one project must not publish.

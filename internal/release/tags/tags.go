@@ -8,7 +8,7 @@ import (
 
 	"golang.org/x/mod/semver"
 
-	"github.com/qualitygate/qualitygate/internal/git"
+	"github.com/qualitygate/qualitygate/internal/sys/git"
 )
 
 // A History is the versions of one module.

@@ -15,8 +15,8 @@ import (
 	"strings"
 	"syscall"
 
-	"github.com/qualitygate/qualitygate/internal/git"
 	"github.com/qualitygate/qualitygate/internal/source"
+	"github.com/qualitygate/qualitygate/internal/sys/git"
 )
 
 // A Kind is git's mode for an entry.

@@ -1,0 +1,111 @@
+package config
+
+import (
+	"fmt"
+	"reflect"
+	"strings"
+
+	"github.com/qualitygate/qualitygate/internal/rule"
+)
+
+// A section is a top-level key that belongs to one gate or rule.
+type section struct {
+	key string
+	// defaults gives a pointer to new options. Without it, the key is passed over.
+	defaults func() any
+}
+
+// gateSections are known by name to every program, so that one which links only
+// the static rules can still read a config that has them.
+var gateSections = []section{{key: "coverage"}, {key: "contracts"}, {key: "lanes"}, {key: "release"}}
+
+// Register gives a gate's key its type and its defaults. A gate calls it from an
+// init function. The sections of rules follow from their descriptors.
+func Register[T any](key string, defaults func() T) {
+	for i, s := range gateSections {
+		if s.key == key {
+			gateSections[i].defaults = func() any { return new(defaults()) }
+		}
+	}
+}
+
+func sections() []section {
+	var all []section
+	for _, r := range rule.Rules() {
+		if r.Group == rule.Gate && r.Settings != nil {
+			all = append(all, section{r.Name, r.Settings})
+		}
+	}
+	return append(all, gateSections...)
+}
+
+// newDocument gives a pointer to a struct that has every key of the file, at its
+// default. Its first field is General.
+func newDocument() reflect.Value {
+	fields := []reflect.StructField{{Name: "General", Type: reflect.TypeFor[General](), Tag: `yaml:",inline"`}}
+	defaults := []reflect.Value{reflect.ValueOf(General{Version: version})}
+	for i, s := range sections() {
+		value := reflect.ValueOf(new(any)).Elem()
+		if s.defaults != nil {
+			value = reflect.ValueOf(s.defaults()).Elem()
+		}
+		fields = append(fields, reflect.StructField{Name: fmt.Sprint("Section", i), Type: value.Type(), Tag: reflect.StructTag(`yaml:"` + s.key + `"`)})
+		defaults = append(defaults, value)
+	}
+
+	document := reflect.New(reflect.StructOf(fields))
+	for i, value := range defaults {
+		document.Elem().Field(i).Set(value)
+	}
+	return document
+}
+
+// Document gives the whole config as one struct, whose `yaml` tags are the keys.
+func (c *Config) Document() reflect.Value { return reflect.ValueOf(c.document).Elem() }
+
+// Field gives the value under a dotted key such as "complexity.cognitive", which
+// can be set. It gives the zero Value if there is no such key.
+func (c *Config) Field(key string) reflect.Value {
+	value := c.Document()
+	for name := range strings.SplitSeq(key, ".") {
+		if value.Kind() != reflect.Struct {
+			return reflect.Value{}
+		}
+		field, ok := fields(value.Type())[name]
+		if !ok {
+			return reflect.Value{}
+		}
+		value = value.FieldByIndex(field.Index)
+	}
+	return value
+}
+
+// Get gives the value under a key, or the zero T if there is no such key.
+func Get[T any](c *Config, key string) (value T) {
+	if field := c.Field(key); field.IsValid() {
+		value, _ = reflect.TypeAssert[T](field)
+	}
+	return value
+}
+
+// Settings gives a pointer to the section of one of our rules, or nil if it has none.
+func (c *Config) Settings(r rule.Rule) any {
+	if r.Settings == nil {
+		return nil
+	}
+	return c.Field(r.Name).Addr().Interface()
+}
+
+// Globs gives all the globs in the section of one of our rules.
+func (c *Config) Globs(r rule.Rule) []string {
+	if r.Settings == nil {
+		return nil
+	}
+	var globs []string
+	for field, value := range c.Field(r.Name).Fields() {
+		if list, ok := reflect.TypeAssert[[]string](value); ok && field.Tag.Get("check") == "glob" {
+			globs = append(globs, list...)
+		}
+	}
+	return globs
+}

@@ -1,0 +1,37 @@
+package testenv_test
+
+import (
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+	"testing"
+
+	"github.com/qualitygate/qualitygate/internal/devtools/testenv"
+)
+
+// A verdict is a test that only records how it was ended.
+type verdict string
+
+func (v *verdict) Skip(args ...any)  { *v += verdict("skip: " + fmt.Sprint(args...)) }
+func (v *verdict) Fatal(args ...any) { *v += "fatal; " }
+
+func TestAMissingProgramIsNamedAndNeverPassesUnseen(t *testing.T) {
+	const skipped = "skipped TestShop: no-such-program is not installed"
+	dir := t.TempDir()
+	log := filepath.Join(dir, "skips")
+	for path, want := range map[string]verdict{"": "skip: " + skipped, log: "skip: " + skipped, dir: "fatal; skip: " + skipped} {
+		t.Setenv("QUALITYGATE_SKIPS", path)
+		var got verdict
+		if testenv.Need(&got, "TestShop", "no-such-program"); got != want {
+			t.Errorf("with the list at %q: got %q, want %q", path, got, want)
+		}
+	}
+	if got, _ := os.ReadFile(log); string(got) != skipped+"\n" {
+		t.Errorf("the list has %q", got)
+	}
+	var got verdict
+	if testenv.Must(&got, errors.New("no")); got != "fatal; " {
+		t.Errorf("an error gave %q", got)
+	}
+}

@@ -1,0 +1,108 @@
+// Package directive reads //qualitygate:ignore comments and binds each to the
+// syntax that it is about. It also reads golangci-lint's //nolint comments.
+package directive
+
+import (
+	"bytes"
+	"go/ast"
+	"slices"
+	"strings"
+	"sync"
+
+	"github.com/qualitygate/qualitygate/internal/finding"
+	"github.com/qualitygate/qualitygate/internal/source"
+)
+
+const prefix = "//qualitygate:"
+
+// A Directive is one comment that takes findings out.
+type Directive struct {
+	// Place is that of the comment.
+	finding.Place
+	// Verb is "ignore" unless it was mistyped.
+	Verb   string
+	Rules  []string
+	Reason string
+	// Node is what the comment binds to: a declaration, spec, field, statement,
+	// element of a composite literal, or the *ast.File. It is nil for a comment
+	// with nothing after it.
+	Node ast.Node
+
+	start, end finding.Place
+	// A comment of golangci-lint's has this, and no verb, rules or reason.
+	nolint *nolint
+}
+
+// Parse gives the directives of a file in order, malformed ones too.
+func Parse(f *source.File) []*Directive {
+	if !bytes.Contains(f.Text(), []byte(prefix)) && !bytes.Contains(f.Text(), []byte("nolint")) {
+		return nil
+	}
+	var directives []*Directive
+	binder := sync.OnceValue(func() binder { return newBinder(f) }) // most //nolint are for other linters
+	ends := sync.OnceValue(func() reach { return newReach(f) })
+	for _, group := range f.Syntax().Comments {
+		for _, c := range group.List {
+			if text, ok := strings.CutPrefix(c.Text, prefix); ok {
+				d := binder().bind(c)
+				d.Verb, text = word(text)
+				d.Rules, d.Reason = ruleList(text)
+				directives = append(directives, d)
+			} else if linters := lintersOf(c.Text); linters != nil {
+				d := binder().bind(c)
+				d.nolint = newNolint(f, ends(), group, linters)
+				directives = append(directives, d)
+			}
+		}
+	}
+	return directives
+}
+
+// ruleList splits "a, b why" into the rules and the reason.
+func ruleList(text string) (rules []string, reason string) {
+	for more := true; more && text != ""; {
+		var list string
+		list, text = word(text)
+		rules = append(rules, strings.FieldsFunc(list, func(r rune) bool { return r == ',' })...)
+		more = strings.HasSuffix(list, ",")
+	}
+	return rules, strings.TrimLeft(text, "/-: \t")
+}
+
+func word(text string) (first, rest string) {
+	if i := strings.IndexAny(text, " \t"); i >= 0 {
+		return text[:i], strings.TrimSpace(text[i:])
+	}
+	return text, ""
+}
+
+// Names reports whether the directive is well formed and lists the rule. One
+// without a reason takes nothing out.
+func (d *Directive) Names(rule string) bool {
+	return d.Verb == "ignore" && d.Reason != "" && slices.Contains(d.Rules, rule)
+}
+
+// Covers reports whether a place lies in the syntax that the directive binds to.
+func (d *Directive) Covers(p finding.Place) bool {
+	p.Column = max(p.Column, 1)
+	return d.Node != nil && d.start.Compare(p) <= 0 && p.Compare(d.end) <= 0
+}
+
+// Foreign reports whether the directive is a //nolint comment. Those are honoured
+// and never judged, since they may be there for golangci-lint too.
+func (d *Directive) Foreign() bool { return d.nolint != nil }
+
+// Takes reports whether the directive takes out a finding in its file.
+func (d *Directive) Takes(f finding.Finding) bool {
+	if !d.Foreign() {
+		return d.Names(f.Rule) && d.Covers(f.Place)
+	}
+	// A copy may begin further into a function for us than it did for dupl.
+	return d.nolint.names(f) && (d.nolint.spans(f.Line) || f.Rule == "dupdetect" && d.Covers(f.Place))
+}
+
+// Suppresses reports whether one of the directives takes out a finding of the
+// rule at the place.
+func Suppresses(directives []*Directive, rule string, p finding.Place) bool {
+	return slices.ContainsFunc(directives, func(d *Directive) bool { return d.Takes(finding.Finding{Rule: rule, Place: p}) })
+}

@@ -1,0 +1,150 @@
+// Package lint is the static gate: it runs the rules that a request selects
+// over the source set, and passes their findings through the directives.
+package lint
+
+import (
+	"context"
+	"errors"
+	"slices"
+	"sync"
+
+	"github.com/qualitygate/qualitygate/internal/config"
+	"github.com/qualitygate/qualitygate/internal/finding"
+	"github.com/qualitygate/qualitygate/internal/report"
+	"github.com/qualitygate/qualitygate/internal/rule"
+	"github.com/qualitygate/qualitygate/internal/source"
+	"github.com/qualitygate/qualitygate/internal/sys/glob"
+	"github.com/qualitygate/qualitygate/internal/sys/heap"
+	"github.com/qualitygate/qualitygate/internal/sys/progress"
+	"github.com/qualitygate/qualitygate/internal/sys/spelling"
+)
+
+// A Request is one run of the gate.
+type Request struct {
+	Set *source.Set
+	// Configs has the config of each selected module, by its path.
+	Configs map[string]*config.Config
+	// Only and Skip name rules and groups.
+	Only, Skip []string
+	Tags       string
+	NoCache    bool
+	// Syntactic leaves out the rules that need types, and has every package that
+	// holds a copy report its clone. Under go vet, the units do the rest.
+	Syntactic bool
+	Progress  *progress.Line
+}
+
+// Configs reads the config of each selected module.
+func Configs(set *source.Set) (map[string]*config.Config, error) {
+	configs := map[string]*config.Config{}
+	for _, m := range set.Modules() {
+		if configs[m.Config] != nil {
+			continue
+		}
+		cfg, err := config.Load(m.Config, rule.Selectors())
+		if err != nil {
+			return nil, err
+		}
+		configs[m.Config] = cfg
+	}
+	return configs, nil
+}
+
+// runs reports whether a rule is to run on a module. A rule that --only names
+// itself runs even if the config skips it.
+func (req Request) runs(r rule.Rule, m *source.Module) bool {
+	switch {
+	case !r.Static() || r.In(req.Skip) || req.Syntactic && r.Analyzer != nil:
+		return false
+	case slices.Contains(req.Only, r.Name):
+		return true
+	case r.OptIn || r.In(req.Configs[m.Config].Skip):
+		return false
+	}
+	return len(req.Only) == 0 || r.In(req.Only) || r.Name == rule.Suppression
+}
+
+// Idle reports whether the flags and the configs leave no rule to run.
+func (req Request) Idle() bool {
+	for _, m := range req.Set.Modules() {
+		for _, r := range rule.Rules() {
+			if req.runs(r, m) && (r.Name != rule.Suppression || r.In(req.Only)) {
+				return false
+			}
+		}
+	}
+	return true
+}
+
+func (req Request) config(pkg *source.Package) *config.Config { return req.Configs[pkg.Module.Config] }
+
+// excluded reports whether the config takes a file of pkg from every rule.
+func (req Request) excluded(pkg *source.Package, path string) bool {
+	globs := req.config(pkg).Exclude
+	return len(globs) > 0 && glob.Any(globs, source.Rel(pkg.Module.Base, path))
+}
+
+// Ran reports whether a rule was carried out on a file. A rule that needs types
+// was not where the file is not built, or does not type-check.
+type Ran func(rule string, f *source.File) bool
+
+// heapPerFile is what the syntax rules allocate for a file of some 800 lines. They
+// make little garbage, so a guess that is too high costs little.
+const heapPerFile = 400 << 10
+
+// Check runs the gate and fills the report, with why it could not check too.
+func Check(ctx context.Context, req Request, r *report.Report) Ran {
+	// The go command and the syntax rules need nothing of each other.
+	typed := newTypedRun(req)
+	if len(typed.wanted) == 0 {
+		heap.Expect(heapPerFile * int64(len(source.Files(req.Set.Selected))))
+	}
+	var typing sync.WaitGroup
+	typing.Go(func() { typed.run(ctx) })
+	req.Progress.Set("reading %s", spelling.Count(len(req.Set.Selected), "package"))
+	gate := runGateRules(req)
+	directives := readDirectives(req, source.Files(req.Set.Selected))
+	typing.Wait()
+
+	ran := func(name string, f *source.File) bool {
+		known, _ := rule.Lookup(name)
+		if known.Group == rule.Gate {
+			return req.runs(known, f.Package.Module) && f.Err() == nil
+		}
+		return typed.ran(name, f)
+	}
+	r.Findings = slices.Concat(directives.filter(append(gate.findings, typed.findings...)),
+		directives.malformed(), directives.unused(ran), overCap(req))
+	if !req.Syntactic {
+		r.Findings = firstOfEachGroup(r.Findings)
+	}
+	r.Summary.Suppressed, r.Summary.Documented = directives.suppressed+typed.ignored, gate.documented
+	r.AddError(errors.Join(gate.errs...))
+	addProblems(req, r, finding.Problems(errors.Join(typed.errs...)))
+	summarize(req, r, typed)
+	return ran
+}
+
+// firstOfEachGroup reports a fact that several packages see only once.
+func firstOfEachGroup(findings []finding.Finding) []finding.Finding {
+	finding.Sort(findings)
+	seen := map[string]bool{}
+	return slices.DeleteFunc(findings, func(f finding.Finding) bool {
+		repeat := seen[f.Group]
+		seen[f.Group] = f.Group != ""
+		return repeat
+	})
+}
+
+// addProblems reports the files that do not parse, and the go command's and the
+// type checker's problems in the other files.
+func addProblems(req Request, r *report.Report, typed []finding.Problem) {
+	broken := map[string]bool{}
+	for _, f := range source.Files(req.Set.Selected) {
+		if f.Err() != nil && !req.excluded(f.Package, f.Path) {
+			r.AddError(f.Err())
+			broken[f.Path] = true
+		}
+	}
+	r.Problems = append(r.Problems, slices.DeleteFunc(typed, func(p finding.Problem) bool { return broken[p.File] })...)
+}

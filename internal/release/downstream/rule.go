@@ -1,0 +1,14 @@
+package downstream
+
+import (
+	_ "embed"
+
+	"github.com/qualitygate/qualitygate/internal/rule"
+)
+
+//go:embed README.md
+var page string
+
+func init() {
+	rule.Register(rule.Rule{Name: "downstream", Group: "release", Page: page})
+}
