@@ -9,6 +9,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/qualitygate/qualitygate/coverage"
 	"github.com/qualitygate/qualitygate/internal/config"
 	"github.com/qualitygate/qualitygate/internal/devtools/testenv"
 	"github.com/qualitygate/qualitygate/internal/engine/initconfig"
@@ -97,7 +98,7 @@ func TestWhatIsCarriedOver(t *testing.T) {
 		write(t, filepath.Join(top, c.name), c.text)
 		cfg, notes := carried(t, set)
 		got := fmt.Sprint(cfg.Exclude, cfg.Skip, config.Get[int](cfg, "complexity.cyclomatic"), config.Get[int](cfg, "complexity.cognitive"), config.Get[[]string](cfg, "complexity.exclude"), config.Get[[]string](cfg, "dupdetect.exclude"))
-		if got != c.want || !strings.Contains(notes, c.note) || cfg.Coverage.Exclude != nil {
+		if got != c.want || !strings.Contains(notes, c.note) || config.Get[coverage.Options](cfg, "coverage").Exclude != nil {
 			t.Errorf("%q gives %s and %q, want %s and %q", c.text, got, notes, c.want, c.note)
 		}
 	}
