@@ -10,10 +10,9 @@ import (
 	"github.com/urfave/cli/v3"
 
 	"github.com/qualitygate/qualitygate/internal/config"
-	"github.com/qualitygate/qualitygate/internal/release"
-	"github.com/qualitygate/qualitygate/internal/release/sanitize"
 	"github.com/qualitygate/qualitygate/internal/report"
 	"github.com/qualitygate/qualitygate/internal/rule"
+	"github.com/qualitygate/qualitygate/internal/secrets"
 	"github.com/qualitygate/qualitygate/internal/source"
 	"github.com/qualitygate/qualitygate/internal/sys/progress"
 )
@@ -39,7 +38,7 @@ type job struct {
 	// past comes from openPast.
 	past *past
 	// secrets comes from scanner.
-	secrets *sanitize.Scanner
+	secrets *secrets.Scanner
 }
 
 // flags gives the flags that every gate has, after the gate's own.
@@ -109,9 +108,9 @@ func (g gate) run(ctx context.Context, cmd *cli.Command) *report.Report {
 }
 
 // scanner knows the project's secrets, which no gate's report may show.
-func (j *job) scanner() *sanitize.Scanner {
+func (j *job) scanner() *secrets.Scanner {
 	if j.secrets == nil {
-		j.secrets = sanitize.New(config.Get[release.Sanitize](j.config, "release.sanitize"), j.set.Config, j.set.Base())
+		j.secrets = secrets.New(config.Get[secrets.Options](j.config, "release.sanitize"), j.set.Base())
 	}
 	return j.secrets
 }

@@ -18,6 +18,7 @@ import (
 	"github.com/qualitygate/qualitygate/internal/release/sanitize"
 	"github.com/qualitygate/qualitygate/internal/release/tags"
 	"github.com/qualitygate/qualitygate/internal/report"
+	"github.com/qualitygate/qualitygate/internal/secrets"
 	"github.com/qualitygate/qualitygate/internal/sys/spelling"
 )
 
@@ -64,8 +65,9 @@ func releaseFlags() []cli.Flag {
 }
 
 func (r *releaseRun) sanitize(ctx context.Context) (release.Result, error) {
-	parts := sanitize.Parts{Credentials: r.wantsCredentials(), Rest: r.whyNot("sanitize") == ""}
-	return r.scanner().Check(ctx, r.tree, r.files("release.sanitize.exclude", r.opts.Sanitize.Exclude), parts)
+	parts := secrets.Parts{Credentials: r.wantsCredentials(), Rest: r.whyNot("sanitize") == ""}
+	req := sanitize.Request{Scanner: r.scanner(), Parts: parts, Allow: r.opts.Sanitize.Allow, Config: r.set.Config}
+	return sanitize.Check(ctx, r.tree, r.files("release.sanitize.exclude", r.opts.Sanitize.Exclude), req)
 }
 
 func (r *releaseRun) docs(ctx context.Context) (release.Result, error) {

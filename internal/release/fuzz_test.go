@@ -13,10 +13,11 @@ import (
 	"github.com/qualitygate/qualitygate/internal/release/doclinks"
 	"github.com/qualitygate/qualitygate/internal/release/sanitize"
 	"github.com/qualitygate/qualitygate/internal/release/tree"
+	"github.com/qualitygate/qualitygate/internal/secrets"
 )
 
-// secrets each have a part that all of their kind share, and one that is theirs.
-var secrets = [][2]string{
+// samples each have a part that all of their kind share, and one that is theirs.
+var samples = [][2]string{
 	{"ghp_", "Zk4Qw8Rt2Yp6Ls0Dh3Fj7Gm1Xc5Vb9Nn4Ue8"},
 	{"AKIA", "Q7W2E9R4T6Y1U8PZ"},
 	{"redis://shop:", "Zk4Qw8Rt2Yp6Ls0Dh3Fj@cache"},
@@ -41,10 +42,10 @@ func FuzzPage(f *testing.F) {
 	page := tree.File{Path: "page.md", Abs: filepath.Join(dir, "page.md")}
 	files := []tree.File{page}
 	site := &tree.Tree{Root: dir, Files: files, All: files}
-	scanner := sanitize.New(release.Sanitize{ForbiddenEnv: "TERMS"}, "", dir)
+	scanner := secrets.New(secrets.Options{ForbiddenEnv: "TERMS"}, dir)
 
 	f.Fuzz(func(t *testing.T, before string, pick uint8, after string) {
-		secret := secrets[int(pick)%len(secrets)]
+		secret := samples[int(pick)%len(samples)]
 		own, text := secret[1][:9], "\n"+before+" "+secret[0]+secret[1]+" "+after
 		// A copy of it may be no secret, and in a binary file a URL is not looked at.
 		if strings.Count(text, own) > 1 || strings.Contains(text, "\x00") {
@@ -56,7 +57,7 @@ func FuzzPage(f *testing.F) {
 		}
 
 		testenv.Must(t, os.WriteFile(page.Abs, []byte(text), 0o666))
-		found, err := scanner.Check(t.Context(), site, files, sanitize.Parts{Credentials: true, Rest: true})
+		found, err := sanitize.Check(t.Context(), site, files, sanitize.Request{Scanner: scanner, Parts: secrets.Parts{Credentials: true, Rest: true}})
 		line := 2 + strings.Count(before, "\n")
 		if err != nil || !slices.ContainsFunc(found.Findings, func(f finding.Finding) bool {
 			return f.Metric == "private-key" || f.Line == line && f.Metric != "address" && f.Metric != "path"

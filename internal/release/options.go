@@ -15,6 +15,7 @@ import (
 	"golang.org/x/mod/module"
 
 	"github.com/qualitygate/qualitygate/internal/config"
+	"github.com/qualitygate/qualitygate/internal/secrets"
 )
 
 func init() { config.Register("release", DefaultOptions) }
@@ -24,25 +25,13 @@ type Options struct {
 	// Skip names checks that run only when --only asks for them.
 	Skip []string `yaml:"skip" check:"oneof=sanitize|credentials|docs|pack|audit|contract|downstream|alerts"`
 	// Exclude has globs for files in which no check reports.
-	Exclude    []string   `yaml:"exclude" check:"glob"`
-	Sanitize   Sanitize   `yaml:"sanitize"`
-	Docs       Docs       `yaml:"docs"`
-	Pack       Pack       `yaml:"pack"`
-	Audit      Audit      `yaml:"audit"`
-	Downstream Downstream `yaml:"downstream"`
-	Alerts     Alerts     `yaml:"alerts"`
-}
-
-// Sanitize says what must not be published, beside what never may be.
-type Sanitize struct {
-	Exclude []string `yaml:"exclude" check:"glob"`
-	// Allow has regexps for found text that may stay.
-	Allow     []string `yaml:"allow" check:"regexp"`
-	Forbidden []string `yaml:"forbidden" check:"regexp"`
-	// ForbiddenFile and ForbiddenEnv name a file and a variable with one secret
-	// regexp on each line.
-	ForbiddenFile string `yaml:"forbidden-file"`
-	ForbiddenEnv  string `yaml:"forbidden-env"`
+	Exclude    []string        `yaml:"exclude" check:"glob"`
+	Sanitize   secrets.Options `yaml:"sanitize"`
+	Docs       Docs            `yaml:"docs"`
+	Pack       Pack            `yaml:"pack"`
+	Audit      Audit           `yaml:"audit"`
+	Downstream Downstream      `yaml:"downstream"`
+	Alerts     Alerts          `yaml:"alerts"`
 }
 
 // Docs says what the documentation must have.

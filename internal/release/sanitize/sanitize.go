@@ -1,13 +1,13 @@
-// Package sanitize finds what must not be published: credentials, private keys,
-// private addresses, personal paths and a project's own forbidden terms.
+// Package sanitize is the release check that searches the tracked files for what
+// must not be published. Package secrets does the matching, and this one decides
+// which matches are findings.
 package sanitize
 
 import (
-	"bytes"
-	"cmp"
 	"context"
 	"errors"
 	"fmt"
+	"io/fs"
 	"net/netip"
 	"path"
 	"regexp"
@@ -17,178 +17,178 @@ import (
 	"github.com/qualitygate/qualitygate/internal/finding"
 	"github.com/qualitygate/qualitygate/internal/release"
 	"github.com/qualitygate/qualitygate/internal/release/tree"
+	"github.com/qualitygate/qualitygate/internal/secrets"
 	"github.com/qualitygate/qualitygate/internal/sys/parallel"
 	"github.com/qualitygate/qualitygate/internal/sys/spelling"
 )
 
-// A Scanner knows what one project must not publish.
-type Scanner struct {
-	secrets *searcher
-	allow   []*regexp.Regexp
-	terms   []*term
-	// unloaded says why terms lacks some.
-	unloaded          error
-	config, termsFile string
-}
-
-// New prepares the options of the config file, whose paths lead from base.
-func New(opts release.Sanitize, config, base string) *Scanner {
-	s := &Scanner{secrets: newSearcher((*shape).secret), config: config}
-	for _, pattern := range opts.Allow {
-		s.allow = append(s.allow, regexp.MustCompile(pattern))
-	}
-	s.unloaded = s.loadTerms(opts, base)
-	return s
-}
-
-// Parts say which of the two halves of the check run.
-type Parts struct {
-	// Credentials are tokens, passwords and private keys.
-	Credentials bool
-	// Rest are addresses, paths and forbidden terms.
-	Rest bool
+// A Request says what to search for.
+type Request struct {
+	Scanner *secrets.Scanner
+	Parts   secrets.Parts
+	// Allow has valid regexps for found text that may stay.
+	Allow []string
+	// Config is the config file, which has to spell the forbidden terms.
+	Config string
 }
 
 // Check searches files, which are some of t's.
-func (s *Scanner) Check(ctx context.Context, t *tree.Tree, files []tree.File, parts Parts) (release.Result, error) {
-	search := newSearcher(func(sh *shape) bool { return sh.secret() && parts.Credentials || !sh.secret() && parts.Rest })
-	var result release.Result
-	var errs []error
-	var terms []*term
-	if parts.Rest {
-		terms, errs = s.terms, []error{s.unloaded}
+func Check(ctx context.Context, t *tree.Tree, files []tree.File, req Request) (release.Result, error) {
+	shared := &settings{search: req.Scanner.Search(req.Parts), config: req.Config}
+	for _, pattern := range req.Allow {
+		shared.allow = append(shared.allow, regexp.MustCompile(pattern))
 	}
+
+	var result release.Result
 	var scans []*scan
 	for _, f := range files {
 		switch {
 		case f.Kind == tree.Submodule:
 			result.Notes = append(result.Notes, "the submodule "+f.Path+" is not searched: its files are not published with this repository")
-		case f.Abs != s.termsFile:
-			scans = append(scans, &scan{Scanner: s, file: f, rel: f.Path[len(t.Prefix):], search: search, terms: terms, facts: map[string]int{}})
+		case f.Abs != req.Scanner.TermsFile:
+			scans = append(scans, &scan{settings: shared, file: f, rel: f.Path[len(t.Prefix):], grouped: map[string]int{}})
 		case !t.Untracked:
-			result.Add(finding.Place{File: f.Abs}, forbidden, "git tracks the file of secret patterns", "run `git rm --cached` on it, and add it to .gitignore")
+			result.Add(finding.Place{File: f.Abs}, secrets.Forbidden, "git tracks the file of secret patterns", "run `git rm --cached` on it, and add it to .gitignore")
 		}
 	}
-	errs = append(errs, parallel.Map(scans, func(sc *scan) error { return sc.run(ctx, t) })...)
-	for _, sc := range scans {
-		result.Findings = append(result.Findings, sc.result.Findings...)
-		result.Allowed += sc.result.Allowed
+
+	var errs []error
+	if req.Parts.Rest {
+		errs = append(errs, req.Scanner.TermsErr)
 	}
-	result.Detail = spelling.Count(len(scans), "file") + map[Parts]string{{Credentials: true}: ", credentials only", {Rest: true}: ", without credentials"}[parts]
+	errs = append(errs, parallel.Map(scans, func(s *scan) error { return s.run(ctx, t) })...)
+	for _, s := range scans {
+		result.Findings = append(result.Findings, s.result.Findings...)
+		result.Allowed += s.result.Allowed
+	}
+
+	result.Detail = spelling.Count(len(scans), "file") + partial[req.Parts]
 	return result, errors.Join(errs...)
 }
 
-// maxHits is the most that one file may have, since each is kept until the report.
-const maxHits = 100_000
+// partial describes a search that leaves something out.
+var partial = map[secrets.Parts]string{{Credentials: true}: ", credentials only", {Rest: true}: ", without credentials"}
+
+// maxMatches is the most that one file may have, since each is kept until the report.
+const maxMatches = 100_000
+
+// settings are what the scans of all files share.
+type settings struct {
+	search *secrets.Search
+	allow  []*regexp.Regexp
+	config string
+}
 
 // A scan is the search of one file.
 type scan struct {
-	*Scanner
+	*settings
 	file   tree.File
 	rel    string
-	search *searcher
-	terms  []*term
 	result release.Result
-	// facts gives the finding that each network and home directory has in this file.
-	facts map[string]int
-	hits  int
+	// grouped gives the index of the finding for each network and home directory.
+	grouped map[string]int
+	matches int
 }
 
 func (s *scan) run(ctx context.Context, t *tree.Tree) error {
-	for _, h := range searchTerms(s.terms, []byte(s.rel)) {
-		s.report(finding.Place{File: s.file.Abs}, forbidden, s.rel[h.start:h.end], "the file's path matches "+h.term.name)
+	for _, m := range s.search.Terms(s.rel) {
+		s.report(finding.Place{File: s.file.Abs}, m, "the file's path matches "+m.Name)
 	}
+
 	content, err := t.Content(ctx, s.file)
-	if err == nil {
-		defer content.Close()
-		err = slide(content, func(w *window) error { return cmp.Or(ctx.Err(), s.visit(w)) })
-	}
 	if err != nil {
-		return finding.Problemf(s.file.Abs, 0, "cannot search it: %v", cmp.Or(errors.Unwrap(err), err))
+		return s.problem(err)
+	}
+	defer content.Close()
+	if err := s.search.Read(ctx, content, s.visit); err != nil {
+		return s.problem(err)
 	}
 	return nil
 }
 
-func (s *scan) visit(w *window) error {
-	hits := append(s.search.search(w.text), searchTerms(s.terms, w.text)...)
-	slices.SortStableFunc(hits, func(a, b hit) int { return a.at - b.at })
-	line, column, done := w.line, w.column, 0
-	for _, h := range hits {
-		if h.at < w.lo || h.at >= w.hi || s.expected(h, w) {
-			continue
-		}
-		if s.hits >= maxHits {
-			return fmt.Errorf("it has more than %d matches: mend it, or list it in release.sanitize.exclude", maxHits)
-		}
-		line, column = advance(w.text[done:h.at], line, column)
-		done = h.at
-		at := finding.Place{File: s.file.Abs, Line: line + 1, Column: column + 1}
-		kind, message := describe(h, w.text)
-		if w.binary {
-			at, message = finding.Place{File: at.File}, message+", in a binary file"
-		}
-		s.report(at, kind, string(w.text[h.at:h.end]), message)
+func (s *scan) problem(err error) error {
+	if inner, ok := errors.AsType[*fs.PathError](err); ok {
+		err = inner.Err // the problem has the path already
 	}
-	return nil
+	return finding.Problemf(s.file.Abs, 0, "cannot search it: %v", err)
 }
 
-// expected reports whether a hit is at home in this kind of file.
-func (s *scan) expected(h hit, w *window) bool {
+func (s *scan) visit(m secrets.Match) error {
 	switch {
-	case h.term != nil:
-		return !h.term.secret && s.file.Abs == s.config // which has to spell them
-	case h.shape.kind == address:
-		return w.binary || forTests(s.rel) || path.Ext(s.rel) == ".svg" || tree.Under(s.rel, "vendor")
+	case s.expected(m):
+	case s.matches >= maxMatches:
+		return fmt.Errorf("it has more than %d matches: fix it, or list it in release.sanitize.exclude", maxMatches)
+	case m.Binary:
+		s.report(finding.Place{File: s.file.Abs}, m, describe(m)+", in a binary file")
+	default:
+		s.report(finding.Place{File: s.file.Abs, Line: m.Line, Column: m.Column}, m, describe(m))
 	}
-	// Hexadecimal in a test is a cipher's test vector.
-	vector := len(bytes.Trim(w.text[h.start:h.end], "0123456789abcdef")) == 0
-	staged := h.shape.kind == credential && forTests(s.rel) && (vector || containsAny(path.Base(s.rel), []string{"mock", "fake"}))
-	return h.shape.guess && (w.binary || staged || tree.Under(s.rel, "vendor"))
+	return nil
 }
+
+// expected reports whether a match is normal in this kind of file.
+func (s *scan) expected(m secrets.Match) bool {
+	if m.Kind == secrets.Forbidden {
+		return !m.Secret && s.file.Abs == s.config
+	}
+	if m.Kind == secrets.Address {
+		return m.Binary || forTests(s.rel) || path.Ext(s.rel) == ".svg" || tree.Under(s.rel, "vendor")
+	}
+
+	// Hexadecimal in a test is a cipher's test vector.
+	vector := strings.Trim(m.Value, "0123456789abcdef") == ""
+	fixture := m.Kind == secrets.Credential && forTests(s.rel) && (vector || mockName.MatchString(path.Base(s.rel)))
+	return m.Guess && (m.Binary || fixture || tree.Under(s.rel, "vendor"))
+}
+
+var (
+	mockName = regexp.MustCompile(`mock|fake`)
+	testName = regexp.MustCompile(`^test_|[_.]test\.|\.spec\.`)
+)
 
 func forTests(rel string) bool {
-	return tree.Under(rel, "testdata", "test", "tests", "__tests__", "fixtures") ||
-		containsAny(path.Base(rel), []string{"_test.", ".test.", ".spec."}) || strings.HasPrefix(path.Base(rel), "test_")
+	return tree.Under(rel, "testdata", "test", "tests", "__tests__", "fixtures") || testName.MatchString(path.Base(rel))
 }
 
-// describe shows no byte of a secret but the prefix that all of its kind have.
-func describe(h hit, text []byte) (kind, message string) {
-	switch {
-	case h.term != nil:
-		return forbidden, "text matches " + h.term.name
-	case h.shape.kind == privateKey:
-		return privateKey, h.shape.name
-	case h.shape.kind == credential:
-		return credential, h.shape.name + " " + hidden
+// describe shows no byte of a secret.
+func describe(m secrets.Match) string {
+	switch m.Kind {
+	case secrets.Forbidden:
+		return "text matches " + m.Name
+	case secrets.PrivateKey:
+		return m.Name
+	case secrets.Credential:
+		return m.Name + " " + secrets.Hidden
 	}
-	return h.shape.kind, fmt.Sprintf("%s %s", h.shape.name, strings.TrimPrefix(string(text[h.start:h.end]), ":"))
+	return m.Name + " " + strings.TrimPrefix(m.Value, ":")
 }
 
 var remedies = map[string]string{
-	credential: "revoke it, since git's history keeps it, and read the new one from the environment",
-	privateKey: "replace the key, since git's history keeps it; a test can generate its own",
-	address:    "use a name, or an address for documentation such as 192.0.2.1",
-	homePath:   "use a relative path, or $HOME",
-	forbidden:  "remove it",
+	secrets.Credential: "revoke it, since git's history keeps it, and read the new one from the environment",
+	secrets.PrivateKey: "replace the key, since git's history keeps it; a test can generate its own",
+	secrets.Address:    "use a name, or an address for documentation such as 192.0.2.1",
+	secrets.HomePath:   "use a relative path, or $HOME",
+	secrets.Forbidden:  "remove it",
 }
 
-func (s *scan) report(at finding.Place, kind, found, message string) {
-	if slices.ContainsFunc(s.allow, func(re *regexp.Regexp) bool { return re.MatchString(found) }) {
+func (s *scan) report(at finding.Place, m secrets.Match, message string) {
+	if slices.ContainsFunc(s.allow, func(re *regexp.Regexp) bool { return re.MatchString(m.Text) }) {
 		s.result.Allowed++
 		return
 	}
-	s.hits++
-	if kind == address || kind == homePath {
-		// The hosts of one network are one fact, and so are the paths into one home.
-		fact := found
-		if ip, err := netip.ParseAddr(found); err == nil {
-			fact = netip.PrefixFrom(ip, ip.BitLen()/2).Masked().String()
+	s.matches++
+
+	// The hosts of one network are one finding, and so are the paths into one home.
+	if m.Kind == secrets.Address || m.Kind == secrets.HomePath {
+		group := m.Text
+		if ip, err := netip.ParseAddr(m.Text); err == nil {
+			group = netip.PrefixFrom(ip, ip.BitLen()/2).Masked().String()
 		}
-		if i, ok := s.facts[fact]; ok {
-			s.result.Findings[i].Related = append(s.result.Findings[i].Related, finding.Related{Place: at, Message: "also " + found})
+		if i, ok := s.grouped[group]; ok {
+			s.result.Findings[i].Related = append(s.result.Findings[i].Related, finding.Related{Place: at, Message: "also " + m.Text})
 			return
 		}
-		s.facts[fact] = len(s.result.Findings)
+		s.grouped[group] = len(s.result.Findings)
 	}
-	s.result.Add(at, kind, message, remedies[kind])
+	s.result.Add(at, m.Kind, message, remedies[m.Kind])
 }

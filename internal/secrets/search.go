@@ -1,4 +1,4 @@
-package sanitize
+package secrets
 
 import (
 	"bytes"
@@ -93,7 +93,7 @@ func keep(hits []hit, h hit) []hit {
 func (s *shape) match(text []byte, at int) (hit, bool) {
 	window := text[at:min(at+reach, len(text))]
 	// A regexp's cost grows with its input, and only a key goes on past its line.
-	if end := bytes.IndexByte(window, '\n'); end >= 0 && s.kind != privateKey {
+	if end := bytes.IndexByte(window, '\n'); end >= 0 && s.kind != PrivateKey {
 		window = window[:end]
 	}
 	groups := s.pattern().FindSubmatchIndex(window)

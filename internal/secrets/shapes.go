@@ -1,4 +1,4 @@
-package sanitize
+package secrets
 
 import (
 	"regexp"
@@ -6,13 +6,13 @@ import (
 	"sync"
 )
 
-// The kinds of finding.
+// The kinds of match.
 const (
-	credential = "credential"
-	privateKey = "private-key"
-	address    = "address"
-	homePath   = "path"
-	forbidden  = "forbidden"
+	Credential = "credential"
+	PrivateKey = "private-key"
+	Address    = "address"
+	HomePath   = "path"
+	Forbidden  = "forbidden"
 )
 
 // A shape is one kind of text that must not be published.
@@ -38,7 +38,7 @@ func compiled(pattern string) func() *regexp.Regexp {
 
 // token is a credential that its issuer marks with a prefix.
 func token(name, starts, pattern string) shape {
-	return shape{kind: credential, name: name, starts: strings.Fields(starts), pattern: compiled(pattern), real: realToken}
+	return shape{kind: Credential, name: name, starts: strings.Fields(starts), pattern: compiled(pattern), real: realToken}
 }
 
 // assigned matches what follows a name that is given a value: a quoted one, or a
@@ -48,11 +48,11 @@ const assigned = `["']?(?:[ \t]+string)?[ \t]*(?::=|=>|[:=])[ \t]*` +
 
 // Where shapes overlap, the one that begins first is reported, and a guess gives way.
 var shapes = []shape{
-	{kind: privateKey, name: "private key", starts: []string{"-----BEGIN "}, real: realKey, closing: "-----END",
+	{kind: PrivateKey, name: "private key", starts: []string{"-----BEGIN "}, real: realKey, closing: "-----END",
 		pattern: compiled(`-----BEGIN [A-Z0-9 ]{0,20}PRIVATE KEY(?: BLOCK)?-----(?:-?[^-]){0,300}?([A-Za-z0-9+/]{40,})`)},
-	{kind: privateKey, name: "PuTTY private key", starts: []string{"Private-Lines:"}, real: realKey, closing: "Private-MAC",
+	{kind: PrivateKey, name: "PuTTY private key", starts: []string{"Private-Lines:"}, real: realKey, closing: "Private-MAC",
 		pattern: compiled(`Private-Lines: \d+\s+([A-Za-z0-9+/]{40,})`)},
-	{kind: privateKey, name: "age private key", starts: []string{"AGE-SECRET-KEY-"}, real: realKey,
+	{kind: PrivateKey, name: "age private key", starts: []string{"AGE-SECRET-KEY-"}, real: realKey,
 		pattern: compiled(`AGE-SECRET-KEY-(1[0-9A-Z]{58})`)},
 	token("AWS access key", "AKIA ASIA", `A[KS]IA([A-Z0-9]{16})\b`),
 	token("GitHub token", "ghp_ gho_ ghu_ ghs_ ghr_ github_pat_", `gh[pousr]_([A-Za-z0-9]{36,})|github_pat_(\w{60,})`),
@@ -72,22 +72,22 @@ var shapes = []shape{
 	token("SendGrid key", "SG.", `SG\.([\w-]{22}\.[\w-]{43})`),
 	token("Vault token", "hvs.", `hvs\.([\w-]{24,})`),
 	token("Azure storage key", "AccountKey=", `AccountKey=([A-Za-z0-9+/]{86})==`),
-	{kind: credential, name: "JSON web token", starts: []string{"eyJ"}, real: realJWT,
+	{kind: Credential, name: "JSON web token", starts: []string{"eyJ"}, real: realJWT,
 		pattern: compiled(`eyJ[\w-]{10,}\.eyJ[\w-]{10,}\.[\w-]{40,}`)},
-	{kind: credential, name: "password in a URL", starts: []string{"://"}, real: realURLPassword, guess: true,
+	{kind: Credential, name: "password in a URL", starts: []string{"://"}, real: realURLPassword, guess: true,
 		pattern: compiled(`://[\w.%+-]*:([^\s/@"'` + "`" + `]{6,200})@`)},
-	{kind: credential, name: "bearer token", starts: []string{"Bearer "}, real: realAssigned, guess: true,
+	{kind: Credential, name: "bearer token", starts: []string{"Bearer "}, real: realAssigned, guess: true,
 		pattern: compiled(`Bearer ([\w+/=~-]{20,})`)},
-	{kind: credential, name: "password or secret", real: realAssigned, guess: true,
+	{kind: Credential, name: "password or secret", real: realAssigned, guess: true,
 		starts:  strings.Fields("passw passphrase secret token apikey api_key api-key"),
 		pattern: compiled(`(?i:passw(?:or)?d|passphrase|secret(?:[_-]?access)?(?:[_-]?key)?|token|api[_-]?key)` + assigned)},
 
-	{kind: address, name: "private address", starts: strings.Fields("10. 172. 192.168. 100."), real: realIPv4, guess: true,
+	{kind: Address, name: "private address", starts: strings.Fields("10. 172. 192.168. 100."), real: realIPv4, guess: true,
 		pattern: compiled(`\d+\.\d+\.\d+\.\d+`)},
-	{kind: address, name: "private address", starts: strings.Fields("fd0 fd1 fd2 fd3 fd4 fd5 fd6 fd7 fd8 fd9 fda fdb fdc fdd fde fdf"),
+	{kind: Address, name: "private address", starts: strings.Fields("fd0 fd1 fd2 fd3 fd4 fd5 fd6 fd7 fd8 fd9 fda fdb fdc fdd fde fdf"),
 		real: realIPv6, guess: true, pattern: compiled(`(?i:fd[0-9a-f]{2}(?::{1,2}[0-9a-f]{1,4}){2,7})`)},
-	{kind: homePath, name: "personal path", starts: []string{"/home/", "/Users/", `:\Users\`, `:\\Users\\`}, real: realHome, guess: true,
+	{kind: HomePath, name: "personal path", starts: []string{"/home/", "/Users/", `:\Users\`, `:\\Users\\`}, real: realHome, guess: true,
 		pattern: compiled(`(?:/home/|/Users/|:\\+(?i:users)\\+)\pL[\pL\d._-]*`)},
 }
 
-func (s *shape) secret() bool { return s.kind == credential || s.kind == privateKey }
+func (s *shape) secret() bool { return s.kind == Credential || s.kind == PrivateKey }

@@ -1,4 +1,4 @@
-package sanitize
+package secrets
 
 import (
 	"flag"
@@ -21,7 +21,7 @@ func BenchmarkGitGrep(b *testing.B) {
 		b.Fatal("name a repository: -args -dir PATH")
 	}
 	binary := filepath.Join(b.TempDir(), "qualitygate")
-	testenv.Must(b, exec.CommandContext(b.Context(), "go", "build", "-o", binary, "../../../cmd/qualitygate").Run())
+	testenv.Must(b, exec.CommandContext(b.Context(), "go", "build", "-o", binary, "../../cmd/qualitygate").Run())
 	var patterns []string
 	for _, s := range shapes {
 		patterns = append(patterns, strings.TrimPrefix(s.pattern().String(), "^"))

@@ -1,4 +1,4 @@
-package sanitize
+package secrets
 
 import (
 	"bytes"
@@ -6,15 +6,13 @@ import (
 	"fmt"
 	"io/fs"
 	"os"
+	"path/filepath"
 	"regexp"
 	"regexp/syntax"
 	"strings"
 
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
-
-	"github.com/qualitygate/qualitygate/internal/release"
-	"github.com/qualitygate/qualitygate/internal/source"
 )
 
 // A term is one of the project's own forbidden patterns.
@@ -27,12 +25,13 @@ type term struct {
 	secret bool
 }
 
-func newTerm(pattern, name string, secret bool) (*term, error) {
+func (s *Scanner) add(pattern, name string, secret bool) error {
 	parsed, err := syntax.Parse(pattern, syntax.Perl)
 	if bad, ok := errors.AsType[*syntax.Error](err); ok {
-		return nil, fmt.Errorf("%s is not a valid regexp: %s", name, bad.Code) // the error's text would quote it
+		return fmt.Errorf("%s is not a valid regexp: %s", name, bad.Code) // the error's text would quote it
 	}
-	return &term{regexp.MustCompile(pattern), fold([]byte(literal(parsed))), name, secret}, nil
+	s.terms = append(s.terms, &term{regexp.MustCompile(pattern), fold([]byte(literal(parsed))), name, secret})
+	return nil
 }
 
 // literal gives the longest run of ASCII that every match of re has.
@@ -97,46 +96,54 @@ func (t *term) inLine(line []byte, offset int) []hit {
 }
 
 // loadTerms reads the patterns of the config, the file and the variable. One of
-// the last two is enough: the file is for a desk, and the variable for CI.
-func (s *Scanner) loadTerms(opts release.Sanitize, base string) error {
-	var text []byte
+// the last two is enough: the file is for a laptop, and the variable for CI.
+// A source that fails does not stop the others, whose terms must still be masked.
+func (s *Scanner) loadTerms(opts Options, base string) error {
+	var errs []error
 	var missing []string
-	var unread error
 	if opts.ForbiddenFile != "" {
-		s.termsFile = source.Abs(base, opts.ForbiddenFile)
-		if text, unread = os.ReadFile(s.termsFile); errors.Is(unread, fs.ErrNotExist) {
-			unread = nil
-		}
+		errs = append(errs, s.addFile(opts.ForbiddenFile, base))
 		missing = append(missing, opts.ForbiddenFile+" is missing or empty")
 	}
 	if opts.ForbiddenEnv != "" {
+		errs = append(errs, s.addSecret(os.Getenv(opts.ForbiddenEnv), "$"+opts.ForbiddenEnv))
 		missing = append(missing, "$"+opts.ForbiddenEnv+" is not set")
 	}
-	err := errors.Join(unread, s.addSecret(string(text), opts.ForbiddenFile), s.addSecret(os.Getenv(opts.ForbiddenEnv), "$"+opts.ForbiddenEnv))
-	if err == nil && missing != nil && s.terms == nil {
-		err = fmt.Errorf("no secret patterns to look for: %s", strings.Join(missing, ", and "))
+	if missing != nil && s.terms == nil && errors.Join(errs...) == nil {
+		errs = append(errs, fmt.Errorf("no secret patterns to look for: %s", strings.Join(missing, ", and ")))
 	}
+
 	for _, pattern := range opts.Forbidden {
-		t, _ := newTerm(pattern, "the forbidden pattern `"+pattern+"`", false) // the config has checked it
-		s.terms = append(s.terms, t)
+		errs = append(errs, s.add(pattern, "the forbidden pattern `"+pattern+"`", false))
 	}
-	return err
+	return errors.Join(errs...)
 }
 
+func (s *Scanner) addFile(name, base string) error {
+	s.TermsFile = filepath.Clean(name)
+	if !filepath.IsAbs(name) {
+		s.TermsFile = filepath.Join(base, name)
+	}
+
+	text, err := os.ReadFile(s.TermsFile)
+	if err != nil && !errors.Is(err, fs.ErrNotExist) {
+		return err
+	}
+	return s.addSecret(string(text), name)
+}
+
+// addSecret adds a pattern for each line of text, and reports each bad one.
 func (s *Scanner) addSecret(text, origin string) error {
-	var errs []error
 	text, _, _ = transform.String(unicode.BOMOverride(transform.Nop), text) // it replaces what it cannot decode
+
+	var errs []error
 	for i, line := range strings.Split(text, "\n") {
 		// These would leave patterns that never match, or hide them in a comment.
 		if line = strings.TrimSpace(line); strings.ContainsAny(line, "\x00\r") {
 			return fmt.Errorf("line %d of %s has a control character: save it as UTF-8, with LF or CRLF line ends", i+1, origin)
 		}
-		if line == "" || line[0] == '#' {
-			continue
-		}
-		t, err := newTerm(line, fmt.Sprintf("the forbidden pattern on line %d of %s", i+1, origin), true)
-		if errs = append(errs, err); err == nil {
-			s.terms = append(s.terms, t)
+		if line != "" && line[0] != '#' {
+			errs = append(errs, s.add(line, fmt.Sprintf("the forbidden pattern on line %d of %s", i+1, origin), true))
 		}
 	}
 	return errors.Join(errs...)

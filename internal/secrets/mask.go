@@ -1,33 +1,35 @@
-package sanitize
+package secrets
 
 import (
 	"slices"
 	"strings"
 )
 
-// hidden stands for a secret of any length.
-const hidden = "****"
+// Hidden stands for a secret of any length.
+const Hidden = "****"
 
 // Mask hides the credentials and secret terms in a text that is about to be
 // shown. The text keeps its number of lines.
 func (s *Scanner) Mask(text string) string {
 	data := []byte(text)
-	hits := append(s.secrets.search(data), searchTerms(s.terms, data)...)
+	hits := append(s.credentials.search(data), searchTerms(s.terms, data)...)
 	hits = slices.DeleteFunc(hits, func(h hit) bool { return h.term != nil && !h.term.secret })
 	slices.SortFunc(hits, func(a, b hit) int { return a.start - b.start })
+
 	var masked strings.Builder
 	done := 0
 	for _, h := range hits {
 		if h.start >= done {
-			masked.WriteString(text[done:h.start] + hidden)
+			masked.WriteString(text[done:h.start] + Hidden)
 			done = h.start
 		}
+
 		end := max(done, h.end)
 		if h.term == nil && h.shape.closing != "" {
 			body, _, _ := strings.Cut(text[end:], h.shape.closing)
 			end += len(body)
 		}
-		masked.WriteString(strings.Repeat("\n"+hidden, strings.Count(text[done:end], "\n")))
+		masked.WriteString(strings.Repeat("\n"+Hidden, strings.Count(text[done:end], "\n")))
 		done = end
 	}
 	return masked.String() + text[done:]
