@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/qualitygate/qualitygate/dupdetect/internal/clone"
+	"github.com/qualitygate/qualitygate/internal/finding"
 	"github.com/qualitygate/qualitygate/internal/finding/directive"
 	"github.com/qualitygate/qualitygate/internal/source"
 	"github.com/qualitygate/qualitygate/internal/sys/parallel"
@@ -29,7 +30,7 @@ func (w waivers) in(c clone.Copy) (waived []clone.Copy, whole bool) {
 	f := w.files[c.File]
 	parts := w.outlines[c.File].Parts(c)
 	waived = slices.DeleteFunc(parts, func(part clone.Copy) bool {
-		return !directive.Suppresses(w.directives[c.File], name, f.At(part.Pos))
+		return !directive.Suppressed(f, finding.Finding{Rule: name, Place: f.At(part.Pos)})
 	})
 	return waived, len(waived) == len(parts)
 }

@@ -113,12 +113,12 @@ func Check(ctx context.Context, req Request, r *report.Report) Ran {
 		}
 		return typed.ran(name, f)
 	}
-	r.Findings = slices.Concat(directives.filter(append(gate.findings, typed.findings...)),
-		directives.malformed(), directives.unused(ran), overCap(req))
+	r.Findings = slices.Concat(directives.Filter(append(gate.findings, typed.findings...)),
+		malformedDirectives(req, source.Files(req.Set.Selected)), unusedDirectives(req, directives, ran), overCap(req))
 	if !req.Syntactic {
 		r.Findings = firstOfEachGroup(r.Findings)
 	}
-	r.Summary.Suppressed, r.Summary.Documented = directives.suppressed+typed.ignored, gate.documented
+	r.Summary.Suppressed, r.Summary.Documented = directives.Suppressed+typed.ignored, gate.documented
 	r.AddError(errors.Join(gate.errs...))
 	addProblems(req, r, finding.Problems(errors.Join(typed.errs...)))
 	summarize(req, r, typed)

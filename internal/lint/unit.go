@@ -43,5 +43,5 @@ func (u *Unit) Judge(names []string, outcome bundle.Outcome) []finding.Finding {
 	u.typed.add(u.pkg, names, outcome, true)
 	files := slices.DeleteFunc(slices.Clone(u.pkg.Files), func(f *source.File) bool { return !u.typed.built[f.Path] })
 	directives := readDirectives(u.typed.req, files)
-	return append(directives.filter(u.typed.findings), directives.unused(u.typed.ran)...)
+	return append(directives.Filter(u.typed.findings), unusedDirectives(u.typed.req, directives, u.typed.ran)...)
 }

@@ -31,6 +31,8 @@ type File struct {
 	constraint constraint.Expr
 	generated  bool
 	err        error
+
+	derived sync.Map // see Memo
 }
 
 // Parse reads the files on all cores, ahead of their use.

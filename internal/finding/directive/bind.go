@@ -63,7 +63,7 @@ func bindable(n, parent ast.Node) bool {
 // bind makes a directive for the comment, with its place and its node.
 func (b binder) bind(c *ast.Comment) *Directive {
 	syntax := b.file.Syntax()
-	d := &Directive{Place: b.file.At(c.Pos())}
+	d := &Directive{Place: b.file.At(c.Pos()), Source: b.file}
 	start, end := syntax.FileStart, syntax.FileEnd
 	switch lineStart := c.Pos() - token.Pos(d.Column-1); {
 	case c.Pos() < syntax.Package:

@@ -15,10 +15,12 @@ import (
 
 const prefix = "//qualitygate:"
 
-// A Directive is one comment that takes findings out.
+// A Directive is one comment that suppresses findings.
 type Directive struct {
 	// Place is that of the comment.
 	finding.Place
+	// Source is the file that has the comment.
+	Source *source.File
 	// Verb is "ignore" unless it was mistyped.
 	Verb   string
 	Rules  []string
@@ -33,8 +35,13 @@ type Directive struct {
 	nolint *nolint
 }
 
-// Parse gives the directives of a file in order, malformed ones too.
-func Parse(f *source.File) []*Directive {
+// Parse gives the directives of a file in order, malformed ones too. Each file
+// is parsed once, so the caller must not change them.
+func Parse(f *source.File) []*Directive { return parseOnce(f) }
+
+var parseOnce = source.Memo(parse)
+
+func parse(f *source.File) []*Directive {
 	if !bytes.Contains(f.Text(), []byte(prefix)) && !bytes.Contains(f.Text(), []byte("nolint")) {
 		return nil
 	}
@@ -77,7 +84,7 @@ func word(text string) (first, rest string) {
 }
 
 // Names reports whether the directive is well formed and lists the rule. One
-// without a reason takes nothing out.
+// without a reason suppresses nothing.
 func (d *Directive) Names(rule string) bool {
 	return d.Verb == "ignore" && d.Reason != "" && slices.Contains(d.Rules, rule)
 }
@@ -88,21 +95,20 @@ func (d *Directive) Covers(p finding.Place) bool {
 	return d.Node != nil && d.start.Compare(p) <= 0 && p.Compare(d.end) <= 0
 }
 
-// Foreign reports whether the directive is a //nolint comment. Those are honoured
-// and never judged, since they may be there for golangci-lint too.
-func (d *Directive) Foreign() bool { return d.nolint != nil }
+// IsNolint reports whether the directive is a //nolint comment. Those are honoured
+// and never reported, since they may be there for golangci-lint too.
+func (d *Directive) IsNolint() bool { return d.nolint != nil }
 
-// Takes reports whether the directive takes out a finding in its file.
-func (d *Directive) Takes(f finding.Finding) bool {
-	if !d.Foreign() {
+// Suppresses reports whether the directive suppresses a finding in its file.
+func (d *Directive) Suppresses(f finding.Finding) bool {
+	if !d.IsNolint() {
 		return d.Names(f.Rule) && d.Covers(f.Place)
 	}
 	// A copy may begin further into a function for us than it did for dupl.
 	return d.nolint.names(f) && (d.nolint.spans(f.Line) || f.Rule == "dupdetect" && d.Covers(f.Place))
 }
 
-// Suppresses reports whether one of the directives takes out a finding of the
-// rule at the place.
-func Suppresses(directives []*Directive, rule string, p finding.Place) bool {
-	return slices.ContainsFunc(directives, func(d *Directive) bool { return d.Takes(finding.Finding{Rule: rule, Place: p}) })
+// Suppressed reports whether a directive of the file suppresses the finding.
+func Suppressed(file *source.File, f finding.Finding) bool {
+	return slices.ContainsFunc(Parse(file), func(d *Directive) bool { return d.Suppresses(f) })
 }

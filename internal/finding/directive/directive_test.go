@@ -40,7 +40,7 @@ func TestADirectiveAfterCodeIsAboutThatCode(t *testing.T) {
 		lines := []int{}
 		for i, line := range strings.Split(text, "\n") {
 			place := finding.Place{File: directives[0].File, Line: i + 1, Column: strings.Index(line, "x") + 1}
-			if place.Column > 0 && directive.Suppresses(directives, "assign", place) {
+			if place.Column > 0 && directives[0].Suppresses(finding.Finding{Rule: "assign", Place: place}) {
 				lines = append(lines, place.Line)
 			}
 		}
@@ -50,7 +50,7 @@ func TestADirectiveAfterCodeIsAboutThatCode(t *testing.T) {
 	}
 }
 
-func FuzzADirectiveTakesOnlyWhatItNames(f *testing.F) {
+func FuzzADirectiveSuppressesOnlyWhatItNames(f *testing.F) {
 	for _, text := range []string{
 		"//qualitygate:ignore assign it is a test\npackage p //nolint\n",
 		"\uFEFFpackage p\r\n\r\n//nolint:govet,dupl // why\r\nfunc F() {\r\n\tx = x //qualitygate:ignore assign, SA4018 - why\r\n}\r\n//nolint",
@@ -69,8 +69,8 @@ func FuzzADirectiveTakesOnlyWhatItNames(f *testing.F) {
 			}
 			for n := range len(lines) {
 				place := finding.Place{File: d.File, Line: n + 1, Column: 1}
-				if d.Takes(finding.Finding{Rule: "doccover", Place: place}) && (!strings.Contains(line, "doccover") || d.Reason == "") {
-					t.Fatalf("%q takes out doccover on line %d", line, place.Line)
+				if d.Suppresses(finding.Finding{Rule: "doccover", Place: place}) && (!strings.Contains(line, "doccover") || d.Reason == "") {
+					t.Fatalf("%q suppresses doccover on line %d", line, place.Line)
 				}
 			}
 		}

@@ -120,18 +120,12 @@ func CgoOrigin(fset *token.FileSet, f *ast.File) (string, bool) {
 // report passes on the findings that belong to this pass and that no directive
 // takes out.
 func (in *input) report(pass *analysis.Pass, findings []finding.Finding) {
-	directives := map[string][]*directive.Directive{}
 	at := finding.NewPositions(pass.Fset, pass.Files)
 	for _, f := range findings {
-		if !slices.Contains(in.owned, f.File) {
+		if !slices.Contains(in.owned, f.File) || directive.Suppressed(in.pkg.File(f.File), f) {
 			continue
 		}
-		if _, ok := directives[f.File]; !ok {
-			directives[f.File] = directive.Parse(in.pkg.File(f.File))
-		}
-		if slices.ContainsFunc(directives[f.File], func(d *directive.Directive) bool { return d.Takes(f) }) {
-			continue
-		}
+
 		d := analysis.Diagnostic{Pos: at.Pos(f.Place), Category: f.Metric, Message: f.Message}
 		for _, r := range f.Related {
 			d.Related = append(d.Related, analysis.RelatedInformation{Pos: at.Pos(r.Place), Message: r.Message})
