@@ -283,7 +283,7 @@ lanes:
   flood:
     keep-going: true
     steps:
-      - run: &peak sh -c 'grep VmHWM /proc/$PPID/status' >> SPOT/trace
+      - run: &peak grep VmHWM /proc/$PPID/status >> SPOT/trace
       - run: |
           (yes "$(printf '{"Action":"output","Output":"%2000s"}' .)" || :) | head -c 40000000
           head -c 40000000 /dev/zero; echo end

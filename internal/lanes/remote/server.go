@@ -1,7 +1,6 @@
 package remote
 
 import (
-	"cmp"
 	"context"
 	"encoding/json"
 	"errors"
@@ -81,15 +80,19 @@ func (s *server) serve(ctx context.Context, o opening, arrived <-chan struct{}) 
 		return err
 	}
 	defer unlock()
-	unconfined := confine(o.Base)
-	temporary, remove, err := scratch.Dir()
-	defer remove()
-	if err := cmp.Or(unconfined, err); err != nil {
+
+	if err := confine(o.Base); err != nil {
 		return err
 	}
-	tree, results := filepath.Join(o.Base, "trees", name), filepath.Join(temporary, "results")
+	temp, err := scratch.New()
+	if err != nil {
+		return err
+	}
+	defer temp.Close()
+
+	tree, results := filepath.Join(o.Base, "trees", name), filepath.Join(temp.Path, "results")
 	if run.Request.Ref != "" {
-		tree = filepath.Join(temporary, name)
+		tree = filepath.Join(temp.Path, name)
 	}
 	if err := errors.Join(own(tree), own(results)); err != nil {
 		return err

@@ -71,9 +71,13 @@ func (t *tree) clone(ctx context.Context, ref string) error {
 	if err != nil {
 		return err
 	}
-	if t.dir, t.remove, err = scratch.Dir(); err != nil {
+
+	temp, err := scratch.New()
+	if err != nil {
 		return err
 	}
+	t.dir, t.remove = temp.Path, func() { temp.Close() }
+
 	var said strings.Builder
 	status, err := shell.Command{Line: cloneScript, Args: []string{t.dir, commit}, Dir: repo.Dir, Stderr: &said}.Run(ctx)
 	if status != 0 {

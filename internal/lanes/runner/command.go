@@ -21,8 +21,6 @@ import (
 const (
 	defaultTimeout   = lanes.Limit(30 * time.Minute)
 	defaultOutputMiB = 1024
-	// strict keeps a later command, or the end of a pipe, from hiding a failure.
-	strict = "set -e -o pipefail; "
 )
 
 // A call is a command with the data that it is given.
@@ -94,12 +92,9 @@ func (r *laneRun) start(ctx context.Context, c call, out *capture.Output) (statu
 	limit := time.Duration(cmp.Or(c.Timeout, r.lane.StepTimeout, defaultTimeout))
 	ctx, cancel := context.WithTimeoutCause(ctx, limit, fmt.Errorf("timed out after %v", limit))
 	defer cancel()
-	command := shell.Command{Line: strict + c.Run, Args: c.args, Dir: r.plan.Path(c.Dir), Env: env, Stdout: out.Stdout, Stderr: out.Stderr}
+	command := shell.Command{Line: c.Run, Args: c.args, Dir: r.plan.Path(c.Dir), Env: env, Stdout: out.Stdout, Stderr: out.Stderr}
 	if c.Builtin != nil {
 		return c.Builtin(ctx, command)
-	}
-	if err := shell.Check(c.Run); err != nil { // what a dialog printed is not from the config
-		return 0, err
 	}
 	return command.Run(ctx)
 }

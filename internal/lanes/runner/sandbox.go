@@ -39,11 +39,10 @@ func (r *laneRun) inSandbox(ctx context.Context, work func(context.Context) reco
 		return state
 	}
 	if r.plan.Request.KeepTemp {
+		box.Retain()
 		r.record.Sandbox = box.Dir
-	} else {
-		defer scratch.Watch(box.Dir)()
-		defer func() { blocked(box.Remove()) }()
 	}
+	defer func() { blocked(box.Remove()) }()
 	defer scratch.Reap(sandboxVariable + "=" + box.Dir)()
 	r.dir, r.results = box.Dir, filepath.Join(r.Results, r.lane.Name)
 	defer syscall.Rmdir(r.results) //nolint:errcheck // it goes only if it is an empty directory

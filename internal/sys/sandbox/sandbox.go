@@ -4,11 +4,9 @@
 package sandbox
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"fmt"
-	"io/fs"
 	"os"
 	"path/filepath"
 	"regexp"
@@ -16,10 +14,10 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/qualitygate/qualitygate/internal/source"
 	"github.com/qualitygate/qualitygate/internal/sys/cachedir"
 	"github.com/qualitygate/qualitygate/internal/sys/git"
 	"github.com/qualitygate/qualitygate/internal/sys/gocmd"
+	"github.com/qualitygate/qualitygate/internal/sys/scratch"
 )
 
 // moved are the variables that lead into the sandbox, with their directories.
@@ -49,6 +47,8 @@ type Sandbox struct {
 	Home string
 	// Env is our environment with the sandbox's changes.
 	Env []string
+
+	temp *scratch.Dir
 }
 
 var variable = regexp.MustCompile(`^[A-Za-z_][A-Za-z0-9_]*$`)
@@ -68,24 +68,18 @@ func New(ctx context.Context, opts Options) (*Sandbox, error) {
 	if err != nil {
 		return nil, err
 	}
-	dir, err := tempDir()
+
+	temp, err := scratch.New()
 	if err != nil {
 		return nil, fmt.Errorf("cannot make a sandbox: %w", err)
 	}
-	s := &Sandbox{Dir: dir, Home: filepath.Join(dir, "home"), Env: append(git.Unbind(os.Environ(), opts.Keep), caches...)}
-	if err := s.furnish(opts); err != nil {
+
+	env := append(git.Unbind(os.Environ(), opts.Keep), caches...)
+	s := &Sandbox{Dir: temp.Path, Home: filepath.Join(temp.Path, "home"), Env: env, temp: temp}
+	if err := s.populate(opts); err != nil {
 		return nil, errors.Join(fmt.Errorf("cannot make a sandbox: %w", err), s.Remove())
 	}
 	return s, nil
-}
-
-func tempDir() (string, error) {
-	parent, unknown := filepath.Abs(os.TempDir())
-	parent, err := filepath.EvalSymlinks(parent)
-	if err := cmp.Or(unknown, err); err != nil {
-		return "", err
-	}
-	return os.MkdirTemp(parent, "qg-") // short, since the path of a socket has a limit
 }
 
 // caches pins the locations that would move with the home directory.
@@ -94,6 +88,7 @@ func caches(ctx context.Context) ([]string, error) {
 	if root, err := cachedir.Root(); err == nil {
 		pinned = append(pinned, cachedir.Variable+"="+root)
 	}
+
 	values, err := gocmd.Local().Settings(ctx, "GOPATH", "GOMODCACHE", "GOCACHE", "GOENV")
 	if err != nil && !errors.Is(err, gocmd.ErrMissing) {
 		return nil, err
@@ -106,20 +101,22 @@ func caches(ctx context.Context) ([]string, error) {
 	return pinned, nil
 }
 
-func (s *Sandbox) furnish(opts Options) error {
+func (s *Sandbox) populate(opts Options) error {
 	var changes []string
 	for _, m := range moved {
 		changes = append(changes, m[0]+"="+filepath.Join(s.Dir, m[1]))
 	}
 	changes = append(changes, opts.Set...)
+
 	// A directory comes before what it holds, which is then already there.
 	for _, entry := range slices.Sorted(slices.Values(opts.Keep)) {
 		changes = slices.DeleteFunc(changes, func(change string) bool { return strings.HasPrefix(change, entry+"=") })
-		if err := s.keep(entry); err != nil {
+		if err := s.link(entry); err != nil {
 			return err
 		}
 	}
 	s.Env = append(s.Env, changes...)
+
 	for _, m := range moved {
 		if err := os.MkdirAll(filepath.Join(s.Dir, m[1]), 0o700); err != nil {
 			return err
@@ -128,20 +125,34 @@ func (s *Sandbox) furnish(opts Options) error {
 	return s.silenceTelemetry()
 }
 
-func (s *Sandbox) keep(entry string) error {
-	rel, path := strings.CutPrefix(entry, "~/")
-	if err := CheckKeep(entry); err != nil || !path {
+// link makes a kept path appear in the new home.
+func (s *Sandbox) link(entry string) error {
+	if err := CheckKeep(entry); err != nil {
 		return err
 	}
+	rel, isPath := strings.CutPrefix(entry, "~/")
+	if !isPath {
+		return nil
+	}
+
 	home, err := os.UserHomeDir()
 	if err != nil {
 		return err
 	}
 	outside, inside := filepath.Join(home, rel), filepath.Join(s.Home, rel)
-	if !source.Exists(outside) || source.Exists(inside) {
+	if !exists(outside) || exists(inside) {
 		return nil
 	}
-	return cmp.Or(os.MkdirAll(filepath.Dir(inside), 0o700), os.Symlink(outside, inside))
+
+	if err := os.MkdirAll(filepath.Dir(inside), 0o700); err != nil {
+		return err
+	}
+	return os.Symlink(outside, inside)
+}
+
+func exists(path string) bool {
+	_, err := os.Stat(path)
+	return err == nil
 }
 
 // silenceTelemetry keeps the go command, which finds a home that it has not seen
@@ -157,17 +168,15 @@ func (s *Sandbox) silenceTelemetry() error {
 			return nil // it is kept, and so the user's own
 		}
 	}
-	return errors.Join(os.MkdirAll(dir, 0o700), os.WriteFile(filepath.Join(dir, "mode"), []byte("off"), 0o600))
+
+	if err := os.MkdirAll(dir, 0o700); err != nil {
+		return err
+	}
+	return os.WriteFile(filepath.Join(dir, "mode"), []byte("off"), 0o600)
 }
 
-// Remove deletes the sandbox, also what was made read-only in it. What is kept
-// is only unlinked.
-func (s *Sandbox) Remove() error {
-	_ = filepath.WalkDir(s.Dir, func(path string, entry fs.DirEntry, err error) error {
-		if err == nil && entry.IsDir() {
-			_ = os.Chmod(path, 0o700) // what fails here fails again below
-		}
-		return nil
-	})
-	return os.RemoveAll(s.Dir)
-}
+// Retain leaves the sandbox for the user to look at: Remove then does nothing.
+func (s *Sandbox) Retain() { s.temp.Keep() }
+
+// Remove deletes the sandbox. What was linked into it is only unlinked.
+func (s *Sandbox) Remove() error { return s.temp.Close() }

@@ -1,58 +1,58 @@
-// Package scratch sees to it that what is temporary goes when this process does,
-// even by SIGKILL. Each watcher is a small shell that waits for its input to end.
-// Where there is no /bin/sh, as on Windows, there are no watchers.
+// Package scratch makes temporary directories, and sees to it that what is
+// temporary goes when this process does, even by SIGKILL.
 package scratch
 
 import (
-	"io"
+	"io/fs"
 	"os"
-	"os/exec"
-	"strings"
-
-	"github.com/qualitygate/qualitygate/internal/sys/sandbox"
+	"path/filepath"
 )
 
-// removeScript takes input that ends without a word for our death. The commands
-// in the directory are being killed just then, so it tries again.
-const removeScript = `read _ && exit
-for try in 1 2 3; do chmod -R u+rwX "$1"; rm -rf "$1"; sleep 1; [ -e "$1" ] || exit; done`
+// A Dir is a temporary directory.
+type Dir struct {
+	// Path is absolute, and has no symbolic links.
+	Path string
 
-// reapScript looks again, since a process may have forked as it was killed.
-const reapScript = `read _
-for try in 1 2 3 4 5; do
-	found=$(grep -lszxF -e "$1" /proc/[0-9]*/environ); [ -n "$found" ] || exit
-	for file in $found; do file=${file#/proc/}; kill -s KILL "${file%/environ}"; done
-done`
-
-// Watch has dir removed if this process dies before it calls dismiss.
-func Watch(dir string) (dismiss func()) { return watch(removeScript, dir) }
-
-// Reap has the processes killed that were started with a NAME=value in their
-// environment, when reap is called or this process dies. That reaches daemons,
-// which have left their process group. It takes Linux's /proc to find them.
-func Reap(mark string) (reap func()) { return watch(reapScript, mark) }
-
-func watch(script, argument string) (finish func()) {
-	watcher := exec.Command("/bin/sh", "-c", "trap '' HUP INT TERM; "+script, "sh", argument)
-	watcher.Dir, watcher.Env = "/", []string{"PATH=/usr/bin:/bin:" + os.Getenv("PATH")}
-	Detach(watcher)
-	wait, life := io.Pipe()
-	watcher.Stdin = io.MultiReader(wait, strings.NewReader("\n"))
-	_ = watcher.Start() // it fails where there is no shell
-	return func() {
-		life.Close()
-		_ = watcher.Wait()
-	}
+	kept    bool
+	dismiss func()
 }
 
-// Dir makes a watched directory in the place for temporary files.
-func Dir() (dir string, remove func(), err error) {
-	if dir, err = os.MkdirTemp("", "qg-"); err != nil {
-		return "", func() {}, err
+// New makes an empty directory in the place for temporary files. The caller must Close it.
+func New() (*Dir, error) {
+	parent, err := filepath.Abs(os.TempDir())
+	if err != nil {
+		return nil, err
 	}
-	dismiss := Watch(dir)
-	return dir, func() {
-		_ = (&sandbox.Sandbox{Dir: dir}).Remove() // also what was made read-only
-		dismiss()
-	}, nil
+	parent, err = filepath.EvalSymlinks(parent)
+	if err != nil {
+		return nil, err
+	}
+
+	path, err := os.MkdirTemp(parent, "qg-") // short, since the path of a socket has a limit
+	if err != nil {
+		return nil, err
+	}
+	return &Dir{Path: path, dismiss: watch(removeScript, path)}, nil
+}
+
+// Keep leaves the directory to the user: neither Close nor our death removes it.
+func (d *Dir) Keep() {
+	d.kept = true
+	d.dismiss()
+}
+
+// Close removes the directory, also what was made read-only in it.
+func (d *Dir) Close() error {
+	defer d.dismiss()
+	if d.kept {
+		return nil
+	}
+
+	_ = filepath.WalkDir(d.Path, func(path string, entry fs.DirEntry, err error) error {
+		if err == nil && entry.IsDir() {
+			_ = os.Chmod(path, 0o700) // what fails here fails again below
+		}
+		return nil
+	})
+	return os.RemoveAll(d.Path)
 }

@@ -48,7 +48,24 @@ func TestRemovedWorkingDirectoryIsAnError(t *testing.T) {
 	}
 }
 
-func TestProgramThatTheSystemRefusesFails(t *testing.T) {
+func TestDevStderrDoesNotTruncateALog(t *testing.T) {
+	log, err := os.Create(filepath.Join(t.TempDir(), "log"))
+	testenv.Must(t, err)
+	defer log.Close()
+	_, err = shell.Command{Line: "echo a; echo b >/dev/stderr; echo c >/dev/stdout", Stdout: log, Stderr: log}.Run(t.Context())
+	testenv.Must(t, err)
+	if text, err := os.ReadFile(log.Name()); string(text) != "a\nb\nc\n" {
+		t.Errorf("the log has %q, %v", text, err)
+	}
+
+	log.Close()
+	if _, err := (shell.Command{Line: "true", Stdout: log}).Run(t.Context()); err == nil {
+		t.Error("a command ran with a closed log")
+	}
+}
+
+func TestInterpreterFailsAProgramThatTheSystemRefuses(t *testing.T) {
+	hideBash(t)
 	dir := t.TempDir()
 	testenv.Must(t, os.WriteFile(filepath.Join(dir, "script"), []byte("#!/no/such/interpreter\n"), 0o777))
 	var out strings.Builder
@@ -57,7 +74,8 @@ func TestProgramThatTheSystemRefusesFails(t *testing.T) {
 	}
 }
 
-func TestKillIsTheSystems(t *testing.T) {
+func TestInterpreterUsesTheSystemsKill(t *testing.T) {
+	hideBash(t)
 	dir := t.TempDir()
 	testenv.Must(t, os.WriteFile(filepath.Join(dir, "kill"), []byte("#!/bin/sh\necho kill \"$@\"\n"), 0o777))
 	var out strings.Builder

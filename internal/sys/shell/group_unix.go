@@ -3,12 +3,11 @@
 package shell
 
 import (
-	"cmp"
 	"fmt"
-	"io"
 	"os"
 	"os/exec"
 	"path/filepath"
+	"slices"
 	"strconv"
 	"strings"
 	"syscall"
@@ -21,25 +20,34 @@ const guardScript = `trap '' HUP INT TERM TTIN TTOU; echo; read _; kill -s KILL 
 // A group is a process group that is led by a guard.
 type group struct {
 	guard *exec.Cmd
-	life  io.Closer
-	// strays are descendants that have made a group of their own.
-	strays []*os.Process
+	// life is the guard's input.
+	life *os.File
+	// ids has the guard's process group, and those that descendants have made.
+	ids map[int]bool
 }
 
 func newGroup() (*group, error) {
-	guard := exec.Command("/bin/sh", "-c", guardScript)
-	guard.Dir, guard.Env, guard.SysProcAttr = "/", []string{}, &syscall.SysProcAttr{Setpgid: true}
-	life, noInput := guard.StdinPipe()
-	ready, noOutput := guard.StdoutPipe()
-	err := cmp.Or(noInput, noOutput)
-	if err == nil {
-		err = guard.Start()
-	}
+	input, life, err := os.Pipe()
 	if err != nil {
 		return nil, err
 	}
+	defer input.Close()
+
+	guard := exec.Command("/bin/sh", "-c", guardScript)
+	guard.Dir, guard.Env, guard.Stdin = "/", []string{}, input
+	guard.SysProcAttr = &syscall.SysProcAttr{Setpgid: true}
+	ready, err := guard.StdoutPipe()
+	if err != nil {
+		life.Close()
+		return nil, err
+	}
+	if err := guard.Start(); err != nil {
+		life.Close()
+		return nil, err
+	}
+
 	_, err = ready.Read(make([]byte, 1))
-	return &group{guard: guard, life: life}, err
+	return &group{guard, life, map[int]bool{guard.Process.Pid: true}}, err
 }
 
 // start runs cmd in the group. A terminal needs a session, which is a group of
@@ -49,51 +57,60 @@ func (g *group) start(cmd *exec.Cmd, terminal bool) error {
 	if terminal {
 		cmd.SysProcAttr = &syscall.SysProcAttr{Setsid: true, Setctty: true}
 	}
-	return cmd.Start()
-}
-
-// left is told that cmd has exited.
-func (g *group) left(cmd *exec.Cmd) {
-	if cmd.SysProcAttr.Setsid {
-		_ = syscall.Kill(-cmd.Process.Pid, syscall.SIGKILL)
+	if err := cmd.Start(); err != nil {
+		return err
 	}
+
+	if terminal {
+		g.ids[cmd.Process.Pid] = true
+	}
+	return nil
 }
 
 // terminate asks the group, our running children and their descendants to stop.
-// Signals fail only for processes that are gone.
 func (g *group) terminate(children []*os.Process) {
 	for _, child := range children {
-		g.findStrays(child.Pid)
+		g.findGroups(child.Pid)
 	}
-	_ = syscall.Kill(-g.guard.Process.Pid, syscall.SIGTERM)
-	for _, p := range g.strays {
-		_ = p.Signal(syscall.SIGTERM)
-	}
+	g.signal(syscall.SIGTERM)
 }
 
-// findStrays looks at a process and, where Linux lists them, its descendants.
-func (g *group) findStrays(pid int) {
+// findGroups notes the group of a process and, where Linux lists them, those of
+// its descendants.
+func (g *group) findGroups(pid int) {
 	//qualitygate:ignore branches it fails only for a process that ends between being listed and being asked about
-	if pgid, err := syscall.Getpgid(pid); err == nil && pgid != g.guard.Process.Pid {
-		p, _ := os.FindProcess(pid) // never fails on Unix
-		g.strays = append(g.strays, p)
+	if pgid, err := syscall.Getpgid(pid); err == nil {
+		g.ids[pgid] = true
 	}
+
 	lists, _ := filepath.Glob(fmt.Sprintf("/proc/%d/task/*/children", pid))
 	for _, list := range lists {
-		text, _ := os.ReadFile(list)
+		text, _ := os.ReadFile(list) // a thread that has ended has none
 		for field := range strings.FieldsSeq(string(text)) {
 			child, _ := strconv.Atoi(field)
-			g.findStrays(child)
+			g.findGroups(child)
 		}
 	}
 }
 
-func (g *group) kill() {
-	for _, p := range g.strays {
-		_ = p.Kill()
-		_ = p.Release()
+func (g *group) signal(s syscall.Signal) {
+	for id := range g.ids {
+		_ = syscall.Kill(-id, s) // it fails only for a group that is gone
 	}
-	_ = syscall.Kill(-g.guard.Process.Pid, syscall.SIGKILL)
+}
+
+// busy reports whether any process but the guard still runs.
+func (g *group) busy() bool {
+	for id := range g.ids {
+		if slices.ContainsFunc(members(id), func(pid int) bool { return pid != g.guard.Process.Pid }) {
+			return true
+		}
+	}
+	return false
+}
+
+func (g *group) kill() {
+	g.signal(syscall.SIGKILL)
 	g.life.Close()
-	_ = g.guard.Wait()
+	_ = g.guard.Wait() // it was killed
 }

@@ -35,7 +35,8 @@ func (g *group) start(cmd *exec.Cmd, _ bool) error {
 	return nil
 }
 
-func (g *group) left(*exec.Cmd) {}
+// busy is false, since terminate leaves nothing running.
+func (g *group) busy() bool { return false }
 
 // terminate kills at once: Windows has no signal that asks.
 func (g *group) terminate(children []*os.Process) {

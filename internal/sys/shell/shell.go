@@ -1,7 +1,7 @@
 // Package shell runs a user's command, and leaves none of its processes behind.
 //
-// Shell text is interpreted in this process, so it means the same on every
-// system. The interpreter has no job control: $! is no process id.
+// Shell text is run by bash, with -e and -o pipefail. Only a machine without
+// bash falls back on an interpreter in this process, and gets a warning.
 package shell
 
 import (
@@ -11,6 +11,7 @@ import (
 	"io"
 	"os"
 	"path/filepath"
+	"slices"
 
 	"mvdan.cc/sh/v3/expand"
 	"mvdan.cc/sh/v3/interp"
@@ -33,8 +34,8 @@ type Command struct {
 	// Stdout and Stderr are discarded if nil. If they are equal, their order is
 	// kept. A writer's error stops the command, and Run returns it.
 	Stdout, Stderr io.Writer
-	// Terminal says that Stdin is a pseudo-terminal, which then controls each
-	// program that reads from it. Windows ignores it.
+	// Terminal says that Stdin is a pseudo-terminal, which then controls the
+	// command. Windows ignores it.
 	Terminal bool
 }
 
@@ -48,14 +49,12 @@ type Command struct {
 func (c Command) Run(parent context.Context) (status int, err error) {
 	ctx, cancel := context.WithCancelCause(parent)
 	defer cancel(nil)
-	if c.Env == nil {
-		c.Env = os.Environ()
-	}
-	var t *tree
+
 	out, err := openStreams(c.Stdout, c.Stderr, cancel)
-	if err == nil {
-		t, err = newTree()
+	if err != nil {
+		return 0, err
 	}
+	t, err := newTree()
 	if err != nil {
 		return 0, errors.Join(err, out.close())
 	}
@@ -63,38 +62,54 @@ func (c Command) Run(parent context.Context) (status int, err error) {
 		t.terminal = c.Stdin
 	}
 	context.AfterFunc(ctx, t.stop)
-	err = c.run(ctx, t, out)
+
+	c.Stdout, c.Stderr = out.stdout, out.stderr
+	err = c.run(ctx, t)
+	out.awaitWriters()
+
 	stopped := context.Cause(ctx)
 	cancel(nil) // for the interpreter's background jobs
 	t.stop()
-	if failed := cmp.Or(stopped, out.close()); failed != nil {
-		return 0, failed
+	writeErr := out.close()
+	if stopped != nil || writeErr != nil {
+		return 0, cmp.Or(stopped, writeErr)
 	}
+
 	if code, exited := errors.AsType[interp.ExitStatus](err); exited {
 		return int(code), nil
 	}
 	return 0, err
 }
 
-func (c Command) run(ctx context.Context, t *tree, out *streams) error {
-	dir, err := filepath.Abs(c.Dir)
-	if err != nil {
+// run gives any status but 0 as an interp.ExitStatus.
+func (c Command) run(ctx context.Context, t *tree) (err error) {
+	if c.Dir, err = filepath.Abs(c.Dir); err != nil {
 		return err
 	}
-	if c.Line == "" && len(c.Args) > 0 {
-		env := expand.ListEnviron(append(c.Env[:len(c.Env):len(c.Env)], "PWD="+dir)...)
-		return t.run(ctx, interp.HandlerContext{Dir: dir, Env: env, Stdin: c.Stdin, Stdout: out.stdout, Stderr: out.stderr}, c.Args)
-	}
-	script, err := parse(c.Line, len(c.Args) > 0)
-	if err != nil {
+	// Starting a process would blame the program for a missing directory.
+	if _, err := os.Stat(c.Dir); err != nil {
 		return err
 	}
-	runner, err := interp.New(
-		interp.Dir(dir), interp.Env(expand.ListEnviron(c.Env...)), interp.StdIO(c.Stdin, out.stdout, out.stderr),
-		interp.Params(append([]string{"--"}, c.Args...)...), interp.CallHandler(mendBuiltins),
-		interp.ExecHandlers(func(interp.ExecHandlerFunc) interp.ExecHandlerFunc { return t.exec }))
-	if err != nil {
-		return err
+	if c.Env == nil {
+		c.Env = os.Environ()
 	}
-	return runner.Run(ctx, script)
+	c.Env = append(slices.Clip(c.Env), "PWD="+c.Dir)
+
+	if c.Line != "" || len(c.Args) == 0 {
+		if c.Line, err = prepare(c.Line, len(c.Args) > 0); err != nil {
+			return err
+		}
+		bash := findBash()
+		if bash == "" {
+			return c.interpret(ctx, t)
+		}
+		c = c.inBash(bash)
+	}
+
+	env := expand.ListEnviron(c.Env...)
+	return t.run(ctx, interp.HandlerContext{Dir: c.Dir, Env: env, Stdin: c.Stdin, Stdout: c.Stdout, Stderr: c.Stderr}, c.Args)
 }
+
+// bashFlags keep a later command, or the end of a pipe, from hiding a failure.
+// Without --norc, bash reads ~/.bashrc when it takes itself to be under sshd.
+var bashFlags = []string{"--norc", "-e", "-o", "pipefail", "-c", "--"}

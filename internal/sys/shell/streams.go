@@ -18,15 +18,20 @@ type streams struct {
 	copying        errgroup.Group
 }
 
-func openStreams(stdout, stderr io.Writer, fail func(error)) (*streams, error) {
+func openStreams(stdout, stderr io.Writer, fail func(error)) (_ *streams, err error) {
 	s := &streams{}
-	var err error
-	if s.stdout, err = s.file(stdout, fail); err != nil || equal(stdout, stderr) {
-		s.stderr = s.stdout
-		return s, err
+	if s.stdout, err = s.file(stdout, fail); err != nil {
+		return nil, err
 	}
-	s.stderr, err = s.file(stderr, fail)
-	return s, err
+	if equal(stdout, stderr) {
+		s.stderr = s.stdout
+		return s, nil
+	}
+
+	if s.stderr, err = s.file(stderr, fail); err != nil {
+		return nil, errors.Join(err, s.close())
+	}
+	return s, nil
 }
 
 // equal is false for writers that cannot be compared.
@@ -36,18 +41,20 @@ func equal(a, b io.Writer) bool {
 }
 
 func (s *streams) file(w io.Writer, fail func(error)) (io.Writer, error) {
-	if _, file := w.(*os.File); file {
-		return w, nil
+	if f, ok := w.(*os.File); ok && !isRegular(f) {
+		return f, nil
 	}
 	if w == nil {
 		w = io.Discard
 	}
+
 	read, write, err := os.Pipe()
 	if err != nil {
 		return nil, err
 	}
 	p := pipe{read, write}
 	s.pipes = append(s.pipes, p)
+
 	s.copying.Go(func() error {
 		err := p.copyTo(w)
 		if err != nil {
@@ -56,6 +63,30 @@ func (s *streams) file(w io.Writer, fail func(error)) (io.Writer, error) {
 		return err
 	})
 	return write, nil
+}
+
+// isRegular reports whether f is a file that `>/dev/stderr` would open anew, and truncate.
+func isRegular(f *os.File) bool {
+	info, err := f.Stat()
+	return err == nil && info.Mode().IsRegular()
+}
+
+// lastWords is how long a process may go on writing after its command has ended.
+const lastWords = 250 * time.Millisecond
+
+// awaitWriters gives a moment to what bash does not wait for, such as the tee in
+// `exec > >(tee log)`. It returns at once if no process holds the pipes.
+func (s *streams) awaitWriters() {
+	for _, p := range s.pipes {
+		p.write.Close()
+	}
+
+	copied := make(chan error, 1)
+	go func() { copied <- s.copying.Wait() }()
+	select {
+	case <-copied: // close gives the error
+	case <-time.After(lastWords):
+	}
 }
 
 // close hands over what is still in the pipes, and gives a writer's error.
@@ -75,7 +106,7 @@ func (p pipe) copyTo(w io.Writer) error {
 	defer p.read.Close()
 	_, err := io.Copy(w, p.read)
 	if errors.Is(err, os.ErrDeadlineExceeded) {
-		_, err = bytes.NewReader(unread(p.read)).WriteTo(w)
+		_, err = bytes.NewReader(pending(p.read)).WriteTo(w)
 	}
 	return err
 }

@@ -10,8 +10,8 @@ import (
 // pipeCapacity is the most that Linux lets a program give a pipe. Others allow less.
 const pipeCapacity = 1 << 20
 
-// unread gives what a pipe holds, without waiting for more.
-func unread(pipe *os.File) []byte {
+// pending gives what a pipe holds, without waiting for more.
+func pending(pipe *os.File) []byte {
 	held, n := make([]byte, pipeCapacity), 0
 	raw, _ := pipe.SyscallConn() // it is open
 	_ = raw.Control(func(fd uintptr) {

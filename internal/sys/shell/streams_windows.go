@@ -6,8 +6,8 @@ import (
 	"time"
 )
 
-// unread gives what a pipe holds. Its writers have ended with their job.
-func unread(pipe *os.File) []byte {
+// pending gives what a pipe holds. Its writers have ended with their job.
+func pending(pipe *os.File) []byte {
 	_ = pipe.SetReadDeadline(time.Time{})
 	held, _ := io.ReadAll(pipe)
 	return held

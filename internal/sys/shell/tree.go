@@ -2,7 +2,6 @@ package shell
 
 import (
 	"context"
-	"errors"
 	"fmt"
 	"io"
 	"maps"
@@ -43,32 +42,22 @@ func newTree() (*tree, error) {
 	return t, nil
 }
 
-// exec runs a program for the interpreter, which fails as a shell does if it cannot.
-func (t *tree) exec(ctx context.Context, args []string) error {
-	hc := interp.HandlerCtx(ctx)
-	err := t.run(ctx, hc, args)
-	if _, exited := errors.AsType[interp.ExitStatus](err); exited || err == nil {
-		return err
-	}
-	fmt.Fprintln(hc.Stderr, err)
-	return interp.ExitStatus(127)
-}
-
 func (t *tree) run(ctx context.Context, hc interp.HandlerContext, args []string) error {
 	path, err := interp.LookPathDir(hc.Dir, hc.Env, args[0])
 	if err != nil {
 		return fmt.Errorf("cannot run %s: %w", args[0], err)
 	}
+
 	cmd := &exec.Cmd{Path: path, Args: args, Dir: hc.Dir, Env: exported(hc.Env), Stdin: hc.Stdin, Stdout: hc.Stdout, Stderr: hc.Stderr, WaitDelay: grace}
 	if err := t.start(ctx, cmd); err != nil {
 		return fmt.Errorf("cannot run %s: %w", args[0], err)
 	}
 	defer t.running.Done()
+
 	_ = cmd.Wait() // the state says more
 	t.mu.Lock()
 	delete(t.children, cmd.Process)
 	t.mu.Unlock()
-	t.group.left(cmd)
 
 	status := cmd.ProcessState.ExitCode()
 	if wait := cmd.ProcessState.Sys().(syscall.WaitStatus); wait.Signaled() {
@@ -98,17 +87,20 @@ func (t *tree) end() {
 	t.mu.Lock()
 	t.group.terminate(slices.Collect(maps.Keys(t.children)))
 	t.mu.Unlock()
-	gone := make(chan struct{})
-	go func() {
-		t.running.Wait()
-		close(gone)
-	}()
-	select {
-	case <-gone:
-	case <-time.After(grace):
+
+	// bash dies at once, and the programs that it started must still get their time.
+	for deadline := time.Now().Add(grace); t.busy() && time.Now().Before(deadline); {
+		time.Sleep(10 * time.Millisecond)
 	}
+
 	t.group.kill()
-	<-gone
+	t.running.Wait()
+}
+
+func (t *tree) busy() bool {
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	return len(t.children) > 0 || t.group.busy()
 }
 
 // exported lists a program's environment. Inner scopes come later, and can unset.

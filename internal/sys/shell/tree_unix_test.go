@@ -67,6 +67,20 @@ func TestNoProcessIsLeft(t *testing.T) {
 	}
 }
 
+func TestAProgramUnderBashGetsTimeToStop(t *testing.T) {
+	ctx, cancel := context.WithCancel(t.Context())
+	defer cancel()
+	var out strings.Builder
+	interrupt := writerFunc(func(p []byte) (int, error) {
+		cancel()
+		return out.Write(p)
+	})
+	line := `sh -c 'trap "sleep 0.1; echo stopped; exit" TERM; echo up; while :; do :; done'; echo next`
+	if _, err := (shell.Command{Line: line, Stdout: interrupt}).Run(ctx); err == nil || out.String() != "up\nstopped\n" {
+		t.Errorf("got %q, %v", &out, err)
+	}
+}
+
 func TestBackgroundProcessesEndWithTheCommand(t *testing.T) {
 	watch(t, func(out *os.File) func() {
 		if status, err := (shell.Command{Line: `sleep 60 & sh -c 'sleep 60 & echo up'`, Stdout: out}).Run(t.Context()); status != 0 || err != nil {
