@@ -21,7 +21,7 @@ import (
 
 const (
 	defaultTimeout = 2 * time.Minute
-	maxOutput      = 16 << 20
+	maxOutputMiB   = 16
 	maxLines       = 500_000
 	// shownOutput is how much of the end of stderr an error quotes.
 	shownOutput = 4 << 10
@@ -74,29 +74,19 @@ func (c Command) output(ctx context.Context, root string, env []string) (string,
 	limit := cmp.Or(c.Timeout, defaultTimeout)
 	ctx, cancel := context.WithTimeoutCause(ctx, limit, fmt.Errorf("timed out after %v: mend it, or raise its `timeout`", limit))
 	defer cancel()
-	var stdout, stderr capped
-	// The end of a pipe must not hide a failure, whose message would become the contract.
-	status, err := shell.Command{Line: "set -o pipefail; " + c.Run, Dir: root, Env: env, Stdout: &stdout, Stderr: &stderr}.Run(ctx)
+	stdout, stderr := shell.Capped{MiB: maxOutputMiB}, shell.Capped{MiB: maxOutputMiB}
+	status, err := shell.Command{Line: c.Run, Dir: root, Env: env, Stdout: &stdout, Stderr: &stderr}.Run(ctx)
 	if err == nil && status != c.Exit {
 		err = fmt.Errorf("exited with status %d, not %d: mend it, or expect that with `exit: %[1]d`", status, c.Exit)
 	}
 	if err == nil {
-		return cmp.Or(stdout.text.String(), stderr.text.String()), nil
+		return cmp.Or(stdout.String(), stderr.String()), nil
 	}
-	said := stderr.text.String()
+	said := stderr.String()
 	if cut := len(said) - shownOutput; cut > 0 {
 		said = fmt.Sprintf("(%d earlier bytes of stderr are left out)\n%s", cut, said[cut:])
 	}
 	return "", fmt.Errorf("`%s` %w\n%s", strings.TrimSpace(c.Run), err, said)
-}
-
-type capped struct{ text strings.Builder }
-
-func (c *capped) Write(p []byte) (int, error) {
-	if c.text.Len()+len(p) > maxOutput {
-		return 0, fmt.Errorf("printed more than the limit of %d MiB: make it print less", maxOutput>>20)
-	}
-	return c.text.Write(p)
 }
 
 // ignore drops the ignored paths from a snapshot, and gives those that it lacks.

@@ -29,6 +29,7 @@ import (
 	"github.com/qualitygate/qualitygate/internal/source"
 	"github.com/qualitygate/qualitygate/internal/sys/gocmd"
 	"github.com/qualitygate/qualitygate/internal/sys/progress"
+	"github.com/qualitygate/qualitygate/internal/sys/scratch"
 )
 
 // A Request says what to merge.
@@ -210,12 +211,12 @@ func (m *merger) readDir(ctx context.Context, dir string) error {
 
 // readBinary has Go's tool turn its counters into a profile.
 func (m *merger) readBinary(ctx context.Context, dir string) error {
-	temp, err := os.MkdirTemp("", "qualitygate-")
+	temp, err := scratch.New()
 	if err != nil {
 		return err
 	}
-	defer os.RemoveAll(temp)
-	text := filepath.Join(temp, "profile")
+	defer temp.Close()
+	text := filepath.Join(temp.Path, "profile")
 	// The tool would split the directory's path at its commas.
 	if _, err := (gocmd.Command{Dir: dir}).Output(ctx, "tool", "covdata", "textfmt", "-i=.", "-o="+text); err != nil {
 		return finding.Problemf(dir, 0, "%v", err)

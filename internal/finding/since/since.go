@@ -29,8 +29,8 @@ type Change struct {
 	set  *source.Set
 	repo *git.Repo
 	// tree is the copy of the merge base. Links in it lead no write out of it.
-	tree   *os.Root
-	remove func()
+	tree *os.Root
+	temp *scratch.Dir
 	// now are the declarations in the files that differ, and origin has what each
 	// was before, unless it is new.
 	now    []*declaration
@@ -48,14 +48,15 @@ func Open(ctx context.Context, set *source.Set, ref string) (*Change, error) {
 	if err != nil {
 		return nil, err
 	}
-	dir, remove, unmade := scratch.Dir()
-	dir, unresolved := filepath.Abs(dir)
-	tree, unopened := os.OpenRoot(dir)
-	if err := errors.Join(unmade, unresolved, unopened); err != nil {
-		remove()
+	temp, err := scratch.New()
+	if err != nil {
 		return nil, fmt.Errorf("cannot make a copy of %s: %w", ref, err)
 	}
-	c := &Change{Ref: ref, set: set, repo: repo, tree: tree, remove: remove}
+	tree, err := os.OpenRoot(temp.Path)
+	if err != nil {
+		return nil, errors.Join(err, temp.Close())
+	}
+	c := &Change{Ref: ref, set: set, repo: repo, tree: tree, temp: temp}
 	if err := c.compare(ctx, commit); err != nil {
 		c.Close()
 		return nil, err
@@ -91,7 +92,7 @@ func needed(name string, size int64) bool {
 // Close removes the copy of the merge base.
 func (c *Change) Close() {
 	c.tree.Close()
-	c.remove()
+	c.temp.Close()
 }
 
 // name gives the path in the repository of a path in the work tree.

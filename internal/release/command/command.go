@@ -25,22 +25,12 @@ func (f *Failure) Error() string {
 	return strings.TrimSpace(fmt.Sprintf("`%s` exited with %d\n%s", f.Name, f.Status, f.Stderr))
 }
 
-// maxOutput is the most that a command may print to stdout, or to stderr.
-const maxOutput = 128 << 20
-
-type capped struct{ data []byte }
-
-func (c *capped) Write(p []byte) (int, error) {
-	if len(c.data)+len(p) > maxOutput {
-		return 0, fmt.Errorf("the command printed more than the limit of %d MiB", maxOutput>>20)
-	}
-	c.data = append(c.data, p...)
-	return len(p), nil
-}
+// maxOutputMiB is the most that a command may print to stdout, or to stderr.
+const maxOutputMiB = 128
 
 // Output runs c and gives its stdout, also beside an error.
 func Output(ctx context.Context, c shell.Command) ([]byte, error) {
-	var stdout, stderr capped
+	stdout, stderr := shell.Capped{MiB: maxOutputMiB}, shell.Capped{MiB: maxOutputMiB}
 	c.Stdout, c.Stderr = &stdout, &stderr
 	c.Env = git.Unbind(c.Env, nil)
 	status, err := c.Run(ctx)
@@ -52,9 +42,9 @@ func Output(ctx context.Context, c shell.Command) ([]byte, error) {
 			}
 			name += " " + arg
 		}
-		err = &Failure{strings.TrimSpace(name), status, strings.TrimSpace(string(stderr.data))}
+		err = &Failure{strings.TrimSpace(name), status, strings.TrimSpace(stderr.String())}
 	}
-	return stdout.data, err
+	return stdout.Bytes(), err
 }
 
 // Go runs the go command on the module in dir alone, whatever workspace is around it.

@@ -16,6 +16,7 @@ import (
 	"github.com/qualitygate/qualitygate/internal/release/command"
 	"github.com/qualitygate/qualitygate/internal/source"
 	"github.com/qualitygate/qualitygate/internal/sys/progress"
+	"github.com/qualitygate/qualitygate/internal/sys/scratch"
 	"github.com/qualitygate/qualitygate/internal/sys/shell"
 	"github.com/qualitygate/qualitygate/internal/sys/spelling"
 )
@@ -120,13 +121,15 @@ type trial struct {
 }
 
 func (t *trial) run(ctx context.Context) (err error) {
-	if t.temp, err = os.MkdirTemp("", "qualitygate-downstream-"); err != nil {
+	temp, err := scratch.New()
+	if err != nil {
 		return err
 	}
+	defer temp.Close()
+	t.temp = temp.Path
 	if t.KeepTemp {
+		temp.Keep()
 		t.Dir = t.temp
-	} else {
-		defer os.RemoveAll(t.temp)
 	}
 	origin, err := t.fetch(ctx)
 	if err != nil {

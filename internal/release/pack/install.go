@@ -16,6 +16,7 @@ import (
 	"github.com/qualitygate/qualitygate/internal/finding"
 	"github.com/qualitygate/qualitygate/internal/release/command"
 	"github.com/qualitygate/qualitygate/internal/source"
+	"github.com/qualitygate/qualitygate/internal/sys/scratch"
 	"github.com/qualitygate/qualitygate/internal/sys/shell"
 )
 
@@ -30,12 +31,12 @@ func (d *dryRun) checkInstall(ctx context.Context, a archive) error {
 		d.Add(d.file("go.mod"), "build", "go.mod is not in the zip", "commit it, as a regular file")
 		return nil
 	}
-	temp, err := os.MkdirTemp("", "qualitygate-pack-")
+	temp, err := scratch.New()
 	if err != nil {
 		return err
 	}
-	defer os.RemoveAll(temp)
-	dir, err := a.unpack(temp)
+	defer temp.Close()
+	dir, err := a.unpack(temp.Path)
 	if err == nil {
 		err = d.download(ctx, dir)
 	}
@@ -46,7 +47,7 @@ func (d *dryRun) checkInstall(ctx context.Context, a archive) error {
 	left, unlisted := d.leftBehind(ctx, a)
 	if failure, failed := errors.AsType[*command.Failure](err); failed {
 		// A go command that can build nothing, as without a cache, says nothing about the zip.
-		if _, err := command.Go(ctx, temp, os.Environ(), "build", "unsafe"); err != nil {
+		if _, err := command.Go(ctx, temp.Path, os.Environ(), "build", "unsafe"); err != nil {
 			return err
 		}
 		d.reportBuild(strings.ReplaceAll(failure.Stderr, dir+string(filepath.Separator), ""), left)

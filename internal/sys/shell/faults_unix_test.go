@@ -59,8 +59,8 @@ func TestDevStderrDoesNotTruncateALog(t *testing.T) {
 	}
 
 	log.Close()
-	if _, err := (shell.Command{Line: "true", Stdout: log}).Run(t.Context()); err == nil {
-		t.Error("a command ran with a closed log")
+	if _, err := (shell.Command{Line: "echo", Stdout: log}).Run(t.Context()); err == nil {
+		t.Error("output was lost to a closed log without an error")
 	}
 }
 

@@ -16,9 +16,15 @@ import (
 	"github.com/qualitygate/qualitygate/internal/sys/shell"
 )
 
-func TestOutputAndStatus(t *testing.T) {
+func TestBashAndTheInterpreterAgree(t *testing.T) {
+	expect(t, portable())
+	hideBash(t)
+	expect(t, portable())
+}
+
+func portable() map[string]outcome {
 	hostile := []string{"a b", "$(exit 9); *", "-e"}
-	cases := map[string]outcome{
+	return map[string]outcome{
 		"order of both streams":    {shell.Command{Line: "echo a; echo b >&2; echo c; exit 3"}, "a\nb\nc\n", 3},
 		"a later command":          {shell.Command{Line: "false; echo hidden"}, "", 1},
 		"the end of a pipe":        {shell.Command{Line: "(exit 4) | true"}, "", 4},
@@ -38,11 +44,6 @@ func TestOutputAndStatus(t *testing.T) {
 		"a program that fails":     {shell.Command{Line: "go no-such-command 2>/dev/null"}, "", 2},
 		"a program that is absent": {shell.Command{Line: "no-such-program 2>/dev/null"}, "", 127},
 	}
-	t.Run("bash", func(t *testing.T) { expect(t, cases) })
-	t.Run("interpreter", func(t *testing.T) {
-		hideBash(t)
-		expect(t, cases)
-	})
 }
 
 type outcome struct {

@@ -41,7 +41,7 @@ func equal(a, b io.Writer) bool {
 }
 
 func (s *streams) file(w io.Writer, fail func(error)) (io.Writer, error) {
-	if f, ok := w.(*os.File); ok && !isRegular(f) {
+	if f, ok := w.(*os.File); ok && isPipeOrDevice(f) {
 		return f, nil
 	}
 	if w == nil {
@@ -65,10 +65,10 @@ func (s *streams) file(w io.Writer, fail func(error)) (io.Writer, error) {
 	return write, nil
 }
 
-// isRegular reports whether f is a file that `>/dev/stderr` would open anew, and truncate.
-func isRegular(f *os.File) bool {
+// isPipeOrDevice is false for a file that `>/dev/stderr` would open anew, and truncate.
+func isPipeOrDevice(f *os.File) bool {
 	info, err := f.Stat()
-	return err == nil && info.Mode().IsRegular()
+	return err == nil && !info.Mode().IsRegular()
 }
 
 // lastWords is how long a process may go on writing after its command has ended.
