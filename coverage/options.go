@@ -33,6 +33,9 @@ type Options struct {
 	// Paths gives the files of a glob thresholds of their own. The general
 	// thresholds then hold for the files that no glob matches.
 	Paths map[string]Thresholds `yaml:"paths" check:"glob"`
+	// ErrorReturns is how many untested blocks that only pass an error on are left
+	// out of the figures. With more than that, all of them fail. 0 accepts none.
+	ErrorReturns int `yaml:"error-returns" check:"min=0"`
 }
 
 // Thresholds are percentages for the files of one glob, taken together. Where

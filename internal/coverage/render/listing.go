@@ -28,7 +28,8 @@ type look struct {
 }
 
 var statusClass = map[verdict.Status]string{
-	verdict.Unbuilt: "unbuilt", verdict.Ignored: "ignored", verdict.Missed: "missed", verdict.Unknown: "unknown", verdict.Covered: "covered",
+	verdict.Unbuilt: "unbuilt", verdict.Ignored: "ignored", verdict.Budgeted: "ignored",
+	verdict.Missed: "missed", verdict.Unknown: "unknown", verdict.Covered: "covered",
 }
 
 // markUp gives a row for each line, and in it a note for each gap that begins there.

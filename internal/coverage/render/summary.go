@@ -26,6 +26,7 @@ func Summarize(rep *report.Report, s *scope.Scope, res *verdict.Result) {
 		"totals": jsonCounts(res.Totals), "files": r.jsonFiles(),
 		"unbuilt": r.unbuiltFiles(res.Root), "unbuiltCode": r.unbuiltCode(res.Root),
 		"excluded": rels(res.Root, s.Excluded), "ignored": jsonAside(ignored),
+		"errorReturns": r.errorReturns(),
 	}
 
 	var figures []string
@@ -40,6 +41,9 @@ func Summarize(rep *report.Report, s *scope.Scope, res *verdict.Result) {
 			r.aside = append(r.aside, left[0]+" "+left[1])
 		}
 	}
+	if e := r.errorReturns(); e.Budget > 0 {
+		r.aside = append(r.aside, fmt.Sprintf("%s, budget %d", spelling.Count(e.Untested, "untested error return"), e.Budget))
+	}
 	if spell(unbuilt) != "" {
 		rep.Notes = append(rep.Notes, r.unbuiltNote(rep.Dir))
 	}
@@ -47,6 +51,22 @@ func Summarize(rep *report.Report, s *scope.Scope, res *verdict.Result) {
 		rep.Verdict += " (" + strings.Join(r.aside, "; ") + ")"
 	}
 	rep.Formats = map[string]report.Format{"text": r.text, "lcov": r.lcov, "cobertura": r.cobertura, "coverprofile": r.coverprofile, "html": r.html}
+}
+
+// errorReturns are the untested blocks that only pass an error on.
+type errorReturns struct {
+	Untested int             `json:"untested"`
+	Budget   int             `json:"budget"`
+	Places   []finding.Place `json:"places"`
+}
+
+func (r renderer) errorReturns() errorReturns {
+	places, budget := r.ErrorReturns()
+	e := errorReturns{Untested: len(places), Budget: budget, Places: []finding.Place{}}
+	for _, at := range places {
+		e.Places = append(e.Places, finding.Place{File: source.Rel(r.Root, at.File), Line: at.Line})
+	}
+	return e
 }
 
 // unbuiltNote names the first places that are unbuilt.

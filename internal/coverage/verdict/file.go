@@ -17,9 +17,10 @@ type Status uint8
 
 // The statuses. Those from Missed on are in the totals.
 const (
-	Absent  Status = iota // a constant, or an outcome that the config drops
-	Unbuilt               // in no run's build
-	Ignored               // taken out by a directive
+	Absent   Status = iota // a constant, or an outcome that the config drops
+	Unbuilt                // in no run's build
+	Ignored                // taken out by a directive
+	Budgeted               // an error return that coverage.error-returns accepts
 	Missed
 	Unknown
 	Covered
@@ -45,8 +46,10 @@ type File struct {
 	Unbuilt bool
 	// failing has the metrics in which the file is part of a shortfall.
 	failing [len(Metrics)]bool
-	// excused has the open items that fail nothing.
-	excused map[int]bool
+	// accepted has the open items that fail nothing.
+	accepted map[int]bool
+	// errorReturns are the untested ones.
+	errorReturns []errorReturn
 }
 
 // Place gives the position of item i.
@@ -71,9 +74,7 @@ func judge(sf *scope.File, states []item.State, opts Options) (f *File, warnings
 		}
 	}
 	f.Unbuilt = item.AllUnbuilt(states)
-	warnings = f.ignore()
-	f.count()
-	return f, warnings
+	return f, f.ignore()
 }
 
 // count works out the lines, the counts and the gaps from the statuses.

@@ -16,6 +16,8 @@ import (
 type Gap struct {
 	// Items index the file's items: the cause, and then all that it explains.
 	Items []int
+	// overBudget marks an error return that fails because there are too many.
+	overBudget bool
 }
 
 // findGaps puts each item that is not covered with its cause.
@@ -56,7 +58,7 @@ func (f *File) cause(i int) int {
 func (f *File) bearsOn(g *Gap) []Metric {
 	var metrics []Metric
 	for _, i := range g.Items {
-		if f.excused[i] {
+		if f.accepted[i] {
 			continue
 		}
 		metrics = append(metrics, f.Metric(i))
@@ -74,6 +76,12 @@ func (f *File) lowers(m Metric) bool {
 
 // finding reports a gap under the first metric that fails and that it bears on.
 func (f *File) finding(g *Gap) (finding.Finding, bool) {
+	if g.overBudget {
+		found := f.Describe(g)
+		found.Remedy = "test this error return, or another, or raise coverage.error-returns"
+		return found, true
+	}
+
 	metrics := f.bearsOn(g)
 	first := slices.IndexFunc(metrics, func(m Metric) bool { return f.failing[m] })
 	if first < 0 {

@@ -20,20 +20,19 @@ func (r *Result) On(lines map[string]map[int]bool) *Result {
 
 // Excusing judges again, with some open items failing nothing. They still count
 // as missed, so they make no room under a threshold for others.
-func (r *Result) Excusing(excused func(f *File, i int) bool) *Result {
+func (r *Result) Excusing(accepted func(f *File, i int) bool) *Result {
 	return r.again(func(f *File) {
 		for i, status := range f.Status {
-			f.excused[i] = status.Open() && excused(f, i)
+			f.accepted[i] = status.Open() && accepted(f, i)
 		}
 	})
 }
 
 func (r *Result) again(edit func(*File)) *Result {
-	next := &Result{Root: r.Root, Warnings: r.Warnings, options: r.options, dir: r.dir}
+	next := &Result{Root: r.Root, Warnings: r.Warnings, options: r.options, budgets: r.budgets, dir: r.dir}
 	for _, old := range r.Files {
-		f := &File{File: old.File, Status: slices.Clone(old.Status), Unbuilt: old.Unbuilt, excused: map[int]bool{}}
+		f := &File{File: old.File, Status: slices.Clone(old.Status), Unbuilt: old.Unbuilt, accepted: map[int]bool{}, errorReturns: old.errorReturns}
 		edit(f)
-		f.count()
 		next.Files = append(next.Files, f)
 	}
 	next.decide()

@@ -24,6 +24,7 @@ type Options struct {
 	Unbuilt         string
 	Exclude         []string
 	Paths           map[string]thresholds
+	ErrorReturns    int
 }
 
 // thresholds spells out coverage.Thresholds, whose tags are part of its type.
@@ -58,21 +59,27 @@ type Result struct {
 	Findings []finding.Finding
 	Warnings []string
 
-	// options are keyed by config, whose path messages give relative to dir.
+	// options and budgets are keyed by config, whose path messages give relative to dir.
 	options map[string]Options
+	budgets map[string]Budget
 	dir     string
 }
 
-// A Shortfall is a threshold that some files do not meet together.
+// A Shortfall is a threshold, or else a budget, that some files do not meet together.
 type Shortfall struct {
 	Metric Metric
 	Count  Count
 	Least  float64
+	Budget Budget
 	// Where names the files, and is "" for all of them.
 	Where string
 }
 
 func (s Shortfall) String() string {
+	if s.Budget.Exceeded() {
+		return s.Budget.shortfall(s.Where)
+	}
+
 	text := fmt.Sprintf("%s%s: %s (%d of %d), below %s%%", s.Metric, s.Where, s.Count, s.Count.Covered, s.Count.Total, Decimal(s.Least))
 	if s.Count.Unknown > 0 {
 		text += fmt.Sprintf("\nplain profiles leave %d unknown, which `qualitygate coverage` measures", s.Count.Unknown)
@@ -83,33 +90,50 @@ func (s Shortfall) String() string {
 // Check judges data that has every file of the scope. options are keyed by the
 // config that they are from. An error may come with a result.
 func Check(s *scope.Scope, data *record.Data, options map[string]Options) (*Result, error) {
-	r := &Result{Root: s.Set.Root, options: options, dir: s.Set.Dir}
+	r := &Result{Root: s.Set.Root, options: options, budgets: map[string]Budget{}, dir: s.Set.Dir}
 	for _, sf := range s.Files {
 		f, warnings := judge(sf, data.Files[sf.Key].States, options[sf.Package.Module.Config])
 		r.Files, r.Warnings = append(r.Files, f), append(r.Warnings, warnings...)
 	}
+
+	for config, files := range r.byConfig() {
+		r.budgets[config] = applyBudget(files, options[config].ErrorReturns)
+	}
 	r.decide()
+
 	if r.Totals[Statements].Total == 0 {
 		return r, errors.New("there is no statement to cover: all code of these packages is a test, generated, excluded, unbuilt or ignored")
 	}
 	return r, nil
 }
 
-// decide works out the totals, the shortfalls and the findings from the files.
-func (r *Result) decide() {
-	byConfig := map[string][]*File{}
+// byConfig groups the files by the path of their config.
+func (r *Result) byConfig() map[string][]*File {
+	groups := map[string][]*File{}
 	for _, f := range r.Files {
 		config := f.Package.Module.Config
-		r.Totals.Add(f.Counts)
-		byConfig[config] = append(byConfig[config], f)
+		groups[config] = append(groups[config], f)
 	}
+	return groups
+}
+
+// decide works out the totals, the shortfalls and the findings from the files.
+func (r *Result) decide() {
+	for _, f := range r.Files {
+		f.count()
+		r.Totals.Add(f.Counts)
+	}
+
+	byConfig := r.byConfig()
 	for _, config := range slices.Sorted(maps.Keys(byConfig)) {
 		under := ""
 		if len(byConfig) > 1 {
 			under = " under " + cmp.Or(source.Rel(r.dir, config), "the defaults")
 		}
 		r.hold(byConfig[config], r.options[config], under)
+		r.enforceBudget(byConfig[config], r.budgets[config], under)
 	}
+
 	for _, f := range r.Files {
 		for _, g := range f.Gaps {
 			if found, ok := f.finding(g); ok {
@@ -150,7 +174,7 @@ func (r *Result) compare(group []*File, where string, least func(Metric) float64
 		if sum[m].Meets(least(m)) || !slices.ContainsFunc(group, func(f *File) bool { return f.lowers(m) }) {
 			continue
 		}
-		r.Shortfalls = append(r.Shortfalls, Shortfall{m, sum[m], least(m), where})
+		r.Shortfalls = append(r.Shortfalls, Shortfall{Metric: m, Count: sum[m], Least: least(m), Where: where})
 		for _, f := range group {
 			f.failing[m] = true
 		}
