@@ -5,6 +5,8 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
+
+	"github.com/qualitygate/qualitygate/internal/sys/git"
 )
 
 // A Project is what one go command loads together: a workspace, or a module
@@ -31,7 +33,7 @@ func (p *Project) Packages() []*Package {
 // Env is the environment for a go command that is run in p.Dir. It keeps a
 // go.work above a module that it does not list from applying to that module.
 func (p *Project) Env() []string {
-	return append(os.Environ(), "PWD="+p.Dir, "GOWORK="+cmp.Or(p.Work, "off"))
+	return append(git.Unbind(os.Environ(), nil), "PWD="+p.Dir, "GOWORK="+cmp.Or(p.Work, "off"))
 }
 
 // Nested gives the directories of modules that lie inside the project's modules

@@ -14,7 +14,6 @@ import (
 	"github.com/qualitygate/qualitygate/internal/source"
 	"github.com/qualitygate/qualitygate/internal/sys/git"
 	"github.com/qualitygate/qualitygate/internal/sys/scratch"
-	"github.com/qualitygate/qualitygate/internal/sys/shell"
 )
 
 // A tree is the local directory that is sent: the checkout, or a fresh clone.
@@ -54,12 +53,6 @@ func rooted(req record.Request, tree string) record.Request {
 	return req
 }
 
-// cloneScript checks out the commit $2 in the directory $1. In a git hook, the
-// variables that it unsets would turn that on the user's own HEAD and index.
-// git checkout would exit with 0 when it cannot read a file of the commit.
-const cloneScript = `unset $(git rev-parse --local-env-vars)
-git clone --quiet --no-checkout . "$1" && cd "$1" && git update-ref --no-deref HEAD "$2" && git reset --quiet --hard`
-
 // clone is made here, so that the ref need not be pushed, and the remote needs
 // no access to the origin.
 func (t *tree) clone(ctx context.Context, ref string) error {
@@ -78,12 +71,10 @@ func (t *tree) clone(ctx context.Context, ref string) error {
 	}
 	t.dir, t.remove = temp.Path, func() { temp.Close() }
 
-	var said strings.Builder
-	status, err := shell.Command{Line: cloneScript, Args: []string{t.dir, commit}, Dir: repo.Dir, Stderr: &said}.Run(ctx)
-	if status != 0 {
-		return fmt.Errorf("cannot clone %s\n%s", ref, strings.TrimSpace(said.String()))
+	if err := repo.Clone(ctx, commit, t.dir); err != nil {
+		return fmt.Errorf("cannot clone %s\n%w", ref, err)
 	}
-	return err
+	return nil
 }
 
 var wildcards = strings.NewReplacer(`\`, `\\`, "*", `\*`, "?", `\?`, "[", `\[`)

@@ -78,7 +78,8 @@ func (t *Tree) ask(ctx context.Context) (err error) {
 		return err
 	}
 	t.Prefix = t.Repo.Prefix
-	top := git.Repo{Dir: t.top}
+	top := *t.Repo
+	top.Dir = t.top
 	entries, err := top.List(ctx, "ls-files", "-z", "-v", "--stage", "--deleted")
 	t.add(t.staged(entries))
 	if err != nil || len(t.Files) > 0 {

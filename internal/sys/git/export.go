@@ -4,11 +4,9 @@ import (
 	"bufio"
 	"bytes"
 	"context"
-	"errors"
 	"fmt"
 	"io"
 	"os"
-	"os/exec"
 	"path"
 	"strings"
 )
@@ -26,10 +24,14 @@ type blob struct{ mode, hash, path string }
 // and gives their paths. A file for which wanted is false is left empty. Unlike a
 // checkout or an archive, it runs no filter and heeds no export-ignore.
 func (r *Repo) Export(ctx context.Context, commit string, dir *os.Root, wanted func(path string, size int64) bool) ([]string, error) {
+	if err := r.fetchMissing(ctx, commit); err != nil {
+		return nil, err
+	}
 	rows, err := r.List(ctx, "ls-tree", "-r", "-z", "--long", "--full-tree", commit)
 	if err != nil {
 		return nil, err
 	}
+
 	var blobs []blob
 	var request bytes.Buffer
 	for _, row := range rows {
@@ -47,11 +49,10 @@ func (r *Repo) Export(ctx context.Context, commit string, dir *os.Root, wanted f
 		}
 		blobs = append(blobs, b)
 	}
+
 	out, in := io.Pipe()
 	defer out.Close()
-	cmd := exec.CommandContext(ctx, "git", "cat-file", "--batch", "--buffer")
-	cmd.Dir, cmd.Stdin, cmd.Stdout = r.Dir, &request, in
-	go func() { in.CloseWithError(cmd.Run()) }()
+	go func() { in.CloseWithError(r.run(ctx, &request, in, "cat-file", "--batch", "--buffer")) }()
 
 	var paths []string
 	batch := bufio.NewReader(out)
@@ -66,9 +67,13 @@ func (r *Repo) Export(ctx context.Context, commit string, dir *os.Root, wanted f
 
 func (b blob) write(dir *os.Root, batch *bufio.Reader) error {
 	data, err := b.read(batch)
-	if err := errors.Join(err, dir.MkdirAll(path.Dir(b.path), 0o777)); err != nil {
+	if err != nil {
 		return err
 	}
+	if err := dir.MkdirAll(path.Dir(b.path), 0o777); err != nil {
+		return err
+	}
+
 	if b.mode == linkMode {
 		_ = dir.Symlink(string(data), b.path) // Windows may refuse, as it does to git
 		return nil

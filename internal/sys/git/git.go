@@ -1,5 +1,5 @@
-// Package git asks the user's own git about a repository. It only reads, and its
-// errors name the command that mends them.
+// Package git asks the user's own git about a repository. It changes no work tree,
+// index or ref, and its errors name the command that fixes them.
 package git
 
 import (
@@ -7,6 +7,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"io"
 	"os"
 	"os/exec"
 	"strings"
@@ -20,43 +21,72 @@ type Repo struct {
 	Prefix string
 	// Shallow says that history was cut off, as CI systems do by default.
 	Shallow bool
+
+	// keep names the variables of a hook that git still gets.
+	keep []string
 }
 
-// Open finds the repository that holds dir.
+// Open finds the repository that holds dir. GIT_DIR counts only where there is
+// none: git sets it for a hook, without saying where the work tree is.
 func Open(ctx context.Context, dir string) (*Repo, error) {
 	r := &Repo{Dir: dir}
-	out, err := r.Output(ctx, "rev-parse", "--is-shallow-repository", "--show-prefix")
+	args := []string{"rev-parse", "--is-shallow-repository", "--absolute-git-dir", "--show-prefix"}
+	out, err := r.Output(ctx, args...)
+	if noRepository(err) && os.Getenv("GIT_DIR") != "" {
+		r.keep = bindings
+		out, err = r.Output(ctx, args...)
+	}
 	switch {
 	case errors.Is(err, exec.ErrNotFound):
 		return nil, errors.New("git is not installed, or not in PATH: install it to compare with a ref")
-	case err != nil && strings.Contains(err.Error(), "not a git repository"):
+	case noRepository(err):
 		return nil, fmt.Errorf("%s is not in a git repository: run this in a clone, or make one with `git init`", dir)
 	case err != nil:
 		return nil, err
 	}
-	shallow, prefix, _ := strings.Cut(strings.TrimSuffix(string(out), "\n"), "\n")
+
+	shallow, rest, _ := strings.Cut(strings.TrimSuffix(string(out), "\n"), "\n")
+	gitDir, prefix, _ := strings.Cut(rest, "\n")
 	r.Shallow, r.Prefix = shallow == "true", prefix
+	if pendingIndex(gitDir) {
+		r.keep = append([]string{"GIT_INDEX_FILE"}, r.keep...)
+	}
 	return r, nil
+}
+
+func noRepository(err error) bool {
+	return err != nil && strings.Contains(err.Error(), "not a git repository")
 }
 
 // Output runs git in r.Dir and gives its stdout. Paths are taken literally, and
 // an error has git's own words.
 func (r *Repo) Output(ctx context.Context, args ...string) ([]byte, error) {
+	var stdout bytes.Buffer
+	err := r.run(ctx, nil, &stdout, args...)
+	return stdout.Bytes(), err
+}
+
+func (r *Repo) run(ctx context.Context, stdin io.Reader, stdout io.Writer, args ...string) error {
 	var stderr bytes.Buffer
 	cmd := exec.CommandContext(ctx, "git", append([]string{"--literal-pathspecs", "--no-optional-locks"}, args...)...)
-	cmd.Dir, cmd.Stderr = r.Dir, &stderr
-	cmd.Env = append(os.Environ(), "LC_ALL=C", "GIT_TERMINAL_PROMPT=0")
-	out, err := cmd.Output()
-	if err != nil {
-		return out, fmt.Errorf("git %s: %w\n%s", args[0], err, bytes.TrimSpace(stderr.Bytes()))
+	cmd.Dir, cmd.Stdin, cmd.Stdout, cmd.Stderr = r.Dir, stdin, stdout, &stderr
+	cmd.Env = append(Unbind(os.Environ(), r.keep), "LC_ALL=C", "GIT_TERMINAL_PROMPT=0")
+
+	if err := cmd.Run(); err != nil {
+		return fmt.Errorf("git %s: %w\n%s", args[0], err, bytes.TrimSpace(stderr.Bytes()))
 	}
-	return out, nil
+	return nil
 }
 
 // List is Output for a command that is given -z: it splits at the NUL bytes.
 func (r *Repo) List(ctx context.Context, args ...string) ([]string, error) {
 	out, err := r.Output(ctx, args...)
 	return strings.FieldsFunc(string(out), func(c rune) bool { return c == 0 }), err
+}
+
+// InLFS lists the files below r.Dir that Git LFS stores.
+func (r *Repo) InLFS(ctx context.Context) ([]string, error) {
+	return r.List(ctx, "--no-literal-pathspecs", "ls-files", "-z", "--", ":(attr:filter=lfs)")
 }
 
 // Commit gives the hash of the commit that a user's ref names. Pass on the hash

@@ -90,3 +90,54 @@ func TestErrorsNameTheirRemedy(t *testing.T) {
 	_, err = git.Open(ctx, dir)
 	check(err, "git is not installed")
 }
+
+// git runs a hook at the top of the work tree, with variables that mean something
+// else in any other directory.
+func TestAHooksVariablesDoNotMoveTheWorkTree(t *testing.T) {
+	dir := history(t)
+	full := open(t, dir, "full")
+	must(t, full, "worktree", "add", "--quiet", "../linked", "side")
+	tracked := func(path ...string) string { return must(t, open(t, path...), "ls-files", "-z") }
+
+	gitDir := filepath.Join(dir, "full", ".git", "worktrees", "linked")
+	t.Setenv("GIT_DIR", gitDir)
+	t.Setenv("GIT_GLOB_PATHSPECS", "1")
+	if r := open(t, dir, "linked", "süb dir"); r.Prefix != "süb dir/" {
+		t.Errorf("the prefix is %q", r.Prefix)
+	}
+
+	// The commit under way has an index of its own, which is not that of another checkout.
+	for _, index := range []string{filepath.Join(gitDir, "next-index.lock"), filepath.Join(t.TempDir(), "index")} {
+		t.Setenv("GIT_INDEX_FILE", index)
+		must(t, open(t, dir, "linked"), "add", "side")
+		if got := tracked(dir, "linked"); got != "side\x00" {
+			t.Errorf("with %s, the commit has %q", index, got)
+		}
+	}
+	t.Setenv("GIT_INDEX_FILE", filepath.Join(gitDir, "next-index.lock"))
+	if got := tracked(dir, "shallow"); got != "süb dir/[a].txt\x00" {
+		t.Errorf("another repository has %q", got)
+	}
+}
+
+func TestAWorkTreeApartFromItsRepositoryIsFoundByTheVariables(t *testing.T) {
+	dir := history(t)
+	if err := os.Rename(filepath.Join(dir, "full", ".git"), filepath.Join(dir, "store")); err != nil {
+		t.Fatal(err)
+	}
+	t.Setenv("GIT_DIR", filepath.Join(dir, "store"))
+	t.Setenv("GIT_WORK_TREE", filepath.Join(dir, "full"))
+	r := open(t, dir, "full", "süb dir")
+	if _, err := r.Commit(t.Context(), "v1"); err != nil || r.Prefix != "süb dir/" {
+		t.Errorf("prefix %q, %v", r.Prefix, err)
+	}
+}
+
+func must(t *testing.T, r *git.Repo, args ...string) string {
+	t.Helper()
+	out, err := r.Output(t.Context(), args...)
+	if err != nil {
+		t.Fatal(err)
+	}
+	return strings.TrimSpace(string(out))
+}

@@ -22,6 +22,10 @@ func (r *Repo) TagPrefix(modulePath string) string {
 // the go command takes them, the latest last.
 func (r *Repo) Versions(ctx context.Context, commit, prefix string) ([]string, error) {
 	out, err := r.Output(ctx, "tag", "--no-column", "--merged", commit)
+	if err != nil {
+		return nil, err
+	}
+
 	var versions []string
 	for tag := range strings.FieldsSeq(string(out)) {
 		if version, ok := strings.CutPrefix(tag, prefix); ok && semver.Canonical(version) == version {
@@ -29,5 +33,5 @@ func (r *Repo) Versions(ctx context.Context, commit, prefix string) ([]string, e
 		}
 	}
 	semver.Sort(versions)
-	return versions, err
+	return versions, nil
 }

@@ -1,24 +1,39 @@
-// Package gocmd asks the go command questions. What builds or tests the user's
-// code runs under package shell instead, which ends a whole tree of processes.
+// Package gocmd runs the go command. What runs the user's code, such as go test,
+// goes through package shell instead, which ends a whole tree of processes.
 package gocmd
 
 import (
-	"cmp"
+	"bytes"
 	"context"
 	"encoding/json"
 	"errors"
 	"fmt"
+	"io"
 	"os"
 	"os/exec"
 	"strings"
+	"time"
+
+	"github.com/qualitygate/qualitygate/internal/sys/git"
 )
 
 // ErrMissing is the error where there is no go command.
 var ErrMissing = errors.New("the go command is not on PATH")
 
+// A Failure is a go command that ran, and did not exit with 0.
+type Failure struct {
+	// Verb is its first argument, such as "list".
+	Verb string
+	// Stderr is what it complained of or, if it said nothing, its exit status.
+	Stderr string
+}
+
+func (f *Failure) Error() string { return fmt.Sprintf("go %s failed: %s", f.Verb, f.Stderr) }
+
 // A Command is the go command in a directory, with an environment.
 type Command struct {
 	Dir string
+	// Env is the whole environment, and nil is ours.
 	Env []string
 }
 
@@ -28,19 +43,52 @@ func Local() Command {
 	return Command{Env: append(os.Environ(), "GOTOOLCHAIN=local", "GO111MODULE=off")}
 }
 
-// Output gives what the command prints. The error has what it complains of.
+// Module is for the module in dir alone, whatever workspace is around it.
+func Module(dir string) Command {
+	return Command{Dir: dir, Env: append(os.Environ(), "PWD="+dir, "GOWORK=off")}
+}
+
+// Output gives what the command prints, also beside a [Failure].
 func (c Command) Output(ctx context.Context, args ...string) ([]byte, error) {
 	var stderr strings.Builder
 	cmd := exec.CommandContext(ctx, "go", args...)
 	cmd.Dir, cmd.Env, cmd.Stderr = c.Dir, c.Env, &stderr
+	cmd.Env = git.Unbind(cmd.Environ(), nil) // it runs git in the module cache
+	cmd.WaitDelay = 2 * time.Second          // if it is killed, a compiler or git may still hold its pipes
+
 	out, err := cmd.Output()
 	switch {
+	case err == nil:
+		return out, nil
 	case errors.Is(err, exec.ErrNotFound):
 		return nil, ErrMissing
-	case err != nil:
-		return nil, fmt.Errorf("go %s failed: %s", args[0], cmp.Or(strings.TrimSpace(stderr.String()), err.Error()))
+	case ctx.Err() != nil:
+		return nil, context.Cause(ctx)
 	}
-	return out, nil
+
+	failure := &Failure{Verb: args[0], Stderr: strings.TrimSpace(stderr.String())}
+	if failure.Stderr == "" {
+		failure.Stderr = err.Error()
+	}
+	return out, failure
+}
+
+// Decode reads JSON values that follow one another, as the go command prints
+// them. Beside an error it gives those before it.
+func Decode[T any](stream []byte) ([]T, error) {
+	var values []T
+	decoder := json.NewDecoder(bytes.NewReader(stream))
+	for {
+		var value T
+		err := decoder.Decode(&value)
+		if errors.Is(err, io.EOF) {
+			return values, nil
+		}
+		if err != nil {
+			return values, err
+		}
+		values = append(values, value)
+	}
 }
 
 // Settings are the go command's variables, which `go env -w` can set as well as
@@ -49,9 +97,12 @@ type Settings map[string]string
 
 // Settings gives the named variables.
 func (c Command) Settings(ctx context.Context, names ...string) (Settings, error) {
-	var s Settings
 	out, err := c.Output(ctx, append([]string{"env", "-json"}, names...)...)
-	err = cmp.Or(err, json.Unmarshal(out, &s))
+	if err != nil {
+		return nil, err
+	}
+	var s Settings
+	err = json.Unmarshal(out, &s)
 	return s, err
 }
 
