@@ -3,6 +3,7 @@ package main
 import (
 	"encoding/json"
 	"errors"
+	"io/fs"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -22,7 +23,7 @@ func TestMain(m *testing.M) {
 	testscript.Main(m, map[string]func(){"qualitygate": main})
 }
 
-// TestScripts runs the specs under testdata/script against the real binary.
+// TestScripts runs the specs in each testdata/script against the real binary.
 // Beside testscript's own commands they have:
 //
 //	exits N PROGRAM ARG...   run it; it must exit with status N
@@ -42,9 +43,10 @@ func TestScripts(t *testing.T) {
 	if err != nil || len(dirs) == 0 {
 		t.Fatalf("no scripts: %v", err)
 	}
+	dirs = append(dirs, scriptsBesideCode(t, checkout)...)
 	vars := append(goEnv(t), "CHECKOUT="+checkout, "QUALITYGATE_CACHE="+t.TempDir())
 	for _, dir := range dirs {
-		t.Run(filepath.Base(dir), func(t *testing.T) {
+		t.Run(filepath.Base(strings.TrimSuffix(dir, besideCode)), func(t *testing.T) {
 			t.Parallel()
 			testscript.Run(t, testscript.Params{
 				Dir:                 dir,
@@ -61,6 +63,19 @@ func TestScripts(t *testing.T) {
 			})
 		})
 	}
+}
+
+var besideCode = filepath.FromSlash("/testdata/script")
+
+// scriptsBesideCode finds the scripts that stand in the directory of their rule.
+func scriptsBesideCode(t *testing.T, checkout string) (dirs []string) {
+	testenv.Must(t, filepath.WalkDir(checkout, func(path string, _ fs.DirEntry, err error) error {
+		if strings.HasSuffix(path, besideCode) && path != checkout+besideCode {
+			dirs = append(dirs, path)
+		}
+		return err
+	}))
+	return dirs
 }
 
 type testKey struct{}

@@ -3,7 +3,7 @@
 package rules
 
 import (
-	_ "github.com/qualitygate/qualitygate/internal/cli" // registers the rules of every gate
+	_ "github.com/qualitygate/qualitygate/internal/engine" // registers the rules of every gate
 	"github.com/qualitygate/qualitygate/internal/rule"
 )
 

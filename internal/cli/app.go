@@ -1,5 +1,5 @@
-// Package cli is the command line. It alone knows the whole path from the
-// config and the source set, through a gate, to the reports and the exit code.
+// Package cli is the command line. It parses flags into a request for the engine,
+// prints the report, and gives the exit code.
 package cli
 
 import (

@@ -1,19 +1,13 @@
 package cli
 
 import (
-	"context"
-	"errors"
-	"path/filepath"
-
 	"github.com/urfave/cli/v3"
 
-	"github.com/qualitygate/qualitygate/internal/config"
-	"github.com/qualitygate/qualitygate/internal/contracts"
-	"github.com/qualitygate/qualitygate/internal/source"
+	"github.com/qualitygate/qualitygate/internal/engine"
 )
 
 func contractsCommand() *cli.Command {
-	g := gate{name: "contracts", check: checkContracts}
+	g := gate{parse: parseContracts}
 	return &cli.Command{
 		Name:      "contracts",
 		Usage:     "compare the Go API and commands' output with their snapshots",
@@ -38,44 +32,6 @@ Examples:
 	}
 }
 
-func checkContracts(ctx context.Context, j *job) error {
-	update, since := j.cmd.Bool("update"), j.cmd.String("since")
-	switch {
-	case update && (j.cmd.Bool("check") || j.cmd.IsSet("since")):
-		return errors.New("--update does not go with --check or --since: run it first, and then check")
-	case j.cmd.IsSet("since") && since == "":
-		return errors.New("--since needs a git ref, such as the last tag")
-	}
-	req, err := j.contractsRequest()
-	if err != nil {
-		return err
-	}
-	req.Names, req.Since, req.NoCache = j.cmd.Args().Slice(), since, j.cmd.Bool("no-cache")
-	do := contracts.Check
-	if update {
-		do = contracts.Update
-	}
-	result, err := do(ctx, req)
-	outcome := contractsOutcome{result, update, j.acceptCommand()}
-	outcome.fill(j.report, req.Options.Changelog)
-	return err
-}
-
-// contractsRequest opens the whole project, wherever in it we are: its snapshots
-// are of all of it.
-func (j *job) contractsRequest() (contracts.Request, error) {
-	if err := j.locate(); err != nil {
-		return contracts.Request{}, err
-	}
-	err := j.open([]string{filepath.Join(j.set.Root, "...")})
-	if _, empty := errors.AsType[source.NoMatch](err); empty {
-		err = nil // there is no Go package, and there may still be commands
-	}
-	if err == nil && len(j.report.Problems) > 0 {
-		err = errors.New("no contract was looked at, since some packages would be missing")
-	}
-	if err != nil {
-		return contracts.Request{}, err
-	}
-	return contracts.Request{Set: j.set, Options: config.Get[contracts.Options](j.config, "contracts"), Progress: j.progress}, nil
+func parseContracts(cmd *cli.Command, req *engine.Request) {
+	req.Task = engine.Contracts{Names: cmd.Args().Slice(), Check: cmd.Bool("check"), Update: cmd.Bool("update"), Since: optional(cmd, "since")}
 }

@@ -6,40 +6,25 @@ import (
 	"os"
 	"slices"
 	"strings"
+	"time"
 
 	"github.com/urfave/cli/v3"
 
-	"github.com/qualitygate/qualitygate/internal/config"
+	"github.com/qualitygate/qualitygate/internal/engine"
 	"github.com/qualitygate/qualitygate/internal/report"
-	"github.com/qualitygate/qualitygate/internal/rule"
-	"github.com/qualitygate/qualitygate/internal/secrets"
 	"github.com/qualitygate/qualitygate/internal/source"
 	"github.com/qualitygate/qualitygate/internal/sys/progress"
 )
 
 // A gate is a command that ends in a report and a verdict.
 type gate struct {
-	name string
 	// formats are the names that the gate puts in its report's Formats.
 	formats []string
-	// check fills j.report. Its error, like any problem, makes the exit code 2,
-	// and what is in the report by then is still printed.
-	check func(ctx context.Context, j *job) error
+	parse   parser
 }
 
-// A job is one run of a gate.
-type job struct {
-	cmd      *cli.Command
-	report   *report.Report
-	progress *progress.Line
-	// set and config, which is the one at the working directory, come from open or locate.
-	set    *source.Set
-	config *config.Config
-	// past comes from openPast.
-	past *past
-	// secrets comes from scanner.
-	secrets *secrets.Scanner
-}
+// A parser gives a request its task and its patterns.
+type parser func(cmd *cli.Command, req *engine.Request)
 
 // flags gives the flags that every gate has, after the gate's own.
 func (g gate) flags(own ...cli.Flag) []cli.Flag {
@@ -78,10 +63,16 @@ func (g gate) action(ctx context.Context, cmd *cli.Command) error {
 	if err != nil {
 		return err
 	}
-	r := g.run(ctx, cmd)
-	if ctx.Err() != nil {
-		return errors.New("interrupted") // half a report would only mislead
+
+	r, err := runEngine(ctx, cmd, g.parse)
+	if err != nil {
+		return err
 	}
+	return conclude(r, outputs)
+}
+
+// conclude writes the reports and the summary, and gives the exit code.
+func conclude(r *report.Report, outputs []report.Output) error {
 	// Stdout comes last, so that its verdict takes in a file that could not be written.
 	slices.SortFunc(outputs, func(a, b report.Output) int { return strings.Compare(b.File, a.File) })
 	for output := range slices.Chunk(outputs, 1) {
@@ -91,70 +82,47 @@ func (g gate) action(ctx context.Context, cmd *cli.Command) error {
 	return exitCode(r.ExitCode())
 }
 
-func (g gate) run(ctx context.Context, cmd *cli.Command) *report.Report {
+// cleanupTime is how long an interrupted run may go on. An analyzer cannot be
+// stopped, so after that the process ends without it.
+const cleanupTime = 2500 * time.Millisecond
+
+// runEngine reads the flags that all tasks share, and runs the command's task.
+func runEngine(ctx context.Context, cmd *cli.Command, parse parser) (*report.Report, error) {
 	dir, err := os.Getwd()
-	j := &job{cmd: cmd, report: &report.Report{Gate: g.name, Root: dir, Dir: dir}, progress: progress.Start(os.Stderr)}
-	defer j.progress.Stop()
-	defer j.closePast()
-	if err == nil {
-		err = g.check(ctx, j)
-	}
-	j.report.AddError(err)
-	if j.config != nil {
-		j.report.Mask = j.scanner().Mask
-	}
-	j.report.Finish()
-	return j.report
-}
-
-// scanner knows the project's secrets, which no gate's report may show.
-func (j *job) scanner() *secrets.Scanner {
-	if j.secrets == nil {
-		j.secrets = secrets.New(config.Get[secrets.Options](j.config, "release.sanitize"), j.set.Base())
-	}
-	return j.secrets
-}
-
-// open selects the packages and reads the config. A pattern that matches
-// nothing, beside others that do, is recorded and does not stop the gate.
-func (j *job) open(patterns []string) error {
-	set, err := source.Open(j.request(patterns))
-	if set == nil {
-		return err
-	}
-	j.report.AddError(err)
-	for _, dir := range set.Unchecked {
-		j.report.Summary.UncheckedModules = append(j.report.Summary.UncheckedModules, source.Rel(set.Root, dir))
-	}
-	for _, m := range set.Modules() {
-		j.report.AddError(errors.Join(m.Unreadable...))
-		j.report.AddError(m.TooNew())
-	}
-	return j.use(set)
-}
-
-// locate is open for a gate that takes no packages.
-func (j *job) locate() error {
-	set, err := source.Locate(j.request(nil))
 	if err != nil {
-		return err
+		r := &report.Report{Gate: strings.Replace(cmd.Name, "qualitygate", "static", 1)}
+		r.AddError(err)
+		return r, nil
 	}
-	return j.use(set)
+	req := engine.Request{
+		Dir: dir, AllModules: cmd.Bool("all-modules"), Config: cmd.String("config"),
+		Tags: cmd.String("tags"), NoCache: cmd.Bool("no-cache"), Progress: progress.Start(os.Stderr),
+	}
+	defer req.Progress.Stop()
+	parse(cmd, &req)
+
+	done := make(chan *report.Report, 2)
+	go func() { done <- engine.Run(ctx, req) }()
+	stop := context.AfterFunc(ctx, func() {
+		<-time.After(cleanupTime)
+		done <- nil
+	})
+	defer stop()
+
+	r := <-done
+	if ctx.Err() != nil {
+		return nil, errors.New("interrupted") // half a report would only mislead
+	}
+	return r, nil
 }
 
-func (j *job) request(patterns []string) source.Request {
-	return source.Request{Dir: j.report.Dir, Patterns: patterns, AllModules: j.cmd.Bool("all-modules"), Config: pathFlag(j.cmd, "config", j.report.Dir)}
-}
-
-func (j *job) use(set *source.Set) (err error) {
-	j.set, j.report.Root = set, set.Root
-	j.config, err = j.configAt(set.Config)
-	return err
-}
-
-// configAt reads the config at path: the set's, or that of one of its modules.
-func (j *job) configAt(path string) (*config.Config, error) {
-	return config.Load(path, rule.Selectors())
+// optional gives nil for a flag that is not set. An empty value, as from an unset
+// variable, must not pass for that.
+func optional(cmd *cli.Command, flag string) *string {
+	if !cmd.IsSet(flag) {
+		return nil
+	}
+	return new(cmd.String(flag))
 }
 
 // splitArgs tells the packages from the flags for go test. The parser has dropped

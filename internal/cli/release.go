@@ -1,30 +1,17 @@
 package cli
 
 import (
-	"context"
 	"errors"
-	"fmt"
-	"slices"
-	"sync"
 
 	"github.com/urfave/cli/v3"
 
-	"github.com/qualitygate/qualitygate/internal/config"
-	"github.com/qualitygate/qualitygate/internal/contracts"
-	"github.com/qualitygate/qualitygate/internal/finding"
+	"github.com/qualitygate/qualitygate/internal/engine"
 	"github.com/qualitygate/qualitygate/internal/release"
-	"github.com/qualitygate/qualitygate/internal/release/pack"
-	"github.com/qualitygate/qualitygate/internal/release/tree"
-	"github.com/qualitygate/qualitygate/internal/rule"
-	"github.com/qualitygate/qualitygate/internal/source"
-	"github.com/qualitygate/qualitygate/internal/sys/glob"
+	"github.com/qualitygate/qualitygate/internal/release/tags"
 )
 
-// credentials selects the part of sanitize that finds credentials and private keys.
-const credentials = "credentials"
-
 func releaseCommand() *cli.Command {
-	g := gate{name: "release", check: checkRelease}
+	g := gate{parse: parseRelease}
 	return &cli.Command{
 		Name:  "release",
 		Usage: "tell whether this commit is safe to tag",
@@ -50,123 +37,31 @@ Examples:
 	}
 }
 
-// A releaseRun is a job with what its checks share.
-type releaseRun struct {
-	*job
-	opts       release.Options
-	only, skip []string
-	tree       *tree.Tree
-	project    func() (contracts.Request, error)
-	// excluded has the files that a glob kept from some check.
-	excluded map[string]bool
+func releaseFlags() []cli.Flag {
+	return []cli.Flag{
+		&cli.StringSliceFlag{Name: "only", Local: true, Usage: "run only these `CHECKS`, comma-separated; credentials is a part of sanitize"},
+		&cli.StringSliceFlag{Name: "skip", Local: true, Usage: "leave out these `CHECKS`"},
+		&cli.StringFlag{Name: "version", Local: true, Usage: "the `VERSION` to be tagged, such as v1.4.0", Validator: func(version string) error {
+			if !tags.Valid(version) {
+				return errors.New("want vMAJOR.MINOR.PATCH, with an optional -PRERELEASE")
+			}
+			return nil
+		}},
+		&cli.StringFlag{Name: "since", Local: true, Usage: "contract: compare with the git `REF` instead of the last tag"},
+		&cli.StringFlag{Name: "db", Local: true, Usage: "audit: the `URL` of the vulnerability database",
+			Validator: func(db string) error { return release.Audit{DB: db}.Validate() }},
+		&cli.StringFlag{Name: "tags", Local: true, Usage: "audit: build with these comma-separated `TAGS`"},
+		&cli.StringSliceFlag{Name: "package", Local: true, Usage: "downstream: test this `MODULE`, MODULE@VERSION or ./DIR instead of the config's"},
+		&cli.IntFlag{Name: "limit", Local: true, Usage: "downstream: test only the first `N` dependents", Validator: positive, HideDefault: true},
+		&cli.BoolFlag{Name: "discover-only", Local: true, Usage: "downstream: list the dependents, and check nothing"},
+		&cli.BoolFlag{Name: "keep-temp", Local: true, Usage: "downstream: keep each dependent's temporary project"},
+	}
 }
 
-func checkRelease(ctx context.Context, j *job) error {
-	r := &releaseRun{job: j, only: list(j.cmd, "only"), skip: list(j.cmd, "skip"), excluded: map[string]bool{}}
-	r.project = sync.OnceValues(r.openProject)
-	if err := r.prepare(ctx); err != nil {
-		return err
-	}
-	j.report.Fields = map[string]any{}
-	var rows []releaseRow
-	for _, c := range releaseChecks {
-		row := releaseRow{Name: c.name, Status: checkSkipped, Detail: r.whySkipped(c)}
-		if row.Detail == "" {
-			j.progress.Set("%s", c.name)
-			result, err := c.run(r, ctx)
-			row = r.record(c.name, result, err)
-		}
-		rows = append(rows, row)
-	}
-	j.report.Summary.Excluded = len(r.excluded)
-	r.conclude(rows)
-	return nil
-}
-
-// prepare reads the flags and the config, and lists the files.
-func (r *releaseRun) prepare(ctx context.Context) (err error) {
-	valid := []string{credentials}
-	for _, c := range releaseChecks {
-		valid = append(valid, c.name)
-	}
-	if r.cmd.Args().Present() {
-		return fmt.Errorf("release takes no argument, and got %q: choose checks with --only, and name the tag with --version", r.cmd.Args().First())
-	}
-	if err := errors.Join(rule.Check("only", r.only, valid), rule.Check("skip", r.skip, valid), r.locate()); err != nil {
-		return err
-	}
-	r.opts = config.Get[release.Options](r.config, "release")
-	if r.cmd.Bool("discover-only") {
-		r.only = []string{"downstream"}
-	}
-	if !slices.ContainsFunc(releaseChecks, func(c releaseCheck) bool { return r.whySkipped(c) == "" }) {
-		return errors.New("--only, --skip and the config's release.skip leave no check to run")
-	}
-	r.tree, err = tree.Open(ctx, r.set.Root)
-	return err
-}
-
-// whySkipped gives "" for a check that is to run.
-func (r *releaseRun) whySkipped(c releaseCheck) string {
-	reason := r.whyNot(c.name)
-	switch {
-	case c.name == "sanitize" && r.wantsCredentials():
-		return ""
-	case reason == "" && c.enabled != nil && !c.enabled(r) && !slices.Contains(r.only, c.name):
-		return "opt-in: " + c.optIn
-	}
-	return reason
-}
-
-// whyNot says what leaves out a check that goes by any of the names.
-func (r *releaseRun) whyNot(names ...string) string {
-	in := func(list []string) bool {
-		return slices.ContainsFunc(names, func(name string) bool { return slices.Contains(list, name) })
-	}
-	switch {
-	case in(r.skip):
-		return "by --skip"
-	case len(r.only) > 0 && !in(r.only):
-		return "by --only"
-	case len(r.only) == 0 && in(r.opts.Skip):
-		return "by release.skip"
-	}
-	return ""
-}
-
-func (r *releaseRun) wantsCredentials() bool { return r.whyNot("sanitize", credentials) == "" }
-
-// files gives the project's files that neither release.exclude nor the globs under key match.
-func (r *releaseRun) files(key string, own []string) []tree.File {
-	r.warnUnmatched(key, own)
-	return slices.DeleteFunc(slices.Clone(r.tree.Files), func(f tree.File) bool { return r.excludes(r.opts.Exclude, f.Abs) || r.excludes(own, f.Abs) })
-}
-
-func (r *releaseRun) excludes(patterns []string, file string) bool {
-	if len(patterns) == 0 || !glob.Any(patterns, source.Rel(r.set.Base(), file)) {
-		return false
-	}
-	r.excluded[file] = true
-	return true
-}
-
-// without drops the findings of which every place is in a file that the patterns match.
-func (r *releaseRun) without(patterns []string, findings []finding.Finding) []finding.Finding {
-	return slices.DeleteFunc(findings, func(f finding.Finding) bool {
-		elsewhere := slices.ContainsFunc(f.Related, func(other finding.Related) bool { return !r.excludes(patterns, other.File) })
-		return !pack.Fatal(f) && !elsewhere && r.excludes(patterns, f.File)
-	})
-}
-
-func (r *releaseRun) warnUnmatched(key string, patterns []string) {
-	if len(patterns) == 0 {
-		return
-	}
-	var rels []string
-	for _, f := range r.tree.All {
-		rels = append(rels, source.Rel(r.set.Base(), f.Abs))
-	}
-	for _, pattern := range glob.Unmatched(patterns, rels) {
-		r.report.Warnings = append(r.report.Warnings, fmt.Sprintf("%s: %q matches no file%s", key, pattern, glob.Hint(pattern, rels)))
+func parseRelease(cmd *cli.Command, req *engine.Request) {
+	req.Patterns = cmd.Args().Slice()
+	req.Task = engine.Release{
+		Only: list(cmd, "only"), Skip: list(cmd, "skip"), Version: cmd.String("version"), Since: cmd.String("since"), DB: cmd.String("db"),
+		Packages: cmd.StringSlice("package"), Limit: cmd.Int("limit"), DiscoverOnly: cmd.Bool("discover-only"), KeepTemp: cmd.Bool("keep-temp"),
 	}
 }

@@ -3,22 +3,18 @@ package cli
 import (
 	"context"
 	"errors"
-	"fmt"
 	"slices"
-	"strings"
 
 	"github.com/urfave/cli/v3"
 
 	"github.com/qualitygate/qualitygate/internal/config"
+	"github.com/qualitygate/qualitygate/internal/engine"
 	"github.com/qualitygate/qualitygate/internal/finding/baseline"
-	"github.com/qualitygate/qualitygate/internal/lint"
 	"github.com/qualitygate/qualitygate/internal/rule"
-	"github.com/qualitygate/qualitygate/internal/source"
-	"github.com/qualitygate/qualitygate/internal/sys/spelling"
 )
 
 func staticCommand() *cli.Command {
-	g := gate{name: "static", check: checkStatic}
+	g := gate{parse: parseStatic}
 	return &cli.Command{
 		Name:      "qualitygate",
 		Usage:     "tell whether Go code may merge and ship",
@@ -35,7 +31,7 @@ Examples:
   qualitygate --since origin/main            only what this branch has caused
   qualitygate --format json=gate.json        text on the screen, and JSON in a file
   go vet -vettool=$(which qualitygate) ./...   the same findings through go vet`,
-		Flags: append(g.flags(slices.Concat(staticFlags(), pastFlags(), fixFlags())...), &cli.BoolFlag{Name: "version", Local: true, Usage: "print the version"}),
+		Flags: append(g.flags(slices.Concat(staticFlags(), filterFlags(), fixFlags())...), &cli.BoolFlag{Name: "version", Local: true, Usage: "print the version"}),
 		Action: func(ctx context.Context, cmd *cli.Command) error {
 			switch {
 			case !cmd.Bool("version"):
@@ -62,91 +58,50 @@ func staticFlags() []cli.Flag {
 	return append(flags, tagsFlag(), noCacheFlag())
 }
 
-func checkStatic(ctx context.Context, j *job) error {
-	if j.cmd.Bool("fix") && j.cmd.Bool("diff") {
-		return errors.New("--fix applies the fixes and --diff only shows them: give one of the two")
+const allowGrowth = "allow-baseline-growth"
+
+func filterFlags() []cli.Flag {
+	return []cli.Flag{
+		&cli.StringFlag{Name: "since", Local: true, Usage: "judge only what has changed since the merge base with `REF`, committed or not"},
+		&cli.BoolFlag{Name: allowGrowth, Local: true, Usage: "with --since, let the change add to " + baseline.Name},
+		&cli.BoolFlag{Name: "no-baseline", Local: true, Usage: "also report what " + baseline.Name + " lets pass"},
 	}
-	err := j.judgeStatic(ctx)
-	switch {
-	case err != nil:
-		return err
-	case j.cmd.Bool("diff"):
-		j.previewFixes()
-	case j.cmd.Bool("fix"):
-		return j.applyFixes(ctx)
-	}
-	return nil
 }
 
-// judgeStatic runs the rules, and leaves in the report what is new or worse.
-func (j *job) judgeStatic(ctx context.Context) error {
-	req, err := j.staticRequest(j.cmd.Args().Slice())
-	if err != nil {
-		return err
+func fixFlags() []cli.Flag {
+	return []cli.Flag{
+		&cli.BoolFlag{Name: "fix", Local: true, Usage: "apply the fixes that vet and staticcheck suggest, and report what is left"},
+		&cli.BoolFlag{Name: "diff", Local: true, Usage: "print those fixes as a patch, in place of the findings"},
 	}
-	if err := j.openPast(ctx); err != nil {
-		return err
-	}
-	defer j.closePast()
-	ran, past := lint.Check(ctx, req, j.report), j.past
-	if len(past.entries) == 0 && past.change == nil {
-		return nil
-	}
-	tally := baseline.Take(j.set, j.report.Findings)
-	past.sift(tally, req.Scope(j.cmd.Args().Slice(), ran))
-	if past.change == nil || len(j.report.Findings) == 0 {
-		return nil
-	}
-	return past.siftOlder(ctx, tally, req)
 }
 
-// staticRequest reads the flags, the packages and the configs.
-func (j *job) staticRequest(packages []string) (lint.Request, error) {
-	req := lint.Request{Only: list(j.cmd, "only"), Skip: list(j.cmd, "skip"), Tags: j.cmd.String("tags"), NoCache: j.cmd.Bool("no-cache"), Progress: j.progress}
-	valid := rule.Selectors()
-	if err := errors.Join(rule.Check("only", req.Only, valid), rule.Check("skip", req.Skip, valid)); err != nil {
-		return req, err
-	}
-	if j.cmd.IsSet("only") && len(req.Only) == 0 {
-		return req, errors.New("--only names no rule")
-	}
-	if err := j.open(packages); err != nil {
-		return req, mistypedCommand(j.cmd, err)
-	}
-	var err error
-	req.Set = j.set
-	req.Configs, err = j.staticConfigs(j.set)
-	if err == nil && req.Idle() {
-		err = errors.New("--only, --skip and the config's skip leave no rule to run")
-	}
-	return req, err
-}
-
-// mistypedCommand adds to the error for a first argument that is nearly a command.
-func mistypedCommand(cmd *cli.Command, err error) error {
-	var names []string
+func parseStatic(cmd *cli.Command, req *engine.Request) {
+	task := engine.Static{Rules: rules(cmd), Filter: filter(cmd), Fix: cmd.Bool("fix"), Diff: cmd.Bool("diff")}
 	for _, c := range cmd.VisibleCommands() {
-		names = append(names, c.Name)
+		task.Commands = append(task.Commands, c.Name)
 	}
-	if name, near := spelling.Nearest(cmd.Args().First(), names); near && !strings.ContainsAny(cmd.Args().First(), "./") {
-		return fmt.Errorf("%w; did you mean the command %q?", err, name)
-	}
-	return err
+	req.Patterns, req.Task = cmd.Args().Slice(), task
 }
 
-// staticConfigs reads the configs of a set, and lets the flags override them.
-func (j *job) staticConfigs(set *source.Set) (map[string]*config.Config, error) {
-	configs, err := lint.Configs(set)
-	for _, cfg := range configs {
-		for _, r := range rule.Rules() {
-			for _, f := range r.Flags {
-				if j.cmd.IsSet(f.Name) {
-					cfg.Field(r.Name + "." + f.Key).SetInt(int64(j.cmd.Int(f.Name)))
-				}
+// rules reads staticFlags.
+func rules(cmd *cli.Command) engine.Rules {
+	rules := engine.Rules{Skip: list(cmd, "skip"), Limits: map[string]int{}}
+	if cmd.IsSet("only") {
+		rules.Only = list(cmd, "only")
+	}
+	for _, r := range rule.Rules() {
+		for _, f := range r.Flags {
+			if cmd.IsSet(f.Name) {
+				rules.Limits[r.Name+"."+f.Key] = cmd.Int(f.Name)
 			}
 		}
 	}
-	return configs, err
+	return rules
+}
+
+// filter reads filterFlags.
+func filter(cmd *cli.Command) engine.Filter {
+	return engine.Filter{Since: optional(cmd, "since"), AllowGrowth: cmd.Bool(allowGrowth), NoBaseline: cmd.Bool("no-baseline")}
 }
 
 func positive(n int) error {

@@ -2,6 +2,7 @@
 package report
 
 import (
+	"errors"
 	"slices"
 
 	"github.com/qualitygate/qualitygate/internal/finding"
@@ -34,12 +35,13 @@ type Report struct {
 	Notes []string
 	// Verdict replaces the counts in the summary's last line.
 	Verdict string
-	// Fields are the top-level JSON fields that only this gate has.
-	Fields map[string]any
 	// Formats are the gate's own. They come before common ones of the same name.
 	Formats map[string]Format
 	// Mask hides the secrets in a text and keeps its lines. It may be nil.
 	Mask func(string) string
+
+	// fields are the structs that Fields.Set has added.
+	fields []any
 }
 
 // A Summary counts what was checked, and what was left out.
@@ -68,6 +70,15 @@ type Ratio struct {
 // AddError records why something could not be checked. It ignores nil.
 func (r *Report) AddError(err error) {
 	r.Problems = append(r.Problems, finding.Problems(err)...)
+}
+
+// Err gives the problems as one error, or nil if there are none.
+func (r *Report) Err() error {
+	var errs []error
+	for _, p := range r.Problems {
+		errs = append(errs, p)
+	}
+	return errors.Join(errs...)
 }
 
 // ExitCode gives the verdict. What could not be checked never counts as passed.

@@ -12,10 +12,9 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/qualitygate/qualitygate/internal/engine"
 	"github.com/qualitygate/qualitygate/internal/finding"
 	"github.com/qualitygate/qualitygate/internal/finding/baseline"
-	"github.com/qualitygate/qualitygate/internal/lint"
-	"github.com/qualitygate/qualitygate/internal/report"
 	"github.com/qualitygate/qualitygate/internal/source"
 	"github.com/qualitygate/qualitygate/internal/sys/cache"
 )
@@ -34,24 +33,14 @@ type share struct {
 // scanProject runs the syntax rules on the project at dir. The hash changes when
 // the output of a unit may change though its files have not.
 func scanProject(dir string) (scan, cache.Key, error) {
-	set, err := source.Open(source.Request{Dir: dir, Patterns: []string{"work"}})
+	set, r, err := engine.Scan(context.Background(), dir)
 	if err != nil {
 		return nil, cache.Key{}, err
 	}
-	configs, err := lint.Configs(set)
-	executable, unknown := cache.Executable()
-	baselines, unread := baseline.Load(set)
-	errs := []error{err, unknown, unread}
-	for _, m := range set.Modules() {
-		errs = append(errs, m.TooNew(), errors.Join(m.Unreadable...))
-	}
-	if err := errors.Join(errs...); err != nil {
+	executable, err := cache.Executable()
+	if err != nil {
 		return nil, cache.Key{}, err
 	}
-	var r report.Report
-	lint.Check(context.Background(), lint.Request{Set: set, Configs: configs, Syntactic: true}, &r)
-	r.Findings = baselines.Sift(set, r.Findings)
-	r.Finish()
 
 	s := scan{}
 	for _, pkg := range set.Selected {

@@ -3,7 +3,6 @@ package vettool
 import (
 	"cmp"
 	"encoding/json"
-	"errors"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -13,8 +12,8 @@ import (
 	"golang.org/x/tools/go/analysis"
 	"golang.org/x/tools/go/analysis/unitchecker"
 
+	"github.com/qualitygate/qualitygate/internal/engine"
 	"github.com/qualitygate/qualitygate/internal/finding"
-	"github.com/qualitygate/qualitygate/internal/finding/baseline"
 	"github.com/qualitygate/qualitygate/internal/lint"
 	"github.com/qualitygate/qualitygate/internal/lint/bundle"
 	"github.com/qualitygate/qualitygate/internal/report"
@@ -83,12 +82,10 @@ func finishing(b *analysis.Analyzer, finish func(*analysis.Pass, bundle.Outcome)
 // analyzer gives the bundle that also reports the unit's share of the scan.
 func (u *unit) analyzer(set *source.Set) (*analysis.Analyzer, error) {
 	findings, err := u.gateFindings()
-	configs, unread := lint.Configs(set)
-	baselines, unparsed := baseline.Load(set)
-	if err := errors.Join(err, unread, unparsed); err != nil {
+	if err != nil {
 		return nil, err
 	}
-	typed, err := lint.NewUnit(lint.Request{Set: set, Configs: configs})
+	typed, err := engine.NewUnit(set)
 	if err != nil {
 		return nil, err
 	}
@@ -96,7 +93,7 @@ func (u *unit) analyzer(set *source.Set) (*analysis.Analyzer, error) {
 		if u.uninvited && pass.ImportPackageFact(pass.Pkg, new(builtForTest)) {
 			return // the package's real unit reports
 		}
-		findings = append(findings, baselines.Sift(set, typed.Judge(u.builtNames(), outcome))...)
+		findings = append(findings, typed.Findings(u.builtNames(), outcome)...)
 		finding.Sort(findings)
 		emit(pass, findings)
 	}), nil

@@ -13,6 +13,18 @@ import (
 	"github.com/qualitygate/qualitygate/internal/sys/spelling"
 )
 
+var figureFields = report.DeclareFields[figuresJSON]()
+
+type figuresJSON struct {
+	Totals       map[string]any   `json:"totals"`
+	Files        []map[string]any `json:"files"`
+	Unbuilt      []string         `json:"unbuilt"`
+	UnbuiltCode  []finding.Place  `json:"unbuiltCode"`
+	Excluded     []string         `json:"excluded"`
+	Ignored      map[string]int   `json:"ignored"`
+	ErrorReturns errorReturns     `json:"errorReturns"`
+}
+
 // Summarize puts the figures into a report, with all that they leave out, and
 // gives it the formats.
 func Summarize(rep *report.Report, s *scope.Scope, res *verdict.Result) {
@@ -22,12 +34,11 @@ func Summarize(rep *report.Report, s *scope.Scope, res *verdict.Result) {
 	ignored, unbuilt := res.Aside(verdict.Ignored), res.Aside(verdict.Unbuilt)
 	rep.Summary.Suppressed = ignored[verdict.Branches] + ignored[verdict.Functions] + ignored[verdict.Statements]
 	rep.Summary.Unbuilt = len(r.unbuiltFiles(res.Root))
-	rep.Fields = map[string]any{
-		"totals": jsonCounts(res.Totals), "files": r.jsonFiles(),
-		"unbuilt": r.unbuiltFiles(res.Root), "unbuiltCode": r.unbuiltCode(res.Root),
-		"excluded": rels(res.Root, s.Excluded), "ignored": jsonAside(ignored),
-		"errorReturns": r.errorReturns(),
-	}
+	figureFields.Set(rep, figuresJSON{
+		Totals: jsonCounts(res.Totals), Files: r.jsonFiles(),
+		Unbuilt: r.unbuiltFiles(res.Root), UnbuiltCode: r.unbuiltCode(res.Root),
+		Excluded: rels(res.Root, s.Excluded), Ignored: jsonAside(ignored), ErrorReturns: r.errorReturns(),
+	})
 
 	var figures []string
 	for _, m := range verdict.Metrics {

@@ -22,17 +22,21 @@ import (
 )
 
 func main() {
-	promised, err := promises(strings.Join(os.Args[1:], " "))
-	if err == nil {
-		err = json.NewEncoder(os.Stdout).Encode(promised)
-	}
-	if err != nil {
+	if err := run(strings.Join(os.Args[1:], " ")); err != nil {
 		fmt.Fprintln(os.Stderr, err)
 		os.Exit(2)
 	}
 }
 
-func promises(subject string) (map[string]any, error) {
+func run(subject string) error {
+	names, err := namesOf(subject)
+	if err != nil {
+		return err
+	}
+	return json.NewEncoder(os.Stdout).Encode(names)
+}
+
+func namesOf(subject string) (map[string]any, error) {
 	switch subject {
 	case "flags":
 		return flags(), nil
@@ -41,7 +45,7 @@ func promises(subject string) (map[string]any, error) {
 		addKeys(keys, "", config.Default().Document())
 		return keys, nil
 	case "json":
-		return jsonFields()
+		return jsonFields(), nil
 	}
 	return nil, errors.New("usage: owncontracts flags|config|json")
 }

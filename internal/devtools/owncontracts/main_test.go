@@ -2,25 +2,38 @@ package main
 
 import (
 	"encoding/json"
-	"os/exec"
 	"reflect"
-	"strings"
 	"testing"
+	"time"
 
 	"github.com/rogpeppe/go-internal/testscript"
-
-	"github.com/qualitygate/qualitygate/internal/devtools/testenv"
 )
 
-func TestMain(m *testing.M) { testscript.Main(m, map[string]func(){"promises": main}) }
+func TestMain(m *testing.M) { testscript.Main(m, map[string]func(){"owncontracts": main}) }
 
-func TestPromises(t *testing.T) {
-	cache, err := exec.CommandContext(t.Context(), "go", "env", "GOCACHE").Output()
-	testenv.Must(t, err)
-	testscript.Run(t, testscript.Params{Dir: "testdata", RequireExplicitExec: true, Setup: func(env *testscript.Env) error {
-		env.Vars = append(env.Vars, "GOCACHE="+strings.TrimSpace(string(cache)), "GOPROXY=off", "GOTOOLCHAIN=local")
-		return nil
-	}})
+func TestScripts(t *testing.T) {
+	testscript.Run(t, testscript.Params{Dir: "testdata", RequireExplicitExec: true})
+}
+
+func TestFieldsAreThoseThatJSONEncodes(t *testing.T) {
+	type place struct {
+		Line int `json:"line,omitempty"`
+	}
+	type step struct {
+		place
+		Started time.Time `json:"started"`
+		Steps   []*step   `json:"steps"`
+		Sizes   map[string]bool
+		Left    int `json:"-"`
+		hidden  int
+	}
+	all := fields{}
+	all.add("step", reflect.TypeOf(step{hidden: 1}), nil)
+	got, err := json.Marshal(all)
+	want := `{"step":{},"step.Sizes":{},"step.Sizes.*":false,"step.line":0,"step.started":"","step.steps":[],"step.steps[]":{}}`
+	if err != nil || string(got) != want {
+		t.Errorf("got %s, %v; want %s", got, err, want)
+	}
 }
 
 func TestKeysAreThoseThatYAMLDecodes(t *testing.T) {

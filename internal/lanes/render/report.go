@@ -27,8 +27,7 @@ func Report(run *record.Run) *report.Report {
 	}
 	conclude(r, run)
 	r.Verdict = verdict(run, counts)
-	r.Fields = fields(run)
-	r.Fields["summary"], r.Fields["lanes"] = counts, run.Lanes
+	runFields.Set(r, runJSON{describe(run), counts, run.Lanes})
 	r.Formats = map[string]report.Format{
 		"junit": func(out *bytes.Buffer, r *report.Report, _ report.Style) error { return junit(out, run, r) },
 		"text": func(out *bytes.Buffer, _ *report.Report, style report.Style) error {
@@ -42,18 +41,11 @@ func Report(run *record.Run) *report.Report {
 func Refusal(err error, dir string) *report.Report {
 	r := &report.Report{Gate: "run", Root: dir, Dir: dir}
 	r.AddError(err)
-	r.Fields = map[string]any{"state": record.Blocked, "lanes": []any{}, "summary": struct{}{}}
+	refusalFields.Set(r, refusalJSON{State: record.Blocked, Lanes: []*record.Lane{}})
 	r.Formats = map[string]report.Format{
 		"junit": func(out *bytes.Buffer, r *report.Report, _ report.Style) error { return junit(out, &record.Run{}, r) },
 	}
 	return r
-}
-
-func fields(run *record.Run) map[string]any {
-	return map[string]any{
-		"id": run.ID, "state": run.State, "pass": run.State == record.Passed, "request": run.Request, "pid": run.PID,
-		"started": run.Started, "seconds": run.Seconds, "current": run.Current, "results": run.Results,
-	}
 }
 
 func judge(r *report.Report, run *record.Run, lane *record.Lane) {

@@ -46,7 +46,12 @@ func Table(p *plan.Project) *report.Report {
 		rows = append(rows, r)
 		lines = append(lines, []string{name, fmt.Sprint(len(r.Steps)), took, strings.TrimSpace(r.When), strings.Join(r.Needs, ", "), r.notes()})
 	}
-	return listing("run", "lanes", rows, lines)
+
+	data := tableJSON{Lanes: rows}
+	data.Summary.Lanes = len(rows)
+	r := listing("run", lines)
+	tableFields.Set(r, data)
+	return r
 }
 
 func newRow(name string, l lanes.Lane) row {
@@ -98,10 +103,10 @@ func lastTime(p *plan.Project, name string, counted map[string]bool) *float64 {
 
 // List lists runs.
 func List(runs []*record.Run) *report.Report {
-	rows := []map[string]any{}
+	rows := []description{}
 	lines := [][]string{{"RUN", "STATE", "STARTED", "TIME", "LANES", "AT"}}
 	for _, run := range runs {
-		rows = append(rows, fields(run))
+		rows = append(rows, describe(run))
 		names := strings.Join(run.Request.Lanes, " ")
 		if run.Request.All {
 			names += " --all"
@@ -111,7 +116,12 @@ func List(runs []*record.Run) *report.Report {
 		}
 		lines = append(lines, []string{run.ID, string(run.State), run.Started.Local().Format(time.DateTime), duration(run.Seconds), strings.TrimSpace(names), Position(run)})
 	}
-	return listing("runs", "runs", rows, lines)
+
+	data := listJSON{Runs: rows}
+	data.Summary.Runs = len(rows)
+	r := listing("runs", lines)
+	listFields.Set(r, data)
+	return r
 }
 
 // Position says which step of a run is running, if one is.
@@ -134,8 +144,8 @@ func Status(w io.Writer, run *record.Run) {
 	}
 }
 
-// listing is a report that is a table as text, and one field as JSON.
-func listing(gate, field string, rows any, lines [][]string) *report.Report {
+// listing is a report that is a table as text.
+func listing(gate string, lines [][]string) *report.Report {
 	text := func(out *bytes.Buffer, _ *report.Report, _ report.Style) error {
 		table := tabwriter.NewWriter(out, 0, 0, 2, ' ', 0)
 		for _, cells := range lines {
@@ -146,8 +156,5 @@ func listing(gate, field string, rows any, lines [][]string) *report.Report {
 		}
 		return table.Flush()
 	}
-	return &report.Report{
-		Gate: gate, Formats: map[string]report.Format{"text": text},
-		Fields: map[string]any{field: rows, "summary": map[string]int{field: len(lines) - 1}},
-	}
+	return &report.Report{Gate: gate, Formats: map[string]report.Format{"text": text}}
 }

@@ -1,4 +1,4 @@
-package cli
+package engine
 
 import (
 	"fmt"
@@ -12,9 +12,9 @@ import (
 	"github.com/qualitygate/qualitygate/internal/sys/spelling"
 )
 
-// siftGaps judges coverage again, on what is new or worse. The tables and the
+// filterGaps judges coverage again, on what is new or worse. The tables and the
 // data formats keep the figures of all code.
-func (p *past) siftGaps(all *verdict.Result) *verdict.Result {
+func (p *filter) filterGaps(all *verdict.Result) *verdict.Result {
 	res := all
 	if p.change != nil {
 		res = p.changedCode(all)
@@ -46,8 +46,14 @@ func (p *past) siftGaps(all *verdict.Result) *verdict.Result {
 	return left
 }
 
+var changedFields = report.DeclareFields[changedJSON]()
+
+type changedJSON struct {
+	Changed map[string]report.Ratio `json:"changed"`
+}
+
 // changedCode holds only what the change wrote to the thresholds.
-func (p *past) changedCode(all *verdict.Result) *verdict.Result {
+func (p *filter) changedCode(all *verdict.Result) *verdict.Result {
 	res, r := all.On(p.change.Lines()), p.report
 	for i := range res.Shortfalls {
 		res.Shortfalls[i].Where += ", changed since " + p.change.Ref
@@ -59,7 +65,7 @@ func (p *past) changedCode(all *verdict.Result) *verdict.Result {
 		figures = append(figures, fmt.Sprintf("%s %s (%d of %d)", m, count, count.Covered, count.Total))
 		totals[m.String()] = report.Ratio{Covered: count.Covered, Total: count.Total}
 	}
-	r.Fields["changed"] = totals
+	changedFields.Set(r, changedJSON{totals})
 	r.Verdict = fmt.Sprintf("changed since %s: %s; all code: %s", p.change.Ref, strings.Join(figures, ", "), r.Verdict)
 	return res
 }
@@ -75,9 +81,8 @@ func (j *job) surveyGaps(res *verdict.Result) survey {
 			}
 		}
 	}
-	packages, _ := splitArgs(j.cmd)
 	today := survey{checked: baseline.Scope{
-		Set: j.set, Patterns: packages,
+		Set: j.set, Patterns: j.Patterns,
 		Runs: func(k baseline.Key, _ *source.Module) bool { return k.Rule == "coverage" },
 		Ran:  func(_ baseline.Key, f *source.File) bool { return !unbuilt[f.Path] },
 	}.Checked()}

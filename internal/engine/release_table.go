@@ -1,4 +1,4 @@
-package cli
+package engine
 
 import (
 	"cmp"
@@ -10,6 +10,7 @@ import (
 
 	"github.com/qualitygate/qualitygate/internal/finding"
 	"github.com/qualitygate/qualitygate/internal/release"
+	"github.com/qualitygate/qualitygate/internal/report"
 	"github.com/qualitygate/qualitygate/internal/source"
 	"github.com/qualitygate/qualitygate/internal/sys/spelling"
 )
@@ -29,6 +30,21 @@ type releaseRow struct {
 	Status   releaseStatus `json:"status"`
 	Findings int           `json:"findings"`
 	Detail   string        `json:"detail"`
+}
+
+var releaseFields = report.DeclareFields[releaseJSON]()
+
+// releaseJSON has the table, and the data of the checks that give any.
+type releaseJSON struct {
+	Checks     []releaseRow `json:"checks"`
+	Pack       any          `json:"pack,omitempty"`
+	Contract   any          `json:"contract,omitempty"`
+	Downstream any          `json:"downstream,omitempty"`
+	Alerts     any          `json:"alerts,omitempty"`
+}
+
+func (d *releaseJSON) field(check string) *any {
+	return map[string]*any{"pack": &d.Pack, "contract": &d.Contract, "downstream": &d.Downstream, "alerts": &d.Alerts}[check]
 }
 
 // record puts a check's result in the report, and gives its row. The report
@@ -56,7 +72,7 @@ func (r *releaseRun) record(name string, result release.Result, err error) relea
 	}
 	r.report.Warnings = append(r.report.Warnings, result.Warnings...)
 	if result.Data != nil {
-		r.report.Fields[name] = r.maskData(result.Data)
+		*r.data.field(name) = r.maskData(result.Data)
 	}
 	r.report.Summary.Suppressed += result.Allowed
 
@@ -112,7 +128,8 @@ func (r *releaseRun) conclude(rows []releaseRow) {
 	if r.tree.Untracked && slices.ContainsFunc(rows[:2], func(row releaseRow) bool { return row.Status != checkSkipped }) { // sanitize and docs
 		r.report.Notes = append(r.report.Notes, "git tracks no file here, so the files on disk were read")
 	}
-	r.report.Fields["checks"] = rows
+	r.data.Checks = rows
+	releaseFields.Set(r.report, r.data)
 	counts := map[releaseStatus]int{}
 	for _, row := range rows {
 		counts[row.Status]++

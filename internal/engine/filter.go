@@ -1,4 +1,4 @@
-package cli
+package engine
 
 import (
 	"context"
@@ -8,73 +8,73 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/urfave/cli/v3"
-
 	"github.com/qualitygate/qualitygate/internal/finding/baseline"
 	"github.com/qualitygate/qualitygate/internal/finding/since"
+	"github.com/qualitygate/qualitygate/internal/report"
 	"github.com/qualitygate/qualitygate/internal/source"
 	"github.com/qualitygate/qualitygate/internal/sys/spelling"
 )
 
-const allowGrowth = "allow-baseline-growth"
-
-func pastFlags() []cli.Flag {
-	return []cli.Flag{
-		&cli.StringFlag{Name: "since", Local: true, Usage: "judge only what has changed since the merge base with `REF`, committed or not"},
-		&cli.BoolFlag{Name: allowGrowth, Local: true, Usage: "with --since, let the change add to " + baseline.Name},
-		&cli.BoolFlag{Name: "no-baseline", Local: true, Usage: "also report what " + baseline.Name + " lets pass"},
-	}
+// A Filter says which findings are known already, and so do not fail a gate.
+type Filter struct {
+	// Since, if set, is a git ref. Only what has changed since the merge base with it is judged.
+	Since *string
+	// AllowGrowth lets that change add to the baseline.
+	AllowGrowth bool
+	// NoBaseline also reports what the baseline accepts.
+	NoBaseline bool
 }
 
-// A past is what can excuse a job's findings: the baseline, and under --since
-// the code as it was.
-type past struct {
+// A filter holds a job's known findings: the baseline, and under --since the code
+// as it was.
+type filter struct {
 	*job
+	Filter
 	// entries are those of the baseline that are in force.
 	entries []baseline.Entry
 	change  *since.Change
 }
 
-// openPast comes before the gate's work, so that a bad baseline or ref stops it at once.
-func (j *job) openPast(ctx context.Context) (err error) {
-	p := &past{job: j}
-	j.past = p
+// openFilter comes before the gate's work, so that a bad baseline or ref stops it at once.
+func (j *job) openFilter(ctx context.Context, opts Filter) (*filter, error) {
+	p := &filter{job: j, Filter: opts}
 	var files baseline.Files
-	if !j.cmd.Bool("no-baseline") {
+	var err error
+	if !opts.NoBaseline {
 		if files, err = baseline.Load(j.set); err != nil {
-			return err
+			return nil, err
 		}
 	}
-	if j.cmd.IsSet("since") {
-		ref := j.cmd.String("since")
-		j.progress.Set("comparing with %s", ref)
-		if p.change, err = since.Open(ctx, j.set, ref); err != nil {
-			return err
+
+	if opts.Since != nil {
+		j.Progress.Set("comparing with %s", *opts.Since)
+		if p.change, err = since.Open(ctx, j.set, *opts.Since); err != nil {
+			return nil, err
 		}
 		for _, f := range files {
 			p.holdToRef(f)
 		}
 	}
+
 	p.entries = files.Entries()
-	return nil
+	return p, nil
 }
 
-func (j *job) closePast() {
-	if j.past != nil && j.past.change != nil {
-		j.past.change.Close()
+func (p *filter) close() {
+	if p.change != nil {
+		p.change.Close()
 	}
-	j.past = nil
 }
 
 // holdToRef keeps a change from excusing itself by what it writes into a baseline.
-func (p *past) holdToRef(f *baseline.File) {
+func (p *filter) holdToRef(f *baseline.File) {
 	r, name := p.report, source.Rel(p.report.Dir, f.Path)
 	followed := p.change.Follow(f.Entries)
 	if !slices.Equal(followed, f.Entries) {
 		r.Warnings = append(r.Warnings, fmt.Sprintf("%s names code that was renamed or moved, and a run without --since will fail: run `qualitygate baseline`", name))
 	}
 	f.Entries = followed
-	if len(f.Entries) == 0 || p.cmd.Bool(allowGrowth) {
+	if len(f.Entries) == 0 || p.AllowGrowth {
 		return
 	}
 	data, missing := source.Read(p.change.Before(f.Path))
@@ -82,17 +82,17 @@ func (p *past) holdToRef(f *baseline.File) {
 	if errors.Join(missing, err) != nil {
 		// The change that brings in the first baseline passes, if it adds no finding.
 		f.Entries = nil
-		r.Notes = append(r.Notes, fmt.Sprintf("%s had no readable %s, so it excuses nothing here without --%s", p.change.Ref, name, allowGrowth))
+		r.Notes = append(r.Notes, fmt.Sprintf("%s had no readable %s, so it excuses nothing here without --allow-baseline-growth", p.change.Ref, name))
 		return
 	}
 	if grown := baseline.Beyond(f.Entries, p.change.Follow(old)); grown != nil {
-		r.Failures = append(r.Failures, fmt.Sprintf("%s has grown since %s, by %s:\n%s\nmend the code instead, or pass --%s",
-			name, p.change.Ref, spelling.Count(len(grown), "entry"), strings.Join(entryLines(filepath.Dir(f.Path), grown), "\n"), allowGrowth))
+		r.Failures = append(r.Failures, fmt.Sprintf("%s has grown since %s, by %s:\n%s\nmend the code instead, or pass --allow-baseline-growth",
+			name, p.change.Ref, spelling.Count(len(grown), "entry"), strings.Join(entryLines(filepath.Dir(f.Path), grown), "\n")))
 	}
 }
 
-// sift takes out of the report what the baseline excuses.
-func (p *past) sift(tally *baseline.Tally, scope baseline.Scope) {
+// dropBaselined takes out of the report what the baseline excuses.
+func (p *filter) dropBaselined(tally *baseline.Tally, scope baseline.Scope) {
 	r := p.report
 	if len(p.entries) == 0 {
 		return
@@ -103,20 +103,25 @@ func (p *past) sift(tally *baseline.Tally, scope baseline.Scope) {
 	p.noteSlack(survey{tally.Entries, scope.Checked()})
 }
 
+var staleFields = report.DeclareFields[staleJSON]()
+
+type staleJSON struct {
+	Baseline staleEntries `json:"baseline"`
+}
+
+type staleEntries struct {
+	Fixed   []string `json:"fixed"`
+	Lowered []string `json:"lowered"`
+}
+
 // noteSlack says by how much the baseline could be tighter.
-func (p *past) noteSlack(today survey) {
+func (p *filter) noteSlack(today survey) {
 	r := p.report
 	if len(r.Problems) > 0 {
 		return // what was not checked is not fixed
 	}
 	slack := baseline.Tighten(today.entries, p.entries, today.checked)
-	if r.Fields == nil {
-		r.Fields = map[string]any{}
-	}
-	r.Fields["baseline"] = struct {
-		Fixed   []string `json:"fixed"`
-		Lowered []string `json:"lowered"`
-	}{entryLines(r.Root, slack.Fixed), entryLines(r.Root, slack.Lowered)}
+	staleFields.Set(r, staleJSON{staleEntries{entryLines(r.Root, slack.Fixed), entryLines(r.Root, slack.Lowered)}})
 	if len(slack.Fixed)+len(slack.Lowered) == 0 {
 		return
 	}

@@ -1,4 +1,4 @@
-package cli
+package engine
 
 import (
 	"bytes"
@@ -6,20 +6,11 @@ import (
 	"errors"
 	"fmt"
 
-	"github.com/urfave/cli/v3"
-
 	"github.com/qualitygate/qualitygate/internal/finding"
 	"github.com/qualitygate/qualitygate/internal/finding/fix"
 	"github.com/qualitygate/qualitygate/internal/report"
 	"github.com/qualitygate/qualitygate/internal/sys/spelling"
 )
-
-func fixFlags() []cli.Flag {
-	return []cli.Flag{
-		&cli.BoolFlag{Name: "fix", Local: true, Usage: "apply the fixes that vet and staticcheck suggest, and report what is left"},
-		&cli.BoolFlag{Name: "diff", Local: true, Usage: "print those fixes as a patch, in place of the findings"},
-	}
-}
 
 func (j *job) planFixes() *fix.Plan {
 	finding.Sort(j.report.Findings) // of two fixes that overlap, always the same one wins
@@ -39,7 +30,7 @@ func (j *job) previewFixes() {
 
 // applyFixes checks again after each round, so that the verdict is on the code as
 // it is left. Fixes that overlap, or that only then appear, wait for the next.
-func (j *job) applyFixes(ctx context.Context) error {
+func (t Static) applyFixes(ctx context.Context, j *job) error {
 	const rounds = 5
 	if len(j.report.Problems) > 0 {
 		j.say("nothing was fixed, since not everything could be checked")
@@ -52,7 +43,7 @@ func (j *job) applyFixes(ctx context.Context) error {
 		if plan.Fixed == 0 {
 			break
 		}
-		if err = j.tryFixes(ctx, plan); err != nil {
+		if err = t.tryFixes(ctx, j, plan); err != nil {
 			break
 		}
 		fixed += plan.Fixed
@@ -65,13 +56,13 @@ func (j *job) applyFixes(ctx context.Context) error {
 }
 
 // tryFixes applies a plan, and takes it back if the code then does not build.
-func (j *job) tryFixes(ctx context.Context, plan *fix.Plan) error {
+func (t Static) tryFixes(ctx context.Context, j *job, plan *fix.Plan) error {
 	if err := plan.Apply(); err != nil {
 		return err
 	}
 	before := *j.report
 	*j.report = report.Report{Gate: before.Gate, Root: before.Root, Dir: before.Dir}
-	j.report.AddError(j.judgeStatic(ctx))
+	j.report.AddError(t.check(ctx, j))
 	if len(j.report.Problems) == 0 {
 		return nil
 	}

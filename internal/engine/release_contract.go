@@ -1,4 +1,4 @@
-package cli
+package engine
 
 import (
 	"context"
@@ -15,7 +15,6 @@ import (
 	"github.com/qualitygate/qualitygate/internal/finding"
 	"github.com/qualitygate/qualitygate/internal/release"
 	"github.com/qualitygate/qualitygate/internal/release/tags"
-	"github.com/qualitygate/qualitygate/internal/report"
 	"github.com/qualitygate/qualitygate/internal/source"
 	"github.com/qualitygate/qualitygate/internal/sys/spelling"
 )
@@ -23,14 +22,10 @@ import (
 // openProject reads all of the project. It does so in a job of its own, so that
 // its problems are those of the checks that need it, and only theirs.
 func (r *releaseRun) openProject() (contracts.Request, error) {
-	j := &job{cmd: r.cmd, progress: r.progress, report: &report.Report{Dir: r.report.Dir}}
+	j := newJob(r.Request, "")
 	req, err := j.contractsRequest()
-	var errs []error
-	for _, p := range j.report.Problems {
-		errs = append(errs, p)
-	}
-	if errs != nil {
-		err = errors.Join(errs...)
+	if problems := j.report.Err(); problems != nil {
+		err = problems
 	}
 	r.report.Summary.UncheckedModules = j.report.Summary.UncheckedModules
 	return req, err
@@ -48,7 +43,7 @@ func (r *releaseRun) modules() ([]*source.Module, error) {
 		return nil, fmt.Errorf("there is no Go module with a package in %s", r.set.Root)
 	}
 	around := r.around(all)
-	if around == nil || r.cmd.Bool("all-modules") {
+	if around == nil || r.AllModules {
 		return all, nil
 	}
 	unchecked := &r.report.Summary.UncheckedModules
@@ -83,13 +78,13 @@ func (r *releaseRun) contract(ctx context.Context) (release.Result, error) {
 	checked, err := contracts.Check(ctx, req)
 	result := release.Result{Warnings: checked.Warnings}
 	for _, f := range checked.Changes {
-		f.Remedy = "if this is intended, run `" + r.acceptCommand() + "` and commit the snapshot"
+		f.Remedy = "if this is intended, run `" + r.acceptCommand(nil) + "` and commit the snapshot"
 		result.Findings = append(result.Findings, f)
 	}
 	switch {
 	case checked.Since != nil:
 		r.judgeBump(&result, checked.Since, req.Options)
-		if checked.Since.Next == "" && r.cmd.IsSet("version") {
+		if checked.Since.Next == "" && r.Version != "" {
 			err = errors.Join(err, fmt.Errorf("no version is tagged at or before %s, so --version cannot be judged: leave out --since", req.Since))
 		}
 	case err == nil:
@@ -103,18 +98,18 @@ func (r *releaseRun) lastTag(ctx context.Context, set *source.Set) (string, erro
 	var modulePath string
 	if m := r.around(set.Modules()); m != nil && m.Dir == set.Root {
 		modulePath = m.Path
-	} else if r.cmd.IsSet("version") && len(set.Modules()) > 0 {
+	} else if r.Version != "" && len(set.Modules()) > 0 {
 		return "", errors.New("the snapshots are those of the whole workspace, so they cannot judge the version of a module below its root: " +
 			"give the module its own, by running qualitygate in its directory with GOWORK=off")
 	}
-	if since := r.cmd.String("since"); since != "" {
+	if since := r.Since; since != "" {
 		return since, nil
 	}
 	history, err := tags.Read(ctx, set.Root, modulePath)
 	if err != nil {
 		return "", err
 	}
-	return history.Last(r.cmd.String("version"))
+	return history.Last(r.Version)
 }
 
 // judgeBump holds --version and the changelog to what has changed.
@@ -127,7 +122,7 @@ func (r *releaseRun) judgeBump(result *release.Result, since *contracts.Since, o
 		result.Add(finding.Place{File: filepath.Join(r.set.Root, opts.Changelog)}, "changelog",
 			"contracts have changed since "+since.Ref+", and the changelog has not", "describe the changes")
 	}
-	version := r.cmd.String("version")
+	version := r.Version
 	// A prerelease may come before the version that is needed.
 	if version == "" || semver.Compare(strings.TrimSuffix(version, semver.Prerelease(version)), since.Next) >= 0 {
 		return

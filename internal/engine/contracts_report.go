@@ -1,4 +1,4 @@
-package cli
+package engine
 
 import (
 	"bytes"
@@ -26,6 +26,12 @@ type contractsOutcome struct {
 	accept string
 }
 
+var contractsFields = report.DeclareFields[contractsField]()
+
+type contractsField struct {
+	Contracts contractsJSON `json:"contracts"`
+}
+
 // contractsJSON is the gate's own field of the JSON report.
 type contractsJSON struct {
 	Names   []string `json:"names"`
@@ -37,16 +43,16 @@ type contractsJSON struct {
 }
 
 // acceptCommand gives the update that matches this check.
-func (j *job) acceptCommand() string {
+func (j *job) acceptCommand(names []string) string {
 	words := []string{"qualitygate contracts --update"}
-	if j.cmd.Bool("all-modules") {
+	if j.AllModules {
 		words = append(words, "--all-modules")
 	}
-	if j.cmd.IsSet("config") {
-		config, _ := syntax.Quote(j.cmd.String("config"), syntax.LangBash) // only a NUL fails, which no argument has
+	if j.Config != "" {
+		config, _ := syntax.Quote(j.Config, syntax.LangBash) // only a NUL fails, which no argument has
 		words = append(words, "--config", config)
 	}
-	return strings.Join(append(words, j.cmd.Args().Slice()...), " ")
+	return strings.Join(append(words, names...), " ")
 }
 
 func (o contractsOutcome) fill(r *report.Report, changelog string) {
@@ -69,7 +75,8 @@ func (o contractsOutcome) fill(r *report.Report, changelog string) {
 		}
 	}
 	r.Warnings, r.Summary.Packages, r.Verdict = append(r.Warnings, o.Warnings...), o.Packages, o.verdict()
-	r.Fields, r.Formats = map[string]any{"contracts": data}, map[string]report.Format{"text": o.text}
+	contractsFields.Set(r, contractsField{data})
+	r.Formats = map[string]report.Format{"text": o.text}
 }
 
 func relativePaths(base string, paths []string) []string {

@@ -1,13 +1,10 @@
-package cli
+package engine
 
 import (
 	"bytes"
 	"cmp"
 	"context"
-	"errors"
 	"fmt"
-
-	"github.com/urfave/cli/v3"
 
 	"github.com/qualitygate/qualitygate/internal/release"
 	"github.com/qualitygate/qualitygate/internal/release/alerts"
@@ -16,7 +13,6 @@ import (
 	"github.com/qualitygate/qualitygate/internal/release/downstream"
 	"github.com/qualitygate/qualitygate/internal/release/pack"
 	"github.com/qualitygate/qualitygate/internal/release/sanitize"
-	"github.com/qualitygate/qualitygate/internal/release/tags"
 	"github.com/qualitygate/qualitygate/internal/report"
 	"github.com/qualitygate/qualitygate/internal/secrets"
 	"github.com/qualitygate/qualitygate/internal/sys/spelling"
@@ -38,30 +34,9 @@ var releaseChecks = []releaseCheck{
 	{name: "audit", run: (*releaseRun).audit},
 	{name: "contract", run: (*releaseRun).contract},
 	{name: "downstream", run: (*releaseRun).downstream, optIn: "set release.downstream.modules", enabled: func(r *releaseRun) bool {
-		return len(r.opts.Downstream.Modules) > 0 || r.opts.Downstream.Discover != "" || r.cmd.IsSet("package")
+		return len(r.opts.Downstream.Modules) > 0 || r.opts.Downstream.Discover != "" || len(r.Packages) > 0
 	}},
 	{name: "alerts", run: (*releaseRun).alerts, optIn: "set release.alerts.enabled", enabled: func(r *releaseRun) bool { return r.opts.Alerts.Enabled }},
-}
-
-func releaseFlags() []cli.Flag {
-	return []cli.Flag{
-		&cli.StringSliceFlag{Name: "only", Local: true, Usage: "run only these `CHECKS`, comma-separated; credentials is a part of sanitize"},
-		&cli.StringSliceFlag{Name: "skip", Local: true, Usage: "leave out these `CHECKS`"},
-		&cli.StringFlag{Name: "version", Local: true, Usage: "the `VERSION` to be tagged, such as v1.4.0", Validator: func(version string) error {
-			if !tags.Valid(version) {
-				return errors.New("want vMAJOR.MINOR.PATCH, with an optional -PRERELEASE")
-			}
-			return nil
-		}},
-		&cli.StringFlag{Name: "since", Local: true, Usage: "contract: compare with the git `REF` instead of the last tag"},
-		&cli.StringFlag{Name: "db", Local: true, Usage: "audit: the `URL` of the vulnerability database",
-			Validator: func(db string) error { return release.Audit{DB: db}.Validate() }},
-		&cli.StringFlag{Name: "tags", Local: true, Usage: "audit: build with these comma-separated `TAGS`"},
-		&cli.StringSliceFlag{Name: "package", Local: true, Usage: "downstream: test this `MODULE`, MODULE@VERSION or ./DIR instead of the config's"},
-		&cli.IntFlag{Name: "limit", Local: true, Usage: "downstream: test only the first `N` dependents", Validator: positive, HideDefault: true},
-		&cli.BoolFlag{Name: "discover-only", Local: true, Usage: "downstream: list the dependents, and check nothing"},
-		&cli.BoolFlag{Name: "keep-temp", Local: true, Usage: "downstream: keep each dependent's temporary project"},
-	}
 }
 
 func (r *releaseRun) sanitize(ctx context.Context) (release.Result, error) {
@@ -80,7 +55,7 @@ func (r *releaseRun) pack(ctx context.Context) (release.Result, error) {
 		return release.Result{}, err
 	}
 	r.warnUnmatched("release.pack.exclude", r.opts.Pack.Exclude)
-	result, err := pack.Check(ctx, r.tree, modules, r.cmd.String("version"))
+	result, err := pack.Check(ctx, r.tree, modules, r.Version)
 	result.Findings = r.without(r.opts.Pack.Exclude, result.Findings)
 	return result, err
 }
@@ -91,8 +66,8 @@ func (r *releaseRun) audit(ctx context.Context) (release.Result, error) {
 		return release.Result{}, err
 	}
 	opts := r.opts.Audit
-	opts.DB = cmp.Or(r.cmd.String("db"), opts.DB, release.DefaultOptions().Audit.DB)
-	return audit.Check(ctx, modules, opts, r.cmd.String("tags"))
+	opts.DB = cmp.Or(r.DB, opts.DB, release.DefaultOptions().Audit.DB)
+	return audit.Check(ctx, modules, opts, r.Tags)
 }
 
 func (r *releaseRun) alerts(ctx context.Context) (release.Result, error) {
@@ -109,15 +84,15 @@ func (r *releaseRun) downstream(ctx context.Context) (release.Result, error) {
 		return release.Result{}, err
 	}
 	req := downstream.Request{Downstream: r.opts.Downstream, Released: modules, Base: r.set.Base(),
-		Version: r.cmd.String("version"), KeepTemp: r.cmd.Bool("keep-temp"), Progress: r.progress}
-	req.Limit = cmp.Or(r.cmd.Int("limit"), req.Limit)
-	if r.cmd.IsSet("package") {
+		Version: r.Version, KeepTemp: r.KeepTemp, Progress: r.Progress}
+	req.Limit = cmp.Or(r.Limit, req.Limit)
+	if len(r.Packages) > 0 {
 		req.Modules, req.Discover, req.Base = nil, "", r.report.Dir
-		for _, name := range r.cmd.StringSlice("package") {
+		for _, name := range r.Packages {
 			req.Modules = append(req.Modules, release.Dependent(name))
 		}
 	}
-	if r.cmd.Bool("discover-only") {
+	if r.DiscoverOnly {
 		return r.discover(ctx, req)
 	}
 	return downstream.Check(ctx, req)

@@ -1,4 +1,4 @@
-package cli
+package engine
 
 import (
 	"context"
@@ -16,9 +16,9 @@ import (
 	"github.com/qualitygate/qualitygate/internal/sys/spelling"
 )
 
-// siftOlder takes out of the report what the merge base had too. That leaves
+// dropOlder takes out of the report what the merge base had too. That leaves
 // what the change caused, in whichever file it shows.
-func (p *past) siftOlder(ctx context.Context, tally *baseline.Tally, req lint.Request) error {
+func (p *filter) dropOlder(ctx context.Context, tally *baseline.Tally, req lint.Request, rules Rules) error {
 	r := p.report
 	if err := p.lendConfigs(); err != nil {
 		return err
@@ -26,7 +26,7 @@ func (p *past) siftOlder(ctx context.Context, tally *baseline.Tally, req lint.Re
 	if !slices.ContainsFunc(r.Findings, needsTypes) {
 		req.Skip = append(slices.Clip(req.Skip), rule.Vet, rule.Staticcheck)
 	}
-	older, problems := p.checkBefore(ctx, req, tally.Dirs(p.entries))
+	older, problems := p.checkBefore(ctx, req, rules, tally.Dirs(p.entries))
 	all := len(r.Findings)
 	r.Findings = tally.Sift(baseline.Union(p.change.Follow(older), p.entries))
 	if n := all - len(r.Findings); n > 0 {
@@ -47,10 +47,10 @@ func needsTypes(f finding.Finding) bool {
 
 // lendConfigs has the merge base judged by today's config where it has no usable
 // one of its own, so that bringing in a config causes no finding.
-func (p *past) lendConfigs() error {
+func (p *filter) lendConfigs() error {
 	var err error
 	for _, m := range p.set.Modules() {
-		if m.Config == "" || p.cmd.IsSet("config") {
+		if m.Config == "" || p.Config != "" {
 			continue
 		}
 		if _, unusable := p.configAt(p.change.Before(m.Config)); unusable != nil {
@@ -62,15 +62,15 @@ func (p *past) lendConfigs() error {
 
 // checkBefore runs the request on what some packages were at the merge base. The
 // entries' directories are those of the work tree.
-func (p *past) checkBefore(ctx context.Context, req lint.Request, dirs map[string]bool) ([]baseline.Entry, []finding.Problem) {
-	open := p.request(p.change.Origins(dirs))
+func (p *filter) checkBefore(ctx context.Context, req lint.Request, rules Rules, dirs map[string]bool) ([]baseline.Entry, []finding.Problem) {
+	open := p.sourceRequest(p.change.Origins(dirs))
 	if len(open.Patterns) == 0 {
 		return nil, nil
 	}
 	open.Dir, open.Work = p.change.Before(p.set.Dir), p.change.Work()
 	var err error
 	if req.Set, err = source.Open(open); req.Set != nil {
-		req.Configs, err = p.staticConfigs(req.Set)
+		req.Configs, err = rules.configs(req.Set)
 	}
 	if err != nil {
 		return nil, finding.Problems(err)

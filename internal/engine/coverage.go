@@ -1,0 +1,213 @@
+package engine
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/qualitygate/qualitygate/coverage"
+	"github.com/qualitygate/qualitygate/internal/config"
+	"github.com/qualitygate/qualitygate/internal/coverage/measure"
+	"github.com/qualitygate/qualitygate/internal/coverage/merge"
+	"github.com/qualitygate/qualitygate/internal/coverage/record"
+	"github.com/qualitygate/qualitygate/internal/coverage/render"
+	"github.com/qualitygate/qualitygate/internal/coverage/scope"
+	"github.com/qualitygate/qualitygate/internal/coverage/verdict"
+	"github.com/qualitygate/qualitygate/internal/source"
+	"github.com/qualitygate/qualitygate/internal/sys/atomicfile"
+	"github.com/qualitygate/qualitygate/internal/sys/heap"
+	"github.com/qualitygate/qualitygate/internal/sys/spelling"
+)
+
+// mergeMemory lets a merge run in the smallest job that a CI service has.
+const mergeMemory = 150 << 20
+
+// Coverage is the coverage gate.
+type Coverage struct {
+	Filter
+	Data CoverageData
+	// Thresholds override the config's, in percent.
+	Thresholds map[verdict.Metric]float64
+	// Out, if set, is the file in which the data is saved.
+	Out string
+	// Shard, if set, is "I/N": the share of the packages to test.
+	Shard *string
+}
+
+// CoverageData says where coverage comes from. By default that is a run of go test.
+type CoverageData struct {
+	TestFlags []string
+	// Exec is shell text to run instead.
+	Exec *string
+	// From has saved data to merge instead.
+	From []string
+	// Output gets what the tests print.
+	Output io.Writer
+}
+
+func (Coverage) name() string { return "coverage" }
+
+func (t Coverage) run(ctx context.Context, j *job) error {
+	run, err := t.prepare(j)
+	if err != nil {
+		return err
+	}
+	known, err := j.openFilter(ctx, t.Filter)
+	if err != nil {
+		return err
+	}
+	defer known.close()
+
+	res, err := run.measure(ctx)
+	if res == nil || t.Shard != nil {
+		return err
+	}
+	j.report.AddError(err)
+
+	res = known.filterGaps(res)
+	j.report.Findings = res.Findings
+	j.report.Warnings = append(j.report.Warnings, res.Warnings...)
+	for _, shortfall := range res.Shortfalls {
+		j.report.Failures = append(j.report.Failures, shortfall.String())
+	}
+	return nil
+}
+
+// A coverageRun is a job that is ready to gather coverage.
+type coverageRun struct {
+	*job
+	Coverage
+	request measure.Request
+	scope   *scope.Scope
+	// options has those of each module, by the path of its config.
+	options map[string]verdict.Options
+}
+
+// prepare checks the task, and reads the packages and their configs.
+func (t Coverage) prepare(j *job) (*coverageRun, error) {
+	request, err := t.measureRequest(j)
+	if err != nil {
+		return nil, err
+	}
+	if t.Data.From != nil {
+		heap.Confine(mergeMemory)
+	}
+
+	s, options, err := t.openScope(j)
+	if err != nil {
+		return nil, err
+	}
+	s.NoCache = j.NoCache
+	return &coverageRun{job: j, Coverage: t, request: request, scope: s, options: options}, nil
+}
+
+// measure gathers the data and judges it. It puts the figures and failed tests in
+// the report, and leaves the gaps and shortfalls to the caller. An error may come
+// with a result.
+func (r *coverageRun) measure(ctx context.Context) (*verdict.Result, error) {
+	data, err := r.gather(ctx)
+	if data == nil {
+		return nil, err
+	}
+	// What could not be checked must not come back as a pass in a later merge.
+	if r.Out != "" && err == nil && r.report.Problems == nil {
+		err = atomicfile.Write(r.Out, data.Encode())
+	}
+
+	res, empty := verdict.Check(r.scope, data, r.options)
+	render.Summarize(r.report, r.scope, res)
+	r.report.Failures = append(r.report.Failures, data.Failures()...)
+	if r.Shard != nil {
+		r.report.Verdict = fmt.Sprintf("shard %s, not held to the thresholds: %s", *r.Shard, r.report.Verdict)
+	}
+	return res, errors.Join(err, empty)
+}
+
+func (t Coverage) measureRequest(j *job) (measure.Request, error) {
+	req := measure.Request{Flags: append(scope.Tags(j.Tags), scope.ParseFlags(t.Data.TestFlags)...), Output: t.Data.Output, Progress: j.Progress}
+	set := map[string]bool{"from": t.Data.From != nil, "exec": t.Data.Exec != nil, "shard": t.Shard != nil}
+	ways := slices.DeleteFunc([]string{"from", "exec", "shard"}, func(flag string) bool { return !set[flag] })
+	if len(ways) > 1 {
+		return req, fmt.Errorf("--%s and --%s cannot be used together: save each run with --out, and merge them with --from", ways[0], ways[1])
+	}
+	if t.Data.TestFlags != nil && (set["from"] || set["exec"]) {
+		return req, fmt.Errorf("%s is for go test, which --%s does not run", t.Data.TestFlags[0], ways[0])
+	}
+
+	if t.Data.Exec != nil {
+		req.Exec = *t.Data.Exec
+		if strings.TrimSpace(req.Exec) == "" {
+			return req, errors.New("--exec: the command is empty")
+		}
+	}
+	if t.Shard == nil {
+		return req, nil
+	}
+	var err error
+	req.Shard, err = parseShard(*t.Shard, t.Out)
+	return req, err
+}
+
+func parseShard(text, out string) (shard record.Shard, err error) {
+	index, count, _ := strings.Cut(text, "/")
+	shard.Index, _ = strconv.Atoi(index)
+	shard.Count, _ = strconv.Atoi(count)
+	switch {
+	case !shard.Valid():
+		err = fmt.Errorf("--shard %s: want I/N, where I is from 1 to N and N is at most %d", text, record.MaxShards)
+	case out == "":
+		err = errors.New("--shard needs --out FILE, since only the merge of all shards is held to the thresholds")
+	}
+	return shard, err
+}
+
+// openScope reads the packages, and the options of each by the path of its config.
+func (t Coverage) openScope(j *job) (*scope.Scope, map[string]verdict.Options, error) {
+	if err := j.open(j.Patterns); err != nil {
+		return nil, nil, err
+	}
+	options := map[string]verdict.Options{}
+	for _, module := range j.set.Modules() {
+		cfg, err := j.configAt(module.Config)
+		if err != nil {
+			return nil, nil, err
+		}
+		opts := verdict.Options(config.Get[coverage.Options](cfg, "coverage"))
+		for m, percent := range t.Thresholds {
+			*opts.Threshold(m) = percent
+		}
+		options[module.Config] = opts
+	}
+	warnings, err := verdict.CheckGlobs(j.set, options)
+	j.report.Warnings = append(j.report.Warnings, warnings...)
+	if err != nil {
+		return nil, nil, err
+	}
+	s, err := scope.New(j.set, func(m *source.Module) []string { return options[m.Config].Exclude })
+	return s, options, err
+}
+
+// gather measures or merges. Data that it gives has every file of the scope.
+func (r *coverageRun) gather(ctx context.Context) (*record.Data, error) {
+	if r.Data.From == nil {
+		res, err := measure.Run(ctx, r.scope, r.request)
+		r.report.Warnings = append(r.report.Warnings, res.Warnings...)
+		return res.Data, err
+	}
+
+	res, err := merge.Read(ctx, r.scope, merge.Request{Paths: r.Data.From, Flags: r.request.Flags, Progress: r.Progress})
+	if err != nil {
+		return nil, err
+	}
+	if err := r.scope.Complete(ctx, res.Data, r.request.Flags); err != nil {
+		return nil, err
+	}
+	if res.Skipped > 0 {
+		r.say("skipped %s of other packages", spelling.Count(res.Skipped, "block"))
+	}
+	return res.Data, res.Data.MissingShards()
+}
