@@ -8,6 +8,8 @@ package config
 
 import (
 	"errors"
+
+	"github.com/qualitygate/qualitygate/internal/config/yamlfile"
 )
 
 // version is that of the file's format. A file that names none has version 1.
@@ -45,7 +47,7 @@ func Load(path string, rules []string) (*Config, error) {
 	if path == "" {
 		return cfg, nil
 	}
-	root, err := read(path)
+	root, err := yamlfile.Read(path)
 	if err != nil {
 		return nil, err
 	}
@@ -60,7 +62,7 @@ func Load(path string, rules []string) (*Config, error) {
 	}
 
 	if err := root.Decode(cfg.document); err != nil {
-		return nil, placed(path, err)
+		return nil, yamlfile.Placed(path, err)
 	}
 	return cfg, nil
 }

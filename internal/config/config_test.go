@@ -95,19 +95,6 @@ func TestFaultsAreNamedWithTheirLines(t *testing.T) {
 	}
 }
 
-func TestAnotherToolsFileIsReadWithinTheSameLimits(t *testing.T) {
-	var got struct{ Known int }
-	path := filepath.Join(t.TempDir(), "other.yml")
-	testenv.Must(t, os.WriteFile(path, []byte("known: 3\nother: 4"), 0o666))
-	if err := config.DecodeForeign(path, &got); err != nil || got.Known != 3 {
-		t.Errorf("got %+v, %v", got, err)
-	}
-	testenv.Must(t, os.WriteFile(path, []byte("other: "+nested(101)), 0o666))
-	if err := config.DecodeForeign(path, &got); !strings.Contains(fmt.Sprint(err), "nests more than 100 deep") {
-		t.Errorf("got %v", err)
-	}
-}
-
 func TestLimits(t *testing.T) {
 	paths := func(n int) string { return "coverage:\n paths:\n" + repeat(n, "  p$N: {}\n") }
 	for name, c := range map[string]struct{ text, want string }{

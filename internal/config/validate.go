@@ -12,6 +12,7 @@ import (
 
 	"go.yaml.in/yaml/v3"
 
+	"github.com/qualitygate/qualitygate/internal/config/yamlfile"
 	"github.com/qualitygate/qualitygate/internal/finding"
 	"github.com/qualitygate/qualitygate/internal/sys/glob"
 	"github.com/qualitygate/qualitygate/internal/sys/spelling"
@@ -47,7 +48,7 @@ func (v *validator) value(n *yaml.Node, t reflect.Type, key, check string) {
 	if t.Kind() == reflect.Pointer {
 		t = t.Elem()
 	}
-	if isNull(n) || t.Kind() == reflect.Interface {
+	if yamlfile.IsNull(n) || t.Kind() == reflect.Interface {
 		return
 	}
 	before := len(v.errs)
@@ -84,7 +85,7 @@ func (v *validator) ask(n *yaml.Node, t reflect.Type, key string, custom bool) {
 		err = validates.Validate()
 	}
 	if err != nil {
-		v.fail(n, key, "%s", yamlError.ReplaceAllString(err.Error(), "$2"))
+		v.fail(n, key, "%s", yamlfile.Cause(err))
 	}
 }
 

@@ -15,6 +15,7 @@ import (
 	"github.com/qualitygate/qualitygate/coverage"
 	"github.com/qualitygate/qualitygate/dupdetect"
 	"github.com/qualitygate/qualitygate/internal/config"
+	"github.com/qualitygate/qualitygate/internal/config/yamlfile"
 	_ "github.com/qualitygate/qualitygate/internal/lint"
 	"github.com/qualitygate/qualitygate/internal/source"
 	"github.com/qualitygate/qualitygate/internal/sys/spelling"
@@ -51,8 +52,12 @@ func Config(set *source.Set) (text []byte, notes []string, err error) {
 		notes = []string{"nothing was carried over from .golangci.toml: only YAML and JSON are read"}
 	default:
 		var old golangci
-		if err := config.DecodeForeign(path, &old); err != nil {
+		root, err := yamlfile.Read(path)
+		if err != nil {
 			return nil, nil, err
+		}
+		if err := root.Decode(&old); err != nil {
+			return nil, nil, yamlfile.Placed(path, err)
 		}
 		left := old.carryInto(&cfg, newTree(set, filepath.Dir(path)))
 		notes = account(source.Rel(set.Root, path), &cfg, left)

@@ -1,4 +1,5 @@
-package config
+// Package yamlfile reads a config file within limits, and places its errors.
+package yamlfile
 
 import (
 	"bytes"
@@ -17,43 +18,45 @@ import (
 
 const (
 	// maxSize bounds the file, and also what its aliases expand to.
-	maxSize  = 1 << 20
-	maxDepth = 100
-	// maxKeys bounds a mapping, in which the library compares each key with every other.
-	maxKeys = 5000
+	maxSize = 1 << 20
+	// MaxDepth bounds how deep values nest.
+	MaxDepth = 100
+	// MaxKeys bounds a mapping, in which the library compares each key with every other.
+	MaxKeys = 5000
 )
 
-// DecodeForeign reads another tool's YAML file, within the limits of a config.
-// Keys for which into has no field are passed over.
-func DecodeForeign(path string, into any) error {
-	root, err := read(path)
-	if err != nil {
-		return err
-	}
-	return placed(path, root.Decode(into))
-}
-
-// read gives the file's one document, which is null if there is none. It is
+// Read gives the file's one document, which is null if there is none. It is
 // within the limits and has no aliases.
-func read(path string) (*yaml.Node, error) {
-	var data []byte
-	f, err := os.Open(path)
-	if err == nil {
-		defer f.Close()
-		data, err = io.ReadAll(io.LimitReader(f, maxSize+1))
-	}
-	switch {
-	case err != nil:
-		return nil, finding.Problemf(path, 0, "%v", errors.Unwrap(err))
-	case len(data) > maxSize:
-		return nil, finding.Problemf(path, 0, "the config is larger than %d MiB", maxSize>>20)
+func Read(path string) (*yaml.Node, error) {
+	data, err := Bytes(path)
+	if err != nil {
+		return nil, err
 	}
 	root, err := parse(path, data)
 	if err != nil {
 		return nil, err
 	}
+
 	e := expansion{path: path, bangs: bangs(data)}
 	return root, e.node(root, 0)
+}
+
+// Bytes gives the content of a config file in any format, unless it is too large.
+func Bytes(path string) ([]byte, error) {
+	f, err := os.Open(path)
+	if err != nil {
+		return nil, finding.Problemf(path, 0, "%v", errors.Unwrap(err))
+	}
+	defer f.Close()
+
+	data, err := io.ReadAll(io.LimitReader(f, maxSize+1))
+	if err != nil {
+		return nil, finding.Problemf(path, 0, "%v", errors.Unwrap(err))
+	}
+	if len(data) > maxSize {
+		return nil, finding.Problemf(path, 0, "the config is larger than %d MiB", maxSize>>20)
+	}
+	return data, nil
 }
 
 func parse(path string, data []byte) (*yaml.Node, error) {
@@ -64,8 +67,8 @@ func parse(path string, data []byte) (*yaml.Node, error) {
 		case errors.Is(err, io.EOF):
 			return cmp.Or(root, new(yaml.Node)), nil
 		case err != nil:
-			return nil, placed(path, err)
-		case isNull(doc.Content[0]):
+			return nil, Placed(path, err)
+		case IsNull(doc.Content[0]):
 		case root != nil:
 			return nil, finding.Problemf(path, doc.Line, "a second YAML document begins here: the config is one document")
 		default:
@@ -74,7 +77,8 @@ func parse(path string, data []byte) (*yaml.Node, error) {
 	}
 }
 
-func isNull(n *yaml.Node) bool { return n.ShortTag() == "!!null" && n.Style&yaml.TaggedStyle == 0 }
+// IsNull reports whether a node has no value.
+func IsNull(n *yaml.Node) bool { return n.ShortTag() == "!!null" && n.Style&yaml.TaggedStyle == 0 }
 
 // An expansion puts in the place of each alias what it stands for. It refuses
 // what the library would choke on, or read as something else than was meant.
@@ -107,12 +111,12 @@ func (e *expansion) node(n *yaml.Node, depth int) error {
 	switch e.size += 1 + len(n.Value); {
 	case e.size > maxSize:
 		return fail("the config is larger than %d MiB with its aliases expanded", maxSize>>20)
-	case depth > maxDepth:
-		return fail("the config nests more than %d deep, or an anchor holds its own alias", maxDepth)
+	case depth > MaxDepth:
+		return fail("the config nests more than %d deep, or an anchor holds its own alias", MaxDepth)
 	case n.Style&yaml.TaggedStyle != 0 && n.Tag != "!!str", e.bangs[mark{n.Line, n.Column}]:
 		return fail("YAML takes a leading ! for a tag: put the value in quotes")
-	case n.Kind == yaml.MappingNode && len(n.Content) > 2*maxKeys:
-		return fail("more than %d keys are in one mapping", maxKeys)
+	case n.Kind == yaml.MappingNode && len(n.Content) > 2*MaxKeys:
+		return fail("more than %d keys are in one mapping", MaxKeys)
 	}
 	for i, child := range n.Content {
 		n.Content[i] = cmp.Or(child.Alias, child)
@@ -140,16 +144,15 @@ func (e *expansion) repeatedKey(n *yaml.Node) error {
 
 var yamlError = regexp.MustCompile(`(?s)^yaml: (?:unmarshal errors:\s+)?(?:line (\d+): )?(.*)`)
 
-// placed moves the line number of the YAML library's message into a problem's place.
-func placed(path string, err error) error {
-	if err == nil {
-		return nil
-	}
-	text := err.Error()
-	line, _ := strconv.Atoi(yamlError.ReplaceAllString(text, "$1"))
-	cause := yamlError.ReplaceAllString(text, "$2")
+// Placed moves the line number of the YAML library's message into a problem's place.
+func Placed(path string, err error) error {
+	line, _ := strconv.Atoi(yamlError.ReplaceAllString(err.Error(), "$1")) // 0 if it names none
+	cause := Cause(err)
 	return finding.Problemf(path, line, "not valid YAML: %s%s", cause, advice(cause))
 }
+
+// Cause gives the YAML library's message without its prefix and line number.
+func Cause(err error) string { return yamlError.ReplaceAllString(err.Error(), "$2") }
 
 // advice explains the library's words for the commonest slips.
 func advice(cause string) string {
