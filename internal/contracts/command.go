@@ -15,6 +15,7 @@ import (
 	"github.com/qualitygate/qualitygate/internal/finding"
 	"github.com/qualitygate/qualitygate/internal/source"
 	"github.com/qualitygate/qualitygate/internal/sys/gocmd"
+	"github.com/qualitygate/qualitygate/internal/sys/jsonpath"
 	"github.com/qualitygate/qualitygate/internal/sys/sandbox"
 	"github.com/qualitygate/qualitygate/internal/sys/shell"
 )
@@ -95,7 +96,7 @@ func (c Command) ignore(s *snapshot) (unused []string) {
 		return c.Ignore
 	}
 	for _, text := range c.Ignore {
-		if path, _ := jsondiff.ParsePath(text); !s.json.Ignore(path) { // the config has checked it
+		if path, _ := jsonpath.Parse(text); !s.json.Ignore(path) { // the config has checked it
 			unused = append(unused, text)
 		}
 	}

@@ -12,10 +12,10 @@ import (
 	"github.com/google/go-cmp/cmp"
 
 	"github.com/qualitygate/qualitygate/internal/contracts/goapi"
-	"github.com/qualitygate/qualitygate/internal/contracts/jsondiff"
 	"github.com/qualitygate/qualitygate/internal/devtools/testenv"
 	"github.com/qualitygate/qualitygate/internal/finding"
 	"github.com/qualitygate/qualitygate/internal/source"
+	"github.com/qualitygate/qualitygate/internal/sys/jsonpath"
 )
 
 // FuzzSnapshots reads any two files as snapshots. Each is refused at one of its
@@ -45,7 +45,7 @@ func FuzzSnapshots(f *testing.F) {
 			t.Fatalf("%q to %q: found %v", old.body, now.body, found)
 		}
 		for _, d := range found {
-			if _, err := jsondiff.ParsePath(d.Symbol); old.kind == jsonOutput && err != nil {
+			if _, err := jsonpath.Parse(d.Symbol); old.kind == jsonOutput && err != nil {
 				t.Errorf("a difference cannot be ignored: %v", err)
 			}
 		}

@@ -13,7 +13,7 @@ import (
 
 	"golang.org/x/mod/module"
 
-	"github.com/qualitygate/qualitygate/internal/contracts/jsondiff"
+	"github.com/qualitygate/qualitygate/internal/sys/jsonpath"
 	"github.com/qualitygate/qualitygate/internal/sys/sandbox"
 	"github.com/qualitygate/qualitygate/internal/sys/shell"
 )
@@ -124,7 +124,7 @@ func (c Command) Validate() error {
 		errs = append(errs, fmt.Errorf("the timeout %v is negative", c.Timeout))
 	}
 	for _, path := range c.Ignore {
-		_, err := jsondiff.ParsePath(path)
+		_, err := jsonpath.Parse(path)
 		errs = append(errs, err)
 	}
 	for _, entry := range c.Keep {

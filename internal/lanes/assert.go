@@ -1,7 +1,6 @@
 package lanes
 
 import (
-	"encoding/json"
 	"errors"
 	"fmt"
 	"maps"
@@ -22,8 +21,8 @@ type Assert struct {
 	// MinLines counts the lines of stdout that are not blank.
 	MinLines int `yaml:"min-lines" check:"min=1"`
 	// JSONEquals and JSONGte have paths into the JSON on stdout as their keys.
-	JSONEquals map[string]any      `yaml:"json-equals"`
-	JSONGte    map[string]*float64 `yaml:"json-gte"`
+	JSONEquals map[string]*Value  `yaml:"json-equals"`
+	JSONGte    map[string]*Number `yaml:"json-gte"`
 }
 
 // UnmarshalYAML refuses an assertion that was left blank, and so could not fail.
@@ -36,19 +35,9 @@ func (a *Assert) UnmarshalYAML(n *yaml.Node) error {
 			return fmt.Errorf("%s is empty, so it asserts nothing", pair[0].Value)
 		}
 	}
-	quoteDates(n)
+
 	type fields Assert
 	return n.Decode((*fields)(a))
-}
-
-// quoteDates keeps 2024-01-02 the text that it is in JSON.
-func quoteDates(n *yaml.Node) {
-	if n.ShortTag() == "!!timestamp" {
-		n.Tag = "!!str"
-	}
-	for _, child := range n.Content {
-		quoteDates(child)
-	}
 }
 
 // Validate refuses what no command could satisfy.
@@ -56,11 +45,8 @@ func (a Assert) Validate() error {
 	if a.Exit > math.MaxUint8 {
 		return fmt.Errorf("exit is %d, and no status is above 255", a.Exit)
 	}
-	if _, err := json.Marshal(a.JSONEquals); err != nil {
-		return errors.New("json-equals has a value that JSON cannot hold")
-	}
 	for _, path := range slices.Sorted(maps.Keys(a.JSONGte)) {
-		if least := a.JSONGte[path]; least == nil || math.IsNaN(*least) || math.IsInf(*least, 0) {
+		if a.JSONGte[path] == nil {
 			return fmt.Errorf("json-gte: %s needs a number", path)
 		}
 	}
@@ -76,6 +62,7 @@ func (t *Texts) UnmarshalYAML(n *yaml.Node) error {
 	if n.Kind == yaml.SequenceNode {
 		items = n.Content
 	}
+
 	for _, item := range items {
 		var text string
 		if item.Decode(&text) != nil || text == "" {
@@ -91,11 +78,14 @@ type Patterns []string
 
 // UnmarshalYAML reads one expression, or a list of them.
 func (p *Patterns) UnmarshalYAML(n *yaml.Node) error {
-	err := (*Texts)(p).UnmarshalYAML(n)
+	if err := (*Texts)(p).UnmarshalYAML(n); err != nil {
+		return err
+	}
+
 	for _, pattern := range *p {
 		if _, err := regexp.Compile(pattern); err != nil {
 			return err
 		}
 	}
-	return err
+	return nil
 }

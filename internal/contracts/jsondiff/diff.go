@@ -8,6 +8,7 @@ import (
 
 	"github.com/qualitygate/qualitygate/internal/contracts/change"
 	"github.com/qualitygate/qualitygate/internal/finding"
+	"github.com/qualitygate/qualitygate/internal/sys/jsonpath"
 )
 
 // A Difference is one change to a document.
@@ -49,14 +50,14 @@ func (d *differ) values(path string, old, now *Value) {
 func (d *differ) objects(path string, old, now *Value) {
 	for _, key := range old.keys() {
 		if member := now.members[key]; member != nil {
-			d.values(memberPath(path, key), old.members[key], member)
+			d.values(jsonpath.Member(path, key), old.members[key], member)
 		} else {
-			d.add(memberPath(path, key), old.members[key], change.Breaking, "removed")
+			d.add(jsonpath.Member(path, key), old.members[key], change.Breaking, "removed")
 		}
 	}
 	for _, key := range now.keys() {
 		if old.members[key] == nil {
-			d.add(memberPath(path, key), old, change.Compatible, "added")
+			d.add(jsonpath.Member(path, key), old, change.Compatible, "added")
 		}
 	}
 }

@@ -13,6 +13,7 @@ import (
 
 	"github.com/qualitygate/qualitygate/internal/contracts/jsondiff"
 	"github.com/qualitygate/qualitygate/internal/finding"
+	"github.com/qualitygate/qualitygate/internal/sys/jsonpath"
 )
 
 func TestMain(m *testing.M) {
@@ -69,13 +70,14 @@ func TestIgnore(t *testing.T) {
 		`t`:             `{"a":[{"name":"x","t":1},{"name":"y.z","t":2}],"b.c":3}`,
 		`$.a[*].t`:      `{"a":[{"name":"x"},{"name":"y.z"}],"b.c":3,"t":4}`,
 		`a[name=y.z].t`: `{"a":[{"name":"x","t":1},{"name":"y.z"}],"b.c":3,"t":4}`,
+		`a.#.t`:         `{"a":[{"name":"x"},{"name":"y.z"}],"b.c":3,"t":4}`,
 		`a[0]`:          `{"a":["<ignored>",{"name":"y.z","t":2}],"b.c":3,"t":4}`,
 		`["b.c"]`:       `{"a":[{"name":"x","t":1},{"name":"y.z","t":2}],"t":4}`,
 		`**.t`:          `{"a":[{"name":"x"},{"name":"y.z"}],"b.c":3}`,
 		`a.**`:          `{"a":["<ignored>","<ignored>"],"b.c":3,"t":4}`,
 		`a.t`:           document,
 	} {
-		path, err := jsondiff.ParsePath(text)
+		path, err := jsonpath.Parse(text)
 		if err != nil {
 			t.Fatal(err)
 		}
@@ -84,12 +86,12 @@ func TestIgnore(t *testing.T) {
 			t.Errorf("%s: found %v, and left %s", text, found, v)
 		}
 	}
-	nested, _ := jsondiff.ParsePath("[id=null]")
+	nested, _ := jsonpath.Parse("[id=null]")
 	if parse(t, `[{"id":[]},{"id":{}}]`).Ignore(nested) {
 		t.Error("an array or object passes for null")
 	}
 	for _, text := range []string{"", "a..b", "a[", `a["\x"]`, "a b"} {
-		if _, err := jsondiff.ParsePath(text); err == nil {
+		if _, err := jsonpath.Parse(text); err == nil {
 			t.Errorf("%q passes for a path", text)
 		}
 	}
@@ -106,14 +108,14 @@ func FuzzPaths(f *testing.F) {
 		document := func(n int) *jsondiff.Value {
 			return parse(t, fmt.Sprintf(`{%s:{"list":[{"name":%[1]s,"n":%d,"m":0}]}}`, name, n))
 		}
-		if path, err := jsondiff.ParsePath(text); err == nil {
+		if path, err := jsonpath.Parse(text); err == nil {
 			if v := document(0); v.Ignore(path) == (v.String() == document(0).String()) {
 				t.Errorf("%s misreports whether it ignored something, and leaves %s", text, v)
 			}
 		}
 		old, now := document(0), document(1)
 		named := jsondiff.Compare(old, now)[0].Path
-		path, err := jsondiff.ParsePath(named)
+		path, err := jsonpath.Parse(named)
 		if err != nil || !old.Ignore(path) || !now.Ignore(path) || jsondiff.Compare(old, now) != nil || !strings.Contains(now.String(), `"m": 0`) {
 			t.Errorf("%s leaves %s (%v)", named, now, err)
 		}
@@ -166,7 +168,7 @@ func TestDocumentsDifferExactlyIfTheirDataDoes(t *testing.T) {
 			t.Fatalf("differences: %v", differences)
 		}
 		for _, d := range differences {
-			if path, err := jsondiff.ParsePath(d.Path); d.Path != "$" && (err != nil || !document(t, a).Ignore(path) && !document(t, b).Ignore(path)) {
+			if path, err := jsonpath.Parse(d.Path); d.Path != "$" && (err != nil || !document(t, a).Ignore(path) && !document(t, b).Ignore(path)) {
 				t.Fatalf("%s cannot be ignored: %v", d.Path, err)
 			}
 		}

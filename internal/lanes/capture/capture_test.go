@@ -3,8 +3,11 @@ package capture_test
 import (
 	"context"
 	"io"
+	"math/big"
 	"strings"
 	"testing"
+
+	"go.yaml.in/yaml/v3"
 
 	"github.com/qualitygate/qualitygate/internal/devtools/testenv"
 	"github.com/qualitygate/qualitygate/internal/lanes"
@@ -62,22 +65,50 @@ func TestAnInterruptedCheckHoldsNothing(t *testing.T) {
 	}
 }
 
+// holds checks stdout against assertions as a config has them.
+func holds(t *testing.T, stdout, assertions string) bool {
+	t.Helper()
+	var a lanes.Assert
+	testenv.Must(t, yaml.Unmarshal([]byte(assertions), &a))
+	return len(printed(t, stdout).Check(t.Context(), &a, 0)) == 0
+}
+
 func TestJSONValuesAreEqualOnlyInEveryPart(t *testing.T) {
 	for _, c := range []struct {
-		stdout string
-		want   any
-		holds  bool
+		stdout, want string
+		holds        bool
 	}{
-		{`[1, 2]`, []any{1}, false},
-		{`{"k": 1}`, map[string]any{"k": 2}, false},
-		{`1e2`, 100, true},
-		{"1." + strings.Repeat("0", 1<<20), 1, true},
-		{strings.Repeat("9", 1<<20), 1, false},
-		{strings.Repeat("[", 20000) + strings.Repeat("]", 20000), []any{}, false},
+		{`[1, 2]`, `[1]`, false},
+		{`{"k": 1}`, `{k: 2}`, false},
+		{`{"k": [null, true, "2024-01-02"]}`, `{k: [null, true, 2024-01-02]}`, true},
+		{`1e2`, `100`, true},
+		{`[31, 1000, 0.5, -1, 0]`, `[0x1f, 1_000, +.5, -1., -0.0]`, true},
+		{`[100000000000000000000000]`, `[100000000000000000000001]`, false},
+		{`100000000000000000000001`, `100000000000000000000001`, true},
+		{`0.1`, `0.10000000000000000001`, false},
+		{"1." + strings.Repeat("0", 1<<20), `1`, true},
+		{"1." + strings.Repeat("0", 1<<20) + "1", `1`, false},
+		{strings.Repeat("[", 20000) + strings.Repeat("]", 20000), `[]`, false},
 	} {
-		reasons := printed(t, c.stdout).Check(t.Context(), &lanes.Assert{JSONEquals: map[string]any{"@this": c.want}}, 0)
-		if holds := len(reasons) == 0; holds != c.holds {
-			t.Errorf("%.20s against %v: %q", c.stdout, c.want, reasons)
+		if got := holds(t, c.stdout, `json-equals: {"@this": `+c.want+`}`); got != c.holds {
+			t.Errorf("%.30s equals %s: %v", c.stdout, c.want, got)
+		}
+	}
+}
+
+// math/big says how the numbers are ordered.
+func TestJSONGteRoundsNothing(t *testing.T) {
+	numbers := []string{
+		"0", "-0.0", "0.1", "0.10000000000000000001", "-1", "-1.5", "-10", "2", "10", "1e1", "0.01E+3", "1e-30",
+		"9007199254740992", "9007199254740993", "18446744073709551616", "18446744073709551617",
+	}
+	for _, got := range numbers {
+		for _, least := range numbers {
+			a, _ := new(big.Rat).SetString(got)
+			b, _ := new(big.Rat).SetString(least)
+			if want := a.Cmp(b) >= 0; holds(t, `{"n": [`+got+`]}`, `json-gte: {"n[0]": `+least+`}`) != want {
+				t.Errorf("%s >= %s must be %v", got, least, want)
+			}
 		}
 	}
 }

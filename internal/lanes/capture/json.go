@@ -6,14 +6,12 @@ import (
 	"errors"
 	"fmt"
 	"maps"
-	"math/big"
-	"regexp"
 	"slices"
-	"strconv"
 
 	"github.com/tidwall/gjson"
 
 	"github.com/qualitygate/qualitygate/internal/lanes"
+	"github.com/qualitygate/qualitygate/internal/sys/jsonpath"
 )
 
 // ParseJSON reads one JSON value. encoding/json judges it, because that says what
@@ -30,19 +28,6 @@ func ParseJSON(data []byte) (gjson.Result, error) {
 func JSONFault(data []byte) (offset int, err error) {
 	syntax, _ := errors.AsType[*json.SyntaxError](json.Unmarshal(data, new(any)))
 	return max(0, int(syntax.Offset)-1), syntax
-}
-
-// column matches a path that takes a field from each element of a list.
-var column = regexp.MustCompile(`^((?:[\w-]+\.)*#)\.([\w.-]+)$`)
-
-// Select is doc.Get, but refuses to leave out the elements of a list that lack
-// the field that path takes from each.
-func Select(doc gjson.Result, path string) (gjson.Result, error) {
-	found := doc.Get(path)
-	if m := column.FindStringSubmatch(path); m != nil && doc.Get(m[1]).Int() != found.Get("#").Int() {
-		return found, fmt.Errorf("%s: an element has no %s", path, m[2])
-	}
-	return found, nil
 }
 
 // JSON gives stdout as one JSON value.
@@ -66,15 +51,17 @@ func (o *Output) checkJSON(a *lanes.Assert) (reasons []string) {
 	if err != nil {
 		return []string{err.Error()}
 	}
+
 	for _, path := range slices.Sorted(maps.Keys(a.JSONEquals)) {
-		want, _ := json.Marshal(a.JSONEquals[path]) // the config is validated
-		if got := doc.Get(path); !got.Exists() || !equal(got, gjson.ParseBytes(want)) {
+		want := a.JSONEquals[path].JSON()
+		if got := jsonpath.Get(doc, path); !got.Exists() || !equal(got, gjson.Parse(want)) {
 			reasons = append(reasons, fmt.Sprintf("%s is %s, want %s", path, shown(got), want))
 		}
 	}
+
 	for _, path := range slices.Sorted(maps.Keys(a.JSONGte)) {
-		least := strconv.FormatFloat(*a.JSONGte[path], 'f', -1, 64)
-		if got := doc.Get(path); got.Type != gjson.Number || compare(got, gjson.Parse(least)) < 0 {
+		least := string(*a.JSONGte[path])
+		if got := jsonpath.Get(doc, path); got.Type != gjson.Number || compareNumbers(got.Raw, least) < 0 {
 			reasons = append(reasons, fmt.Sprintf("%s is %s, want a number of at least %s", path, shown(got), least))
 		}
 	}
@@ -101,21 +88,7 @@ func equal(got, want gjson.Result) bool {
 	case want.IsObject():
 		return got.IsObject() && maps.EqualFunc(got.Map(), want.Map(), equal)
 	case want.Type == gjson.Number:
-		return got.Type == gjson.Number && compare(got, want) == 0
+		return got.Type == gjson.Number && compareNumbers(got.Raw, want.Raw) == 0
 	}
 	return got.Type == want.Type && got.Str == want.Str
-}
-
-// compare orders numbers by more digits than a float64 has, as ids need.
-func compare(a, b gjson.Result) int {
-	const maxDigits = 1000 // reading them exactly takes quadratic time
-	exact := func(n gjson.Result) *big.Float {
-		if len(n.Raw) <= maxDigits {
-			if f, _, err := big.ParseFloat(n.Raw, 10, 256, big.ToNearestEven); err == nil {
-				return f
-			}
-		}
-		return big.NewFloat(n.Num) // digits or an exponent beyond all bounds
-	}
-	return exact(a).Cmp(exact(b))
 }

@@ -17,6 +17,7 @@ import (
 	"github.com/qualitygate/qualitygate/internal/finding"
 	"github.com/qualitygate/qualitygate/internal/lanes"
 	"github.com/qualitygate/qualitygate/internal/lanes/capture"
+	"github.com/qualitygate/qualitygate/internal/sys/jsonpath"
 	"github.com/qualitygate/qualitygate/internal/sys/spelling"
 )
 
@@ -67,7 +68,7 @@ func Results(out *capture.Output, path string) (ids []string, err error) {
 	if err != nil {
 		return nil, err
 	}
-	list, err := capture.Select(doc, path)
+	list, err := jsonpath.GetAll(doc, path)
 	if err != nil {
 		return nil, err
 	}

@@ -13,6 +13,7 @@ import (
 	"github.com/qualitygate/qualitygate/internal/lanes/capture"
 	"github.com/qualitygate/qualitygate/internal/lanes/plan"
 	"github.com/qualitygate/qualitygate/internal/lanes/record"
+	"github.com/qualitygate/qualitygate/internal/sys/jsonpath"
 )
 
 func (r *laneRun) conformance(ctx context.Context, step *plan.Step, s *record.Step) {
@@ -94,7 +95,7 @@ func capabilities(manifest []byte, path string) (names []string, err error) {
 	if err != nil {
 		return nil, err
 	}
-	all, err := capture.Select(doc, path)
+	all, err := jsonpath.GetAll(doc, path)
 	if err != nil {
 		return nil, err
 	}
