@@ -3,6 +3,7 @@ package main
 import (
 	"encoding/pem"
 	"fmt"
+	"net"
 	"net/http"
 	"net/http/httptest"
 	"os"
@@ -16,6 +17,7 @@ import (
 	"github.com/tidwall/gjson"
 
 	"github.com/qualitygate/qualitygate/internal/devtools/testenv"
+	"github.com/qualitygate/qualitygate/internal/sys/scratch"
 )
 
 // A githubReply is one page of a list, or an error.
@@ -162,4 +164,57 @@ func TestAlertsNeedGhAndASoundConfig(t *testing.T) {
 		_, stderr = p.release(2, "--only", "alerts")
 		p.says(stderr, message)
 	}
+}
+
+// gh sends every request to a socket here, whichever host it is for.
+func TestAlertsComeFromTheHostOfTheRemote(t *testing.T) {
+	t.Parallel()
+	testenv.Need(t, t.Name(), "gh")
+	home, err := scratch.New() // the path of a socket must be short
+	testenv.Must(t, err)
+	defer home.Close()
+	socket := filepath.Join(home.Path, "socket")
+	listener, err := net.Listen("unix", socket)
+	testenv.Must(t, err)
+
+	server := httptest.NewUnstartedServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		reply := githubPage()
+		if r.Host == "code.test" && strings.HasSuffix(r.URL.Path, "/shop/dependabot/alerts") {
+			reply = githubPage(dependabotAlert(1))
+		}
+		w.Header().Set("Content-Type", "application/json")
+		fmt.Fprint(w, reply.body)
+	}))
+	server.Listener.Close()
+	server.Listener = listener
+	server.Start()
+	defer server.Close()
+
+	testenv.Must(t, os.WriteFile(filepath.Join(home.Path, "config.yml"), []byte("http_unix_socket: "+socket+"\n"), 0o600))
+	logins := func(hosts ...string) {
+		text := strings.Join(hosts, ": {user: test, oauth_token: none}\n") + ": {user: test, oauth_token: none}\n"
+		testenv.Must(t, os.WriteFile(filepath.Join(home.Path, "hosts.yml"), []byte(text), 0o600))
+	}
+	p := newReleaseProject(t, map[string]string{"go.mod": "module example.com/shop\n"})
+	p.env = append(p.env, "HOME="+home.Path, "GH_CONFIG_DIR="+home.Path, "XDG_STATE_HOME="+home.Path, "GH_HOST=", "GH_REPO=",
+		"GH_TOKEN=", "GITHUB_TOKEN=", "GH_ENTERPRISE_TOKEN=", "GITHUB_ENTERPRISE_TOKEN=", "GH_TELEMETRY=false", "DO_NOT_TRACK=1")
+
+	// Without a remote, the config must name the repository, and gh's only login is its host.
+	logins("code.test")
+	_, stderr := p.release(2, "--only", "alerts")
+	p.says(stderr, "cannot tell which repository to ask about")
+	p.write(".qualitygate.yaml", "release: {alerts: {repo: upstream/shop}}\n")
+	sameFindings(t, p.findings(1, "--only", "alerts"), "tool/go.mod:0 dependabot")
+
+	logins("other.test", "code.test")
+	p.git("remote", "add", "origin", "https://code.test/acme/shop.git")
+	sameFindings(t, p.findings(1, "--only", "alerts"), "tool/go.mod:0 dependabot")
+	p.write(".qualitygate.yaml", "version: 1\n")
+	sameFindings(t, p.findings(1, "--only", "alerts"), "tool/go.mod:0 dependabot")
+
+	// A gh that fails for another reason does not fall back on another host.
+	p.write(".qualitygate.yaml", "release: {alerts: {repo: upstream/shop}}\n")
+	testenv.Must(t, os.WriteFile(filepath.Join(home.Path, "hosts.yml"), []byte("- [broken"), 0o600))
+	_, stderr = p.release(2, "--only", "alerts")
+	p.says(stderr, "cannot tell which repository to ask about")
 }

@@ -7,19 +7,15 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"os"
 	"os/exec"
 	"path/filepath"
 	"regexp"
-	"slices"
 	"strings"
 
 	"github.com/qualitygate/qualitygate/internal/finding"
 	"github.com/qualitygate/qualitygate/internal/release"
-	"github.com/qualitygate/qualitygate/internal/release/command"
 	"github.com/qualitygate/qualitygate/internal/release/tree"
 	"github.com/qualitygate/qualitygate/internal/report"
-	"github.com/qualitygate/qualitygate/internal/sys/shell"
 	"github.com/qualitygate/qualitygate/internal/sys/spelling"
 )
 
@@ -61,16 +57,25 @@ func (a alert) describe(kind string) (location, string) {
 	return a.Instance.Location, cmp.Or(a.Rule.Security, a.Rule.Severity) + ": " + cmp.Or(a.Rule.Description, a.Rule.ID)
 }
 
-// An issue may be a pull request: GitHub lists them together.
-type issue struct {
-	Number      int
-	Title       string
-	URL         string    `json:"html_url"`
-	PullRequest *struct{} `json:"pull_request"`
+// An Issue is an open issue or pull request.
+type Issue struct {
+	Number int    `json:"number"`
+	Title  string `json:"title"`
+	URL    string `json:"url"`
 }
 
-// notSetUp matches GitHub's replies, each a 403 or 404, for a scanner that is off.
-var notSetUp = regexp.MustCompile(`(?i)no analysis found|(?:is|are) (?:disabled|not enabled)|must be enabled`)
+// Open is the check's field of the JSON report.
+type Open struct {
+	Issues       []Issue `json:"issues"`
+	PullRequests []Issue `json:"pullRequests"`
+}
+
+var (
+	// notSetUp matches GitHub's replies, each a 403 or 404, for a scanner that is off.
+	notSetUp = regexp.MustCompile(`(?i)no analysis found|(?:is|are) (?:disabled|not enabled)|must be enabled`)
+	// noRemote matches what gh says of a checkout that leads to no repository.
+	noRemote = regexp.MustCompile(`git remotes|not a git repository`)
+)
 
 // Check lists the open alerts of the repository that holds t.
 func Check(ctx context.Context, t *tree.Tree, opts release.Alerts) (release.Result, error) {
@@ -78,19 +83,24 @@ func Check(ctx context.Context, t *tree.Tree, opts release.Alerts) (release.Resu
 	if _, err := exec.LookPath("gh"); err != nil {
 		return result, errors.New("gh is not installed, or not in PATH: install GitHub's command line, and run `gh auth login`")
 	}
-	repo := "repos/" + cmp.Or(opts.Repo, "{owner}/{repo}")
+	repo, err := locate(ctx, t.Root, opts.Repo)
+	if err != nil {
+		return result, err
+	}
+
 	var errs []error
 	var read []string
 	for _, kind := range opts.Kinds {
-		alerts, err := list[alert](ctx, t.Root, repo+"/"+kind+"/alerts")
+		alerts, err := list[alert](ctx, repo, kind+"/alerts")
 		for _, a := range alerts {
 			at, about := a.describe(kind)
 			place := finding.Place{File: filepath.Join(t.Root, "go.mod")}
 			if filepath.IsLocal(at.Path) {
 				place = finding.Place{File: t.Abs(at.Path), Line: at.Line}
 			}
-			result.Add(place, kind, fmt.Sprintf("%s alert #%d is open: %s", kind, a.Number, about), "mend or dismiss it: "+a.URL)
+			result.Add(place, kind, fmt.Sprintf("%s alert #%d is open: %s", kind, a.Number, about), "fix or dismiss it: "+a.URL)
 		}
+
 		switch {
 		case err == nil:
 			read = append(read, kind)
@@ -100,51 +110,43 @@ func Check(ctx context.Context, t *tree.Tree, opts release.Alerts) (release.Resu
 			errs = append(errs, fmt.Errorf("cannot read the %s alerts: %w", kind, err))
 		}
 	}
+
 	if read != nil {
 		result.Detail = strings.Join(read, ", ")
-		listIssues(ctx, t.Root, repo, &result)
+		listIssues(ctx, repo, &result)
 	}
 	return result, errors.Join(errs...)
 }
 
-func listIssues(ctx context.Context, dir, repo string, result *release.Result) {
-	all, err := list[issue](ctx, dir, repo+"/issues")
+func listIssues(ctx context.Context, repo repository, result *release.Result) {
+	// GitHub lists pull requests among the issues.
+	all, err := list[struct {
+		Number      int
+		Title       string
+		URL         string    `json:"html_url"`
+		PullRequest *struct{} `json:"pull_request"`
+	}](ctx, repo, "issues")
 	if err != nil {
 		result.Warnings = append(result.Warnings, "cannot list the open issues and pull requests: "+err.Error())
 		return
 	}
-	type entry struct {
-		Number int    `json:"number"`
-		Title  string `json:"title"`
-		URL    string `json:"url"`
-	}
-	data := map[string][]entry{}
-	for _, group := range []struct {
-		key, noun string
-		pulls     bool
-	}{{"issues", "open issue", false}, {"pullRequests", "open pull request", true}} {
-		entries, lines := []entry{}, ""
-		for _, i := range all {
-			if (i.PullRequest != nil) == group.pulls {
-				entries, lines = append(entries, entry{i.Number, i.Title, i.URL}), lines+fmt.Sprintf("\n#%d %s", i.Number, report.Inline(i.Title))
-			}
+
+	open := Open{Issues: []Issue{}, PullRequests: []Issue{}}
+	for _, i := range all {
+		if i.PullRequest == nil {
+			open.Issues = append(open.Issues, Issue{i.Number, i.Title, i.URL})
+		} else {
+			open.PullRequests = append(open.PullRequests, Issue{i.Number, i.Title, i.URL})
 		}
-		data[group.key], result.Notes = entries, append(result.Notes, spelling.Count(len(entries), group.noun)+lines)
 	}
-	result.Data = data
+	result.Data = open
+	result.Notes = append(result.Notes, listing(open.Issues, "open issue"), listing(open.PullRequests, "open pull request"))
 }
 
-// list gives the open items of every page, or of those before an error.
-func list[T any](ctx context.Context, dir, endpoint string) ([]T, error) {
-	out, err := command.Output(ctx, shell.Command{
-		Args: []string{"gh", "api", "--paginate", endpoint + "?state=open&per_page=100"},
-		Dir:  dir,
-		// Colour would spoil the JSON, and a trace would copy secrets to stderr.
-		Env: append(os.Environ(), "GH_DEBUG=0", "DEBUG=", "GH_FORCE_TTY=", "CLICOLOR_FORCE=0", "GH_NO_UPDATE_NOTIFIER=1"),
-	})
-	pages, undecoded := command.Decode[[]T](out)
-	if err == nil && (undecoded != nil || pages == nil || pages[0] == nil) {
-		err = errors.New("the reply is not a JSON list")
+func listing(issues []Issue, noun string) string {
+	lines := []string{spelling.Count(len(issues), noun)}
+	for _, i := range issues {
+		lines = append(lines, fmt.Sprintf("#%d %s", i.Number, report.Inline(i.Title)))
 	}
-	return slices.Concat(pages...), err
+	return strings.Join(lines, "\n")
 }

@@ -22,7 +22,6 @@ import (
 
 	"github.com/qualitygate/qualitygate/internal/finding"
 	"github.com/qualitygate/qualitygate/internal/release"
-	"github.com/qualitygate/qualitygate/internal/release/command"
 	"github.com/qualitygate/qualitygate/internal/source"
 	"github.com/qualitygate/qualitygate/internal/sys/gocmd"
 	"github.com/qualitygate/qualitygate/internal/sys/spelling"
@@ -84,7 +83,7 @@ func Check(ctx context.Context, modules []*source.Module, opts release.Audit, ta
 			}
 		}
 		for _, id := range slices.Sorted(maps.Keys(exposures)) {
-			judge(&result, m, advisories[id], exposures[id], opts.Ignore)
+			report(&result, m, advisories[id], exposures[id], opts.Ignore)
 		}
 	}
 	result.Detail = spelling.Count(required, "module") + ", with the standard library"
@@ -94,10 +93,14 @@ func Check(ctx context.Context, modules []*source.Module, opts release.Audit, ta
 // checkLocal refuses a directory that is no database. The scanner would take it
 // for one that knows of no vulnerability.
 func checkLocal(db string) error {
-	u, _ := url.Parse(db) // the config, or the flag, has checked it
+	u, err := url.Parse(db)
+	if err != nil {
+		return err
+	}
 	if u.Scheme != "file" {
 		return nil
 	}
+
 	dir := u.Path
 	if runtime.GOOS == "windows" {
 		dir = strings.TrimPrefix(dir, "/")
@@ -115,35 +118,50 @@ func checkLocal(db string) error {
 // go1.26.1-X:jsonv2. With one, the scanner would pass over the standard library.
 var goRelease = regexp.MustCompile(`go\d+\.\d+(?:\.\d+|(?:beta|rc)\d+)?`)
 
-func run(ctx context.Context, m *source.Module, db, tags string) ([]message, error) {
+// environment gives the scanner's, which runs the go command itself.
+func environment(ctx context.Context, m *source.Module) ([]string, error) {
 	// The scanner would ask in our directory, and the module may choose another toolchain.
-	version, err := gocmd.Command{Dir: m.Dir, Env: m.Project.Env()}.Output(ctx, "env", "GOVERSION")
+	settings, err := gocmd.Command{Dir: m.Dir, Env: m.Project.Env()}.Settings(ctx, "GOVERSION", "GOFLAGS")
 	if err != nil {
 		return nil, err
 	}
-	version = goRelease.Find(version)
-	if version == nil {
+	version := goRelease.FindString(settings["GOVERSION"])
+	if version == "" {
 		return nil, errors.New("`go env GOVERSION` names no release of Go, so the standard library cannot be looked up")
 	}
+
+	flags := strings.Join(append([]string{settings["GOFLAGS"]}, settings.Readonly()...), " ")
+	return append(m.Project.Env(), "PWD="+m.Dir, "GOVERSION="+version, "GOFLAGS="+flags), nil
+}
+
+func run(ctx context.Context, m *source.Module, db, tags string) ([]message, error) {
+	env, err := environment(ctx, m)
+	if err != nil {
+		return nil, err
+	}
+
 	var stdout, stderr bytes.Buffer
 	cmd := scan.Command(ctx, "-C", m.Dir, "-db", db, "-tags", tags, "-format", "json", "./...")
-	cmd.Stdout, cmd.Stderr = &stdout, &stderr
-	cmd.Env = append(m.Project.Env(), "PWD="+m.Dir, "GOVERSION="+string(version))
+	cmd.Stdout, cmd.Stderr, cmd.Env = &stdout, &stderr, env
+	if err := cmd.Start(); err != nil {
+		return nil, err
+	}
+
 	done := make(chan error, 1)
-	go func() { done <- errors.Join(cmd.Start(), cmd.Wait()) }()
+	go func() { done <- cmd.Wait() }()
 	select {
-	case <-ctx.Done(): // which the scanner heeds neither while it connects nor while it builds its call graph
+	case <-ctx.Done(): // which the scanner ignores while it connects, and while it builds its call graph
 		return nil, context.Cause(ctx)
 	case err = <-done:
 	}
 	if err != nil {
 		return nil, fmt.Errorf("cannot scan %s with the database %s: %s", m.Path, db, strings.TrimSpace(err.Error()+"\n"+stderr.String()))
 	}
-	return command.Decode[message](stdout.Bytes())
+	return gocmd.Decode[message](stdout.Bytes())
 }
 
-// judge makes one finding of all the calls that reach a vulnerability.
-func judge(result *release.Result, m *source.Module, a advisory, exposures []exposure, ignore []string) {
+// report makes one finding of all the calls that reach a vulnerability.
+func report(result *release.Result, m *source.Module, a advisory, exposures []exposure, ignore []string) {
 	first := exposures[0]
 	calls := slices.DeleteFunc(exposures, func(e exposure) bool { return e.Trace[0].Function == "" })
 	switch {

@@ -3,7 +3,6 @@
 package doclinks
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -39,7 +38,7 @@ type site struct {
 
 // Check reads those of t's files that are given. The globs of opts lead from base.
 func Check(ctx context.Context, t *tree.Tree, files []tree.File, opts release.Docs, base string) (release.Result, error) {
-	s, library := newSite(ctx, t), newLibrary(ctx, t)
+	s, index := newSite(ctx, t), newPackageIndex(ctx, t)
 	var pages, code []tree.File
 	var rels []string
 	for _, f := range files {
@@ -61,7 +60,7 @@ func Check(ctx context.Context, t *tree.Tree, files []tree.File, opts release.Do
 		if s.pages[f.Path] != nil {
 			o.err = s.check(f, requiredKeys(opts.FrontMatter, source.Rel(base, f.Abs)), &o.Result)
 		} else {
-			o.err = library.check(f, &o.Result)
+			o.err = index.check(f, &o.Result)
 		}
 		return o
 	}) {
@@ -86,8 +85,11 @@ func newSite(ctx context.Context, t *tree.Tree) *site {
 		if ext := strings.ToLower(path.Ext(f.Path)); (ext == ".md" || ext == ".markdown") && f.Kind != tree.Symlink && f.Kind != tree.Submodule {
 			s.pages[f.Path] = sync.OnceValues(func() (*page, error) {
 				text, err := read(ctx, t, f, maxPage)
+				if err != nil {
+					return nil, err
+				}
 				endLines(text)
-				if err = cmp.Or(err, checkLines(f.Abs, text)); err != nil {
+				if err := checkLines(f.Abs, text); err != nil {
 					return nil, err
 				}
 				return parsePage(f.Abs, text)
@@ -107,15 +109,14 @@ func newSite(ctx context.Context, t *tree.Tree) *site {
 // read gives a file's text as UTF-8 without a byte order mark.
 func read(ctx context.Context, t *tree.Tree, f tree.File, limit int) ([]byte, error) {
 	var text []byte
-	content, err := t.Content(ctx, f)
-	if err == nil {
-		defer content.Close()
+	err := t.Read(ctx, f, func(content io.Reader) (err error) {
 		text, err = io.ReadAll(io.LimitReader(transform.NewReader(content, unicode.BOMOverride(transform.Nop)), int64(limit)+1))
+		return err
+	})
+	if err != nil {
+		return nil, finding.Problemf(f.Abs, 0, "cannot read it: %v", err)
 	}
-	switch {
-	case err != nil:
-		return nil, finding.Problemf(f.Abs, 0, "cannot read it: %v", cmp.Or(errors.Unwrap(err), err))
-	case len(text) > limit:
+	if len(text) > limit {
 		return nil, finding.Problemf(f.Abs, 0, "the file is larger than %d MiB: split it, or list it in release.docs.exclude", limit>>20)
 	}
 	return text, nil

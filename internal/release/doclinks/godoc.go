@@ -57,19 +57,19 @@ func bracketsName(line []byte) bool {
 
 // A goFile is a file whose doc comments are being checked.
 type goFile struct {
-	*library
+	*packageIndex
 	fset   *token.FileSet
 	syntax *ast.File
 	dir    string
 	result *release.Result
 }
 
-func (l *library) check(f tree.File, result *release.Result) error {
+func (l *packageIndex) check(f tree.File, result *release.Result) error {
 	text, err := read(l.ctx, l.tree, f, source.MaxFileSize)
 	if err != nil || !mayLink(text) {
 		return err
 	}
-	g := &goFile{library: l, fset: token.NewFileSet(), dir: filepath.Dir(f.Abs), result: result}
+	g := &goFile{packageIndex: l, fset: token.NewFileSet(), dir: filepath.Dir(f.Abs), result: result}
 	if g.syntax, err = parser.ParseFile(g.fset, f.Abs, text, parser.ParseComments|parser.SkipObjectResolution); err != nil {
 		return finding.Problemf(f.Abs, 0, "cannot check its doc links: %s", strings.TrimPrefix(err.Error(), f.Abs+":"))
 	}
@@ -174,7 +174,7 @@ func (g *goFile) resolve(l *comment.DocLink) fault {
 	}
 	switch pkg := g.packageIn(dir); {
 	case len(pkg.files) == 0:
-		return fault{message: "there is no package " + name, remedy: "mend the import path"}
+		return fault{message: "there is no package " + name, remedy: "fix the import path"}
 	case l.Name == "" || pkg.has(l.Recv, l.Name):
 		return fault{}
 	}

@@ -58,7 +58,10 @@ func decode(text string) string {
 
 // missing says why the repository has nothing at target.
 func (s *site) missing(l link, target string) fault {
-	metric := map[bool]string{false: "link", true: "image"}[l.image]
+	metric := "link"
+	if l.image {
+		metric = "image"
+	}
 	about := metric + " to " + l.to
 	if strings.HasPrefix(target+"/", "../") {
 		if hosted.MatchString(target + "/") {
@@ -75,13 +78,16 @@ func (s *site) missing(l link, target string) fault {
 		}
 	}
 	if actual, ok := s.folded()[foldPath(target)]; ok {
-		difference := map[bool]string{true: "the encoding of its accents", false: "letter case"}[norm.NFC.String(actual) == norm.NFC.String(target)]
+		difference := "letter case"
+		if norm.NFC.String(actual) == norm.NFC.String(target) {
+			difference = "the encoding of its accents"
+		}
 		return fault{"case", about + " differs in " + difference + " from " + actual, "spell it as git has it: it breaks on GitHub and on Linux"}
 	}
 	if _, err := os.Lstat(s.tree.Abs(target)); err == nil {
 		return fault{metric, about + ": git does not track " + target, "add it with `git add`"}
 	}
-	return fault{metric, about + ": there is no " + target, "mend the path, or remove the " + metric}
+	return fault{metric, about + ": there is no " + target, "fix the path, or remove the " + metric}
 }
 
 func foldPath(name string) string { return strings.ToLower(norm.NFC.String(name)) }

@@ -15,13 +15,14 @@ import (
 	"github.com/qualitygate/qualitygate/internal/release"
 	"github.com/qualitygate/qualitygate/internal/release/command"
 	"github.com/qualitygate/qualitygate/internal/source"
+	"github.com/qualitygate/qualitygate/internal/sys/gotest"
 	"github.com/qualitygate/qualitygate/internal/sys/progress"
 	"github.com/qualitygate/qualitygate/internal/sys/scratch"
 	"github.com/qualitygate/qualitygate/internal/sys/shell"
 	"github.com/qualitygate/qualitygate/internal/sys/spelling"
 )
 
-// A Request says what is to be released, and whose tests judge it.
+// A Request says what is to be released, and whose tests are run against it.
 type Request struct {
 	release.Downstream
 	// Released are the modules whose work trees stand in for their versions.
@@ -42,8 +43,8 @@ const (
 	notRun         = "could not run"
 )
 
-// An outcome is one dependent's entry in the JSON report.
-type outcome struct {
+// An Outcome is one dependent's entry in the JSON report.
+type Outcome struct {
 	Module string `json:"module"`
 	Status string `json:"status"`
 	// Dir is its temporary project, if that was kept.
@@ -53,32 +54,49 @@ type outcome struct {
 // Dependents gives those that are listed and then those that are discovered, up
 // to the limit, and how many that leaves out.
 func Dependents(ctx context.Context, req Request) (chosen []release.Dependent, left int, err error) {
-	all := slices.Clone(req.Modules)
-	if req.Discover != "" {
-		env := append(os.Environ(), "QUALITYGATE_MODULE="+req.Released[0].Path)
-		out, err := command.Output(ctx, shell.Command{Line: req.Discover, Dir: req.Base, Env: env})
-		if err != nil {
-			return nil, 0, fmt.Errorf("discovery failed: %w", err)
-		}
-		for line := range strings.Lines(strings.TrimPrefix(string(out), "\uFEFF")) {
-			if line = strings.TrimSpace(line); line != "" && line[0] != '#' {
-				all = append(all, release.Dependent(line))
-			}
-		}
+	discovered, err := discover(ctx, req)
+	if err != nil {
+		return nil, 0, fmt.Errorf("discovery failed: %w", err)
 	}
+
+	var invalid []error
 	seen := map[release.Dependent]bool{}
-	for _, d := range all {
+	for _, d := range slices.Concat(req.Modules, discovered) {
 		if !seen[d] {
-			chosen, seen[d], err = append(chosen, d), true, errors.Join(err, d.Validate())
+			seen[d] = true
+			chosen, invalid = append(chosen, d), append(invalid, d.Validate())
 		}
 	}
+	if err := errors.Join(invalid...); err != nil {
+		return nil, 0, err
+	}
+
 	switch {
 	case chosen == nil:
-		err = errors.New("there is no dependent to test: name one with --package or in release.downstream.modules, or set release.downstream.discover")
+		return nil, 0, errors.New("there is no dependent to test: name one with --package or in release.downstream.modules, or set release.downstream.discover")
 	case req.Limit > 0 && len(chosen) > req.Limit:
-		chosen, left = chosen[:req.Limit], len(chosen)-req.Limit
+		return chosen[:req.Limit], len(chosen) - req.Limit, nil
 	}
-	return chosen, left, err
+	return chosen, 0, nil
+}
+
+func discover(ctx context.Context, req Request) ([]release.Dependent, error) {
+	if req.Discover == "" {
+		return nil, nil
+	}
+	env := append(os.Environ(), "QUALITYGATE_MODULE="+req.Released[0].Path)
+	out, err := command.Output(ctx, strings.TrimSpace(req.Discover), shell.Command{Line: req.Discover, Dir: req.Base, Env: env})
+	if err != nil {
+		return nil, err
+	}
+
+	var found []release.Dependent
+	for line := range strings.Lines(strings.TrimPrefix(string(out), "\uFEFF")) {
+		if line = strings.TrimSpace(line); line != "" && line[0] != '#' {
+			found = append(found, release.Dependent(line))
+		}
+	}
+	return found, nil
 }
 
 // Check tests each dependent, one at a time.
@@ -88,20 +106,20 @@ func Check(ctx context.Context, req Request) (release.Result, error) {
 	if err != nil {
 		return result, err
 	}
-	var outcomes []outcome
+	var outcomes []Outcome
 	var errs []error
 	for i, d := range dependents {
 		req.Progress.Set("downstream: %s (%d of %d)", d, i+1, len(dependents))
-		t := &trial{Request: req, dependent: d, outcome: outcome{Module: string(d), Status: notRun}, result: &result, packages: []string{"./..."}}
+		t := &trial{Request: req, dependent: d, Outcome: Outcome{Module: string(d), Status: notRun}, result: &result, packages: []string{"./..."}}
 		if err := t.run(ctx); err != nil {
 			errs = append(errs, fmt.Errorf("%s: %s", d, err.Error()))
 		}
-		outcomes = append(outcomes, t.outcome)
+		outcomes = append(outcomes, t.Outcome)
 		result.Notes = append(result.Notes, strings.TrimSuffix(fmt.Sprintf("%s: %s, kept in %s", t.Module, t.Status, t.Dir), ", kept in "))
 	}
 	result.Data, result.Detail = outcomes, spelling.Count(len(dependents), "dependent")
-	if excused := slices.DeleteFunc(slices.Clone(outcomes), func(o outcome) bool { return o.Status != alreadyFailing }); len(excused) > 0 {
-		result.Detail += fmt.Sprintf(" (%d %s)", len(excused), alreadyFailing)
+	if failing := slices.DeleteFunc(slices.Clone(outcomes), func(o Outcome) bool { return o.Status != alreadyFailing }); len(failing) > 0 {
+		result.Detail += fmt.Sprintf(" (%d %s)", len(failing), alreadyFailing)
 	}
 	if left > 0 {
 		result.Detail += fmt.Sprintf(", and %d over the limit", left)
@@ -112,7 +130,7 @@ func Check(ctx context.Context, req Request) (release.Result, error) {
 // A trial is the test of one dependent.
 type trial struct {
 	Request
-	outcome
+	Outcome
 	dependent release.Dependent
 	result    *release.Result
 	temp      string
@@ -120,7 +138,7 @@ type trial struct {
 	packages, skipped []string
 }
 
-func (t *trial) run(ctx context.Context) (err error) {
+func (t *trial) run(ctx context.Context) error {
 	temp, err := scratch.New()
 	if err != nil {
 		return err
@@ -135,33 +153,38 @@ func (t *trial) run(ctx context.Context) (err error) {
 	if err != nil {
 		return err
 	}
-	t.Status, err = t.judge(ctx, origin)
+	t.Status, err = t.status(ctx, origin)
 	return err
 }
 
-// judge gives the dependent's status. A test that always crashes hides those
+// status gives the dependent's status. A test that always crashes hides those
 // after it, so they are run again without it.
-func (t *trial) judge(ctx context.Context, origin origin) (string, error) {
+func (t *trial) status(ctx context.Context, origin origin) (string, error) {
 	workTrees := map[string]string{}
 	for _, m := range t.Released {
 		workTrees[m.Path] = m.Dir
 	}
 	for status := passed; ; {
 		now, err := t.test(ctx, origin, "now", workTrees)
-		if len(now) > 0 {
-			status, err = t.blame(ctx, origin, now)
-		}
-		switch {
-		case err != nil:
+		if err != nil {
 			return notRun, err
-		case status == broken || !t.narrow(now):
+		}
+		if len(now) == 0 {
+			return status, nil
+		}
+
+		status, err = t.compare(ctx, origin, now)
+		if err != nil {
+			return notRun, err
+		}
+		if status == broken || !t.narrow(now) {
 			return status, nil
 		}
 	}
 }
 
-// blame reports the failures that the last release does not have.
-func (t *trial) blame(ctx context.Context, origin origin, now []failure) (status string, err error) {
+// compare reports the failures that the last release does not have.
+func (t *trial) compare(ctx context.Context, origin origin, now []gotest.Failure) (status string, err error) {
 	baseline, dirs, err := t.lastRelease(ctx)
 	if err != nil {
 		return "", err
@@ -175,21 +198,23 @@ func (t *trial) blame(ctx context.Context, origin origin, now []failure) (status
 	default:
 		baseline = "not with " + baseline
 	}
-	fresh := slices.DeleteFunc(slices.Clone(now), func(f failure) bool { return slices.ContainsFunc(before, f.explainedBy) })
+	fresh := slices.DeleteFunc(slices.Clone(now), func(f gotest.Failure) bool {
+		return slices.ContainsFunc(before, func(earlier gotest.Failure) bool { return explains(earlier, f) })
+	})
 	if len(fresh) == 0 {
 		t.result.Warnings = append(t.result.Warnings, fmt.Sprintf("%s fails with %s too, so it says little about this release: %s",
-			t.Module, strings.TrimPrefix(baseline, "not with "), now[0].headline()))
+			t.Module, strings.TrimPrefix(baseline, "not with "), headline(now[0])))
 		return alreadyFailing, nil
 	}
 	m := t.Released[0]
 	at := finding.Place{File: filepath.Join(m.Dir, "go.mod"), Line: m.File.Module.Syntax.Start.Line}
-	message := fmt.Sprintf("%s fails with the work tree, and %s: %s", t.Module, baseline, fresh[0].headline())
+	message := fmt.Sprintf("%s fails with the work tree, and %s: %s", t.Module, baseline, headline(fresh[0]))
 	if len(fresh) > 1 {
 		message += fmt.Sprintf(" (and %d more)", len(fresh)-1)
 	}
 	t.result.Add(at, broken, message, "restore what it relies on, or make this a major release; --keep-temp leaves its project to look into")
 	for _, f := range fresh {
-		t.result.Notes = append(t.result.Notes, f.subject()+"\n"+f.output)
+		t.result.Notes = append(t.result.Notes, subject(f)+"\n"+f.Output)
 	}
 	return broken, nil
 }

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	"errors"
-	"fmt"
 	"io/fs"
 	"maps"
 	"os"
@@ -15,11 +14,9 @@ import (
 
 	"golang.org/x/mod/modfile"
 
-	"github.com/qualitygate/qualitygate/internal/release/command"
 	"github.com/qualitygate/qualitygate/internal/release/tags"
 	"github.com/qualitygate/qualitygate/internal/source"
-	"github.com/qualitygate/qualitygate/internal/sys/atomicfile"
-	"github.com/qualitygate/qualitygate/internal/sys/shell"
+	"github.com/qualitygate/qualitygate/internal/sys/gocmd"
 )
 
 // An origin is where a dependent's source is, which is never written to.
@@ -32,8 +29,8 @@ func (t *trial) fetch(ctx context.Context) (origin, error) {
 		return origin{Dir: name, GoMod: filepath.Join(name, "go.mod")}, nil
 	}
 	modulePath, version, _ := strings.Cut(name, "@")
-	out, err := command.Go(ctx, t.temp, os.Environ(), "mod", "download", "-json", modulePath+"@"+cmp.Or(version, "latest"))
-	origins, _ := command.Decode[origin](out)
+	out, err := gocmd.Module(t.temp).Output(ctx, "mod", "download", "-json", modulePath+"@"+cmp.Or(version, "latest"))
+	origins, _ := gocmd.Decode[origin](out) // the go command says why it failed in its JSON, if it got that far
 	switch {
 	case len(origins) == 0:
 		return origin{}, err
@@ -44,11 +41,11 @@ func (t *trial) fetch(ctx context.Context) (origin, error) {
 	return origins[0], nil
 }
 
-// withoutClutter hides what a copy of a module does not need, and the go.mod that
+// moduleFiles hides what a copy of a module does not need, and the go.mod that
 // it gets anew: were that a link, the original would be written to.
-type withoutClutter struct{ fs.ReadLinkFS }
+type moduleFiles struct{ fs.ReadLinkFS }
 
-func (w withoutClutter) ReadDir(name string) ([]fs.DirEntry, error) {
+func (w moduleFiles) ReadDir(name string) ([]fs.DirEntry, error) {
 	entries, err := fs.ReadDir(w.ReadLinkFS, name)
 	return slices.DeleteFunc(entries, func(e fs.DirEntry) bool {
 		return slices.Contains([]string{".git", "node_modules"}, e.Name()) || path.Join(name, e.Name()) == "go.mod"
@@ -73,10 +70,10 @@ func (o origin) copyTo(dir string, released []*source.Module, dirs map[string]st
 			target.Path = source.Abs(o.Dir, target.Path)
 		}
 		// A published module may name directories that were not published with it.
-		_, missing := os.Stat(target.Path)
+		_, statErr := os.Stat(target.Path)
 		_ = file.DropReplace(old.Path, old.Version) // these edits never fail
 		ours := slices.ContainsFunc(released, func(m *source.Module) bool { return m.Path == old.Path })
-		if !ours && (target.Version != "" || missing == nil) {
+		if !ours && (target.Version != "" || statErr == nil) {
 			_ = file.AddReplace(old.Path, old.Version, target.Path, target.Version)
 		}
 	}
@@ -84,33 +81,39 @@ func (o origin) copyTo(dir string, released []*source.Module, dirs map[string]st
 		_ = file.AddReplace(modulePath, "", dirs[modulePath], "")
 	}
 	file.Cleanup()
-	return cmp.Or(os.CopyFS(dir, withoutClutter{os.DirFS(o.Dir).(fs.ReadLinkFS)}),
-		atomicfile.Write(filepath.Join(dir, "go.mod"), modfile.Format(file.Syntax)))
+
+	if err := os.CopyFS(dir, moduleFiles{os.DirFS(o.Dir).(fs.ReadLinkFS)}); err != nil {
+		return err
+	}
+	return os.WriteFile(filepath.Join(dir, "go.mod"), modfile.Format(file.Syntax), 0o666)
 }
 
-// lastRelease checks out the last tag of each module that has one. With none,
+// lastRelease copies out the last tag of each module that has one. With none,
 // the dependent keeps the version that it requires.
 func (t *trial) lastRelease(ctx context.Context) (name string, dirs map[string]string, err error) {
 	dirs = map[string]string{}
 	var names []string
-	for i, m := range t.Released {
-		var tag string
+	for _, m := range t.Released {
 		history, err := tags.Read(ctx, m.Dir, m.Path)
-		if err == nil {
-			tag, err = history.Last(t.Version)
-		}
-		if tag != "" {
-			checkout := filepath.Join(t.temp, fmt.Sprint("release", i))
-			dirs[m.Path], names = filepath.Join(checkout, history.Repo.Prefix), append(names, tag)
-			_ = os.RemoveAll(checkout) // of an earlier round; git says so if any of it is left
-			up := "./" + strings.Repeat("../", strings.Count(history.Repo.Prefix, "/"))
-			_, err = command.Output(ctx, shell.Command{
-				Args: []string{"git", "clone", "--quiet", "--shared", "--branch", tag, "--", up, checkout}, Dir: m.Dir, Env: os.Environ(),
-			})
-		}
 		if err != nil {
 			return "", nil, err
 		}
+		tag, err := history.Last(t.Version)
+		if err != nil {
+			return "", nil, err
+		}
+		if tag == "" {
+			continue
+		}
+
+		checkout, err := os.MkdirTemp(t.temp, "release")
+		if err != nil {
+			return "", nil, err
+		}
+		if err := history.Repo.ExportAll(ctx, "refs/tags/"+tag, checkout); err != nil {
+			return "", nil, err
+		}
+		dirs[m.Path], names = filepath.Join(checkout, history.Repo.Prefix), append(names, tag)
 	}
 	return cmp.Or(strings.Join(names, ", "), "the version that it requires"), dirs, nil
 }

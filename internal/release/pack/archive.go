@@ -23,8 +23,8 @@ import (
 	"github.com/qualitygate/qualitygate/internal/sys/spelling"
 )
 
-// An archive is what ships of a module.
-type archive struct {
+// An Archive is what ships of a module.
+type Archive struct {
 	Module string `json:"module"`
 	// Size is that of the files before compression.
 	Size  int64     `json:"size"`
@@ -33,7 +33,8 @@ type archive struct {
 	members []zip.File
 	// refused says that no zip can be made, for a reason that has been reported.
 	refused bool
-	unread  error
+	// errs are for the files that cannot be read.
+	errs []error
 }
 
 type shipped struct {
@@ -63,7 +64,7 @@ func (d *dryRun) members(ctx context.Context) []zip.File {
 			d.Notes = append(d.Notes, "the submodule "+name+" does not ship")
 		case inside:
 			members = append(members, m)
-			if _, err := m.Lstat(); err == nil && f.Overlooked {
+			if _, err := m.Lstat(); err == nil && f.Unwatched {
 				d.Add(d.file(name), "dirty", "git overlooks changes to the file, so it may not be what is committed",
 					"run `git update-index --no-assume-unchanged` and `git update-index --no-skip-worktree` on it")
 			}
@@ -81,13 +82,13 @@ func (d *dryRun) members(ctx context.Context) []zip.File {
 var licence = regexp.MustCompile(`(?i)^(?:(?:mit[-_]|un)?licen[cs]e|copying)(?:[-_.][^/]*)?$`)
 
 // collect applies the rules for a module zip.
-func (d *dryRun) collect(ctx context.Context) archive {
-	a := archive{Module: d.module.Path, Files: []shipped{}, members: d.members(ctx)}
+func (d *dryRun) collect(ctx context.Context) Archive {
+	a := Archive{Module: d.module.Path, Files: []shipped{}, members: d.members(ctx)}
 	checked, err := zip.CheckFiles(a.members)
 	a.refused = err != nil
 	for _, bad := range checked.Invalid {
 		if cause, ok := errors.AsType[*fs.PathError](bad.Err); ok {
-			a.unread = errors.Join(a.unread, finding.Problemf(cause.Path, 0, "cannot pack it: %v", cause.Err))
+			a.errs = append(a.errs, finding.Problemf(cause.Path, 0, "cannot pack it: %v", cause.Err))
 		} else {
 			d.Add(d.file(bad.Path), "file", "a module zip cannot have this file: "+bad.Err.Error(), "rename or remove it: the whole version would fail to download")
 		}
@@ -102,7 +103,7 @@ func (d *dryRun) collect(ctx context.Context) archive {
 	if checked.SizeError != nil {
 		largest := slices.MaxFunc(a.Files, func(a, b shipped) int { return cmp.Compare(a.Size, b.Size) })
 		d.Add(d.file(largest.Path), "size", fmt.Sprintf("the module has %s, limit %s; this is its largest file, with %s",
-			spellSize(a.Size), spellSize(zip.MaxZipFile), spellSize(largest.Size)), "a go.mod in a directory keeps that directory out of the zip")
+			formatSize(a.Size), formatSize(zip.MaxZipFile), formatSize(largest.Size)), "a go.mod in a directory keeps that directory out of the zip")
 	}
 	if !slices.ContainsFunc(a.Files, func(f shipped) bool {
 		return licence.MatchString(f.Path) && f.Size > 0 && !strings.HasSuffix(f.Path, ".go")
@@ -113,7 +114,7 @@ func (d *dryRun) collect(ctx context.Context) archive {
 }
 
 // measure lists those members that have one of the sorted names.
-func (a *archive) measure(names []string) {
+func (a *Archive) measure(names []string) {
 	for _, m := range a.members {
 		_, valid := slices.BinarySearch(names, m.Path())
 		if info, err := m.Lstat(); err == nil && valid {
@@ -123,25 +124,30 @@ func (a *archive) measure(names []string) {
 	slices.SortFunc(a.Files, func(a, b shipped) int { return strings.Compare(a.Path, b.Path) })
 }
 
-func (a *archive) has(name string) bool {
+func (a *Archive) has(name string) bool {
 	_, found := slices.BinarySearchFunc(a.Files, name, func(f shipped, name string) int { return strings.Compare(f.Path, name) })
 	return found
 }
 
 // unpack makes the zip in dir, and gives the directory into which it was unpacked.
-func (a *archive) unpack(dir string) (string, error) {
-	// The name only prefixes each entry, and the module's own is judged apart.
+func (a *Archive) unpack(dir string) (string, error) {
+	// The name only prefixes each entry, and the module's own is checked apart.
 	version := module.Version{Path: "example.com/module", Version: "v0.0.0"}
 	name, unpacked := filepath.Join(dir, "module.zip"), filepath.Join(dir, "module")
 	f, err := os.Create(name)
-	if err = cmp.Or(err, zip.Create(f, version, a.members), f.Close()); err == nil {
-		err = zip.Unzip(unpacked, version, name)
+	if err != nil {
+		return "", err
 	}
-	return unpacked, err
+	defer f.Close()
+
+	if err := zip.Create(f, version, a.members); err != nil {
+		return "", err
+	}
+	return unpacked, zip.Unzip(unpacked, version, name)
 }
 
 // listing names every file of a small module, and sums up the directories of a large one.
-func (a *archive) listing() string {
+func (a *Archive) listing() string {
 	const few, width = 40, 100
 	var names []string
 	counts := map[string]int{}
@@ -154,7 +160,7 @@ func (a *archive) listing() string {
 			names = append(names, name)
 		}
 	}
-	lines := []string{fmt.Sprintf("%s ships %s, %s:", a.Module, spelling.Count(len(a.Files), "file"), spellSize(a.Size)), ""}
+	lines := []string{fmt.Sprintf("%s ships %s, %s:", a.Module, spelling.Count(len(a.Files), "file"), formatSize(a.Size)), ""}
 	for _, name := range names {
 		if strings.HasSuffix(name, "/") {
 			name += fmt.Sprintf(" (%d)", counts[name])
@@ -167,7 +173,7 @@ func (a *archive) listing() string {
 	return strings.Join(lines, "\n")
 }
 
-func spellSize(bytes int64) string {
+func formatSize(bytes int64) string {
 	if bytes < 1<<20 {
 		return fmt.Sprintf("%.1f KiB", float64(bytes)/(1<<10))
 	}

@@ -1,7 +1,6 @@
 package pack
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"os"
@@ -14,15 +13,15 @@ import (
 	"golang.org/x/mod/modfile"
 
 	"github.com/qualitygate/qualitygate/internal/finding"
-	"github.com/qualitygate/qualitygate/internal/release/command"
 	"github.com/qualitygate/qualitygate/internal/source"
+	"github.com/qualitygate/qualitygate/internal/sys/git"
+	"github.com/qualitygate/qualitygate/internal/sys/gocmd"
 	"github.com/qualitygate/qualitygate/internal/sys/scratch"
-	"github.com/qualitygate/qualitygate/internal/sys/shell"
 )
 
 // checkInstall asks whether others can use the module: they get its zip, and
 // none of its replace and exclude directives.
-func (d *dryRun) checkInstall(ctx context.Context, a archive) error {
+func (d *dryRun) checkInstall(ctx context.Context, a Archive) error {
 	d.checkDirectives()
 	switch {
 	case a.refused:
@@ -36,27 +35,39 @@ func (d *dryRun) checkInstall(ctx context.Context, a archive) error {
 		return err
 	}
 	defer temp.Close()
+
 	dir, err := a.unpack(temp.Path)
-	if err == nil {
-		err = d.download(ctx, dir)
-	}
 	if err != nil {
+		return err
+	}
+	if err := d.download(ctx, dir); err != nil {
 		return d.blameReplacements(err)
 	}
-	_, err = command.Go(ctx, dir, os.Environ(), "build", "-mod=mod", "-buildvcs=false", "-o", os.DevNull, "./...")
-	left, unlisted := d.leftBehind(ctx, a)
-	if failure, failed := errors.AsType[*command.Failure](err); failed {
+	return d.checkBuild(ctx, a, dir)
+}
+
+// checkBuild builds the module that is unpacked in dir.
+func (d *dryRun) checkBuild(ctx context.Context, a Archive, dir string) error {
+	_, err := gocmd.Module(dir).Output(ctx, "build", "-mod=mod", "-buildvcs=false", "-o", os.DevNull, "./...")
+	failure, failed := errors.AsType[*gocmd.Failure](err)
+	if failed {
 		// A go command that can build nothing, as without a cache, says nothing about the zip.
-		if _, err := command.Go(ctx, temp.Path, os.Environ(), "build", "unsafe"); err != nil {
-			return err
-		}
-		d.reportBuild(strings.ReplaceAll(failure.Stderr, dir+string(filepath.Separator), ""), left)
+		_, err = gocmd.Module(filepath.Dir(dir)).Output(ctx, "build", "unsafe")
+	}
+	if err != nil {
+		return err
+	}
+
+	unshipped, err := d.unshipped(ctx, a)
+	if failed {
+		// The files only explain the failure, which is a finding with or without them.
+		d.reportBuild(strings.ReplaceAll(failure.Stderr, dir+string(filepath.Separator), ""), unshipped)
 		return nil
 	}
-	for _, file := range left {
-		d.Add(file.Place, "unshipped", "the file is built into its package here, and "+file.Message, leftRemedy)
+	for _, file := range unshipped {
+		d.Add(file.Place, "unshipped", "the file is built into its package here, and "+file.Message, unshippedRemedy)
 	}
-	return cmp.Or(err, unlisted)
+	return err
 }
 
 // checkDirectives finds what keeps `go install` from working. That refuses any
@@ -96,10 +107,11 @@ func (d *dryRun) download(ctx context.Context, dir string) error {
 	for _, name := range []string{"go.mod", "go.sum"} {
 		_ = os.Chmod(filepath.Join(dir, name), 0o600) // unpacked files are read-only, and there may be no go.sum
 	}
-	_, err := command.Go(ctx, dir, os.Environ(), edit...)
-	if err == nil {
-		_, err = command.Go(ctx, dir, os.Environ(), "mod", "download")
+
+	if _, err := gocmd.Module(dir).Output(ctx, edit...); err != nil {
+		return err
 	}
+	_, err := gocmd.Module(dir).Output(ctx, "mod", "download")
 	return err
 }
 
@@ -114,19 +126,27 @@ func (d *dryRun) blameReplacements(err error) error {
 	return nil
 }
 
-const leftRemedy = "a module zip has only the regular files that git itself stores: commit what is ignored, and copy what is linked"
+const unshippedRemedy = "a module zip has only the regular files that git itself stores: commit what is ignored, and copy what is linked"
 
-// leftBehind lists the files that a build here uses and the zip lacks.
-func (d *dryRun) leftBehind(ctx context.Context, a archive) ([]finding.Related, error) {
-	out, err := command.Go(ctx, d.module.Dir, os.Environ(), "list", "-e", "-find", "-json=ImportPath,GoFiles,CgoFiles,EmbedFiles", "./...")
-	packages, undecoded := command.Decode[struct {
+// unshipped lists the files that a build here uses and the zip lacks.
+func (d *dryRun) unshipped(ctx context.Context, a Archive) ([]finding.Related, error) {
+	goCommand := gocmd.Module(d.module.Dir)
+	settings, err := goCommand.Settings(ctx, "GOFLAGS")
+	if err != nil {
+		return nil, err
+	}
+	packages, err := gocmd.List[struct {
 		ImportPath                    string
 		GoFiles, CgoFiles, EmbedFiles []string
-	}](out)
-	large, unasked := command.Output(ctx, shell.Command{
-		Args: []string{"git", "ls-files", "-z", "--", ":(attr:filter=lfs)"}, Dir: d.module.Dir, Env: append(os.Environ(), "GIT_LITERAL_PATHSPECS=0"),
-	})
-	pointers := strings.Split(string(large), "\x00")
+	}](ctx, goCommand, append(settings.Readonly(), "-e", "-find", "-json=ImportPath,GoFiles,CgoFiles,EmbedFiles", "./...")...)
+	if err != nil {
+		return nil, err
+	}
+	pointers, err := (&git.Repo{Dir: d.module.Dir}).InLFS(ctx)
+	if err != nil {
+		return nil, err
+	}
+
 	var left []finding.Related
 	for _, p := range packages {
 		dir := strings.TrimPrefix(p.ImportPath+"/", d.module.Path+"/")
@@ -143,7 +163,7 @@ func (d *dryRun) leftBehind(ctx context.Context, a archive) ([]finding.Related, 
 			}
 		}
 	}
-	return left, errors.Join(err, undecoded, unasked)
+	return left, nil
 }
 
 var buildError = regexp.MustCompile(`(?m)^(\S[^:\n]*\.go):(\d+):(\d+): (.*)`)
@@ -155,11 +175,11 @@ func (d *dryRun) reportBuild(output string, left []finding.Related) {
 		if at := d.file(m[1]); filepath.IsLocal(m[1]) {
 			at.Line, _ = strconv.Atoi(m[2])
 			at.Column, _ = strconv.Atoi(m[3])
-			d.Add(at, "build", "the module does not build from its zip: "+strings.TrimSpace(m[4]), leftRemedy)
+			d.Add(at, "build", "the module does not build from its zip: "+strings.TrimSpace(m[4]), unshippedRemedy)
 		}
 	}
 	if len(d.Findings) == first {
-		d.Add(d.file("go.mod"), "build", "the module does not build from its zip: "+strings.Join(strings.Fields(output), " "), leftRemedy)
+		d.Add(d.file("go.mod"), "build", "the module does not build from its zip: "+strings.Join(strings.Fields(output), " "), unshippedRemedy)
 	}
 	d.Findings[first].Related = left
 }

@@ -6,7 +6,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"os"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -17,10 +16,10 @@ import (
 
 	"github.com/qualitygate/qualitygate/internal/finding"
 	"github.com/qualitygate/qualitygate/internal/release"
-	"github.com/qualitygate/qualitygate/internal/release/command"
 	"github.com/qualitygate/qualitygate/internal/release/tags"
 	"github.com/qualitygate/qualitygate/internal/release/tree"
 	"github.com/qualitygate/qualitygate/internal/source"
+	"github.com/qualitygate/qualitygate/internal/sys/gocmd"
 	"github.com/qualitygate/qualitygate/internal/sys/spelling"
 )
 
@@ -35,17 +34,18 @@ type dryRun struct {
 func Check(ctx context.Context, t *tree.Tree, modules []*source.Module, version string) (release.Result, error) {
 	var result release.Result
 	var errs []error
-	var archives []archive
+	var archives []Archive
 	var files int
 	var size int64
 	for _, m := range modules {
 		d := &dryRun{&result, t, m}
 		a := d.collect(ctx)
-		errs = append(errs, a.unread, d.checkCommit(ctx, version), d.checkTidy(ctx), d.checkInstall(ctx, a))
+		errs = append(errs, a.errs...)
+		errs = append(errs, d.checkCommit(ctx, version), d.checkTidy(ctx), d.checkInstall(ctx, a))
 		result.Notes = append(result.Notes, a.listing())
 		archives, files, size = append(archives, a), files+len(a.Files), size+a.Size
 	}
-	result.Detail, result.Data = fmt.Sprintf("%s, %s", spelling.Count(files, "file"), spellSize(size)), archives
+	result.Detail, result.Data = fmt.Sprintf("%s, %s", spelling.Count(files, "file"), formatSize(size)), archives
 	return result, errors.Join(errs...)
 }
 
@@ -64,7 +64,7 @@ func (d *dryRun) directive(line *modfile.Line) finding.Place {
 	return finding.Place{File: d.file("go.mod").File, Line: line.Start.Line}
 }
 
-// checkCommit holds the work tree to the commit that would get the tag.
+// checkCommit checks that the work tree is the commit that would get the tag.
 func (d *dryRun) checkCommit(ctx context.Context, version string) error {
 	history, err := tags.Read(ctx, d.module.Dir, d.module.Path)
 	if err != nil {
@@ -81,6 +81,9 @@ func (d *dryRun) checkCommit(ctx context.Context, version string) error {
 			"choose a later version: a proxy keeps the first that it saw")
 	}
 	changes, err := history.Repo.List(ctx, "status", "--porcelain", "-z", "--no-renames", "--untracked-files=normal", "--", ".")
+	if err != nil {
+		return err
+	}
 	for _, change := range changes {
 		message := "the file has changes that are not committed"
 		if change[0] == '?' {
@@ -88,10 +91,10 @@ func (d *dryRun) checkCommit(ctx context.Context, version string) error {
 		}
 		d.Add(finding.Place{File: d.tree.Abs(change[3:])}, "dirty", message, "commit, ignore or remove it: a tag has only what is committed")
 	}
-	return err
+	return nil
 }
 
-// checkPath holds the module's path to the version, or else to the latest tag.
+// checkPath checks the module's path against the version, or else to the latest tag.
 func (d *dryRun) checkPath(version string, tagged []string) {
 	at, path := d.directive(d.module.File.Module.Syntax), d.module.Path
 	if err := module.CheckPath(path); err != nil {
@@ -115,15 +118,19 @@ func (d *dryRun) checkPath(version string, tagged []string) {
 }
 
 func (d *dryRun) checkTidy(ctx context.Context) error {
-	out, err := command.Go(ctx, d.module.Dir, os.Environ(), "mod", "tidy", "-diff")
-	for _, diff := range strings.Split(string(out), "\n+++ tidy/")[1:] {
+	out, err := gocmd.Module(d.module.Dir).Output(ctx, "mod", "tidy", "-diff")
+	diffs := strings.Split(string(out), "\n+++ tidy/")[1:]
+	if len(diffs) == 0 {
+		return err // with a diff, the exit status only says that there is one
+	}
+
+	for _, diff := range diffs {
 		name, hunks, _ := strings.Cut(diff, "\n")
 		if hunks, _, _ = strings.Cut(hunks, "\ndiff "); side(hunks, "-") != side(hunks, "+") {
 			d.Add(d.file(name), "tidy", name+" is not tidy", "run `go mod tidy`")
 		}
-		err = nil // its exit status only says that there is a diff
 	}
-	return err
+	return nil
 }
 
 // side gives one side of a unified diff without carriage returns, which git

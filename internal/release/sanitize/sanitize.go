@@ -7,7 +7,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"io/fs"
+	"io"
 	"net/netip"
 	"path"
 	"regexp"
@@ -95,22 +95,11 @@ func (s *scan) run(ctx context.Context, t *tree.Tree) error {
 		s.report(finding.Place{File: s.file.Abs}, m, "the file's path matches "+m.Name)
 	}
 
-	content, err := t.Content(ctx, s.file)
+	err := t.Read(ctx, s.file, func(content io.Reader) error { return s.search.Read(ctx, content, s.visit) })
 	if err != nil {
-		return s.problem(err)
-	}
-	defer content.Close()
-	if err := s.search.Read(ctx, content, s.visit); err != nil {
-		return s.problem(err)
+		return finding.Problemf(s.file.Abs, 0, "cannot search it: %v", err)
 	}
 	return nil
-}
-
-func (s *scan) problem(err error) error {
-	if inner, ok := errors.AsType[*fs.PathError](err); ok {
-		err = inner.Err // the problem has the path already
-	}
-	return finding.Problemf(s.file.Abs, 0, "cannot search it: %v", err)
 }
 
 func (s *scan) visit(m secrets.Match) error {

@@ -30,7 +30,8 @@ func Read(ctx context.Context, dir, modulePath string) (*History, error) {
 		return nil, err
 	}
 	h := &History{Repo: repo, Prefix: repo.TagPrefix(modulePath)}
-	if h.Head, _ = repo.Commit(ctx, "HEAD"); h.Head == "" {
+	h.Head, _ = repo.Commit(ctx, "HEAD") // it fails before the first commit
+	if h.Head == "" {
 		return h, nil
 	}
 	h.Versions, err = repo.Versions(ctx, h.Head, h.Prefix)

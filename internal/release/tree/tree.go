@@ -4,7 +4,6 @@ package tree
 
 import (
 	"bytes"
-	"cmp"
 	"context"
 	"errors"
 	"io"
@@ -35,8 +34,8 @@ type File struct {
 	// Abs is where it is on disk.
 	Abs  string
 	Kind Kind
-	// Overlooked says that git was told to see no change in it.
-	Overlooked bool
+	// Unwatched says that it is marked assume-unchanged or skip-worktree.
+	Unwatched bool
 
 	blob string
 }
@@ -58,35 +57,52 @@ type Tree struct {
 // Open lists the project at root. Where git tracks none of it, the tree has the
 // files that `git add` would take or, failing that, all files on disk.
 func Open(ctx context.Context, root string) (*Tree, error) {
-	t := &Tree{Root: root, top: root}
 	resolved, err := filepath.EvalSymlinks(root)
+	if err != nil {
+		return nil, err
+	}
+
+	t := &Tree{Root: root, top: root}
 	if top := source.Repository(resolved); top != "" && source.Exists(filepath.Join(top, ".git")) {
 		t.top = top
-		err = t.ask(ctx)
+		if err := t.listFromGit(ctx); err != nil {
+			return nil, err
+		}
 	}
-	if err == nil && len(t.Files) == 0 {
-		t.Untracked = true
-		err = filepath.WalkDir(resolved, func(path string, entry fs.DirEntry, err error) error {
-			return t.visit(source.Rel(resolved, path), entry, err)
-		})
+	if len(t.Files) > 0 {
+		return t, nil
 	}
+
+	t.Untracked = true
+	err = filepath.WalkDir(resolved, func(path string, entry fs.DirEntry, err error) error {
+		return t.visit(source.Rel(resolved, path), entry, err)
+	})
 	return t, err
 }
 
-func (t *Tree) ask(ctx context.Context) (err error) {
-	if t.Repo, err = git.Open(ctx, t.Root); err != nil {
+func (t *Tree) listFromGit(ctx context.Context) error {
+	repo, err := git.Open(ctx, t.Root)
+	if err != nil {
 		return err
 	}
-	t.Prefix = t.Repo.Prefix
-	top := *t.Repo
+	t.Repo, t.Prefix = repo, repo.Prefix
+
+	top := *repo
 	top.Dir = t.top
 	entries, err := top.List(ctx, "ls-files", "-z", "-v", "--stage", "--deleted")
-	t.add(t.staged(entries))
-	if err != nil || len(t.Files) > 0 {
+	if err != nil {
 		return err
 	}
+	t.add(t.staged(entries))
+	if len(t.Files) > 0 {
+		return nil
+	}
+
 	t.Untracked = true
-	others, err := t.Repo.List(ctx, "ls-files", "-z", "--full-name", "--others", "--exclude-standard")
+	others, err := repo.List(ctx, "ls-files", "-z", "--full-name", "--others", "--exclude-standard")
+	if err != nil {
+		return err
+	}
 	for _, path := range others {
 		f := File{Path: strings.TrimSuffix(path, "/")}
 		if f.Path != path {
@@ -94,7 +110,7 @@ func (t *Tree) ask(ctx context.Context) (err error) {
 		}
 		t.add([]File{f})
 	}
-	return err
+	return nil
 }
 
 // staged reads entries of the form "TAG MODE BLOB STAGE\tPATH". A path comes
@@ -107,7 +123,7 @@ func (t *Tree) staged(entries []string) []File {
 		about, path, _ := strings.Cut(entry, "\t")
 		fields := strings.Fields(about)
 		if len(files) == 0 || files[len(files)-1].Path != path {
-			files = append(files, File{Path: path, Kind: Kind(fields[1]), Overlooked: strings.ContainsAny(fields[0], "Shs"), blob: fields[2]})
+			files = append(files, File{Path: path, Kind: Kind(fields[1]), Unwatched: strings.ContainsAny(fields[0], "Shs"), blob: fields[2]})
 		}
 		if fields[0] == "R" && deleted(t.Abs(path)) {
 			files = files[:len(files)-1]
@@ -159,20 +175,32 @@ func (t *Tree) Abs(path string) string {
 // the index.
 func (t *Tree) Content(ctx context.Context, f File) (io.ReadCloser, error) {
 	info, err := os.Lstat(f.Abs)
-	var data []byte
 	switch {
 	case err == nil && info.Mode().IsRegular():
 		return os.Open(f.Abs)
 	case err == nil && info.Mode().Type() == fs.ModeSymlink:
-		var target string
-		target, err = os.Readlink(f.Abs)
-		data = []byte(target)
-	case f.Overlooked:
-		data, err = t.Repo.Output(ctx, "cat-file", "blob", f.blob)
-	default:
-		err = cmp.Or(err, errors.New("it is not a regular file"))
+		target, err := os.Readlink(f.Abs)
+		return io.NopCloser(strings.NewReader(target)), err
+	case f.Unwatched:
+		data, err := t.Repo.Output(ctx, "cat-file", "blob", f.blob)
+		return io.NopCloser(bytes.NewReader(data)), err
+	case err != nil:
+		return nil, err
 	}
-	return io.NopCloser(bytes.NewReader(data)), err
+	return nil, errors.New("it is not a regular file")
+}
+
+// Read calls use with the Content of a file. An error does not repeat the file's path.
+func (t *Tree) Read(ctx context.Context, f File, use func(io.Reader) error) error {
+	content, err := t.Content(ctx, f)
+	if inner, ok := errors.AsType[*fs.PathError](err); ok {
+		return inner.Err
+	}
+	if err != nil {
+		return err
+	}
+	defer content.Close()
+	return use(content)
 }
 
 // Under reports whether one of the directories on a slash-separated path has one of the names.

@@ -65,6 +65,17 @@ func (r *Repo) Export(ctx context.Context, commit string, dir *os.Root, wanted f
 	return paths, nil
 }
 
+// ExportAll is Export with the content of every file, into a directory that exists.
+func (r *Repo) ExportAll(ctx context.Context, commit, dir string) error {
+	root, err := os.OpenRoot(dir)
+	if err != nil {
+		return err
+	}
+	defer root.Close()
+	_, err = r.Export(ctx, commit, root, func(string, int64) bool { return true })
+	return err
+}
+
 func (b blob) write(dir *os.Root, batch *bufio.Reader) error {
 	data, err := b.read(batch)
 	if err != nil {

@@ -73,6 +73,15 @@ func (c Command) Output(ctx context.Context, args ...string) ([]byte, error) {
 	return out, failure
 }
 
+// List runs go list, whose arguments must include -json, and decodes what it prints.
+func List[T any](ctx context.Context, c Command, args ...string) ([]T, error) {
+	out, err := c.Output(ctx, append([]string{"list"}, args...)...)
+	if err != nil {
+		return nil, err
+	}
+	return Decode[T](out)
+}
+
 // Decode reads JSON values that follow one another, as the go command prints
 // them. Beside an error it gives those before it.
 func Decode[T any](stream []byte) ([]T, error) {

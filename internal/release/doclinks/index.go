@@ -17,9 +17,9 @@ import (
 	"github.com/qualitygate/qualitygate/internal/sys/gocmd"
 )
 
-// A library finds the packages that doc links name, and what they declare. It
+// A packageIndex finds the packages that doc links name, and what they declare. It
 // reads syntax only, so that code for any platform counts and nothing is downloaded.
-type library struct {
+type packageIndex struct {
 	ctx  context.Context
 	tree *tree.Tree
 	// modules are the repository's own, each after those around it.
@@ -34,8 +34,8 @@ type goModule struct {
 	file *modfile.File
 }
 
-func newLibrary(ctx context.Context, t *tree.Tree) *library {
-	return &library{ctx: ctx, tree: t,
+func newPackageIndex(ctx context.Context, t *tree.Tree) *packageIndex {
+	return &packageIndex{ctx: ctx, tree: t,
 		modules: sync.OnceValue(func() (modules []goModule) {
 			for _, f := range t.All {
 				if path.Base(f.Path) != "go.mod" || source.PassedOver(strings.TrimPrefix(f.Path, t.Prefix)) {
@@ -50,7 +50,7 @@ func newLibrary(ctx context.Context, t *tree.Tree) *library {
 			return modules
 		}),
 		roots: sync.OnceValues(func() (goroot, cache string) {
-			env, _ := gocmd.Local().Settings(ctx, "GOROOT", "GOMODCACHE")
+			env, _ := gocmd.Local().Settings(ctx, "GOROOT", "GOMODCACHE") // without them, a warning names what is not checked
 			return env["GOROOT"], env["GOMODCACHE"]
 		}),
 	}
@@ -58,7 +58,7 @@ func newLibrary(ctx context.Context, t *tree.Tree) *library {
 
 // locate gives the directory in which code in from would find a package. Failing
 // that, it names the module that is not on disk, if the project requires one.
-func (l *library) locate(from, importPath string) (dir, absent string) {
+func (l *packageIndex) locate(from, importPath string) (dir, absent string) {
 	var owner module.Version
 	closer := func(m module.Version) bool {
 		return strings.HasPrefix(importPath+"/", m.Path+"/") && len(m.Path) > len(owner.Path)
@@ -80,11 +80,11 @@ func (l *library) locate(from, importPath string) (dir, absent string) {
 	switch {
 	case owner.Path == "":
 		return l.standard(importPath)
-	case !exists(dir):
+	case !source.Exists(dir):
 		return "", owner.Path
 	}
 	rest := importPath[len(owner.Path):]
-	if _, major, _ := module.SplitPathVersion(owner.Path + "/" + strings.Split(rest+"//", "/")[1]); major != "" && !exists(filepath.Join(dir, major)) {
+	if _, major, _ := module.SplitPathVersion(owner.Path + "/" + strings.Split(rest+"//", "/")[1]); major != "" && !source.Exists(filepath.Join(dir, major)) {
 		return "", "" // another major version is another module
 	}
 	return filepath.Join(dir, rest), ""
@@ -92,7 +92,7 @@ func (l *library) locate(from, importPath string) (dir, absent string) {
 
 // standard finds a package of the standard library. Other text with a slash, such
 // as [read/write], is no link.
-func (l *library) standard(importPath string) (dir, absent string) {
+func (l *packageIndex) standard(importPath string) (dir, absent string) {
 	if first, _, _ := strings.Cut(importPath, "/"); strings.Contains(first, ".") {
 		return "", ""
 	}
@@ -107,19 +107,14 @@ func (l *library) standard(importPath string) (dir, absent string) {
 }
 
 // downloaded gives the place of a module in the module cache.
-func (l *library) downloaded(m module.Version) string {
+func (l *packageIndex) downloaded(m module.Version) string {
 	_, cache := l.roots()
 	escapedPath, _ := module.EscapePath(m.Path)
 	version, _ := module.EscapeVersion(m.Version)
 	return filepath.Join(cache, escapedPath+"@"+version)
 }
 
-func exists(path string) bool {
-	_, err := os.Stat(path)
-	return err == nil
-}
-
-func (l *library) packageIn(dir string) *goPackage {
+func (l *packageIndex) packageIn(dir string) *goPackage {
 	load, _ := l.packages.LoadOrStore(dir, sync.OnceValue(func() *goPackage {
 		pkg := &goPackage{}
 		entries, _ := os.ReadDir(dir) // what cannot be read declares nothing
