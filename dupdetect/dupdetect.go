@@ -54,6 +54,7 @@ func (opts Options) scan(s syntaxrule.Scope) map[*source.Package][]finding.Findi
 	if opts.Tests != nil && !*opts.Tests {
 		files = slices.DeleteFunc(files, func(f *source.File) bool { return f.Test })
 	}
+	files = withoutLinks(s, files)
 	slices.SortFunc(files, func(a, b *source.File) int { return cmp.Compare(a.Path, b.Path) })
 	outlines := parallel.Map(files, func(f *source.File) clone.File {
 		if !s.Judges(f) {
@@ -74,4 +75,12 @@ func (opts Options) scan(s syntaxrule.Scope) map[*source.Package][]finding.Findi
 		}
 	}
 	return r.findings
+}
+
+// withoutLinks keeps one name for each file on disk, since a file that packages
+// share by a link is no copy of itself.
+func withoutLinks(s syntaxrule.Scope, files []*source.File) []*source.File {
+	source.Parse(files)
+	originals := source.Originals(slices.DeleteFunc(slices.Clone(files), func(f *source.File) bool { return !s.Judges(f) }))
+	return slices.DeleteFunc(files, func(f *source.File) bool { return originals[f] != nil })
 }

@@ -169,7 +169,7 @@ func remoteRef(p remoteProject) {
 	p.run("look", "--ref", "v1").ends(2, "cannot clone v1")
 	p.write(".git/index", "damaged")
 	p.run("other").ends(2, "git ls-files")
-	p.env = append(p.env, "TMPDIR="+filepath.Join(p.spot, "missing"))
+	p.env = append(p.env, "TMPDIR="+filepath.Join(os.DevNull, "missing"))
 	p.run("look", "--ref", "v1").ends(2, "missing")
 }
 

@@ -20,6 +20,10 @@ import (
 )
 
 func TestMain(m *testing.M) {
+	// In a test binary, golang.org/x/tools/imports makes this directory as it starts,
+	// and TMPDIR with it. Tests check that a run leaves nothing there.
+	os.Remove(filepath.Join(os.TempDir(), "goimports"))
+
 	testscript.Main(m, map[string]func(){"qualitygate": main})
 }
 

@@ -65,18 +65,20 @@ func filterFlags() []cli.Flag {
 		&cli.StringFlag{Name: "since", Local: true, Usage: "judge only what has changed since the merge base with `REF`, committed or not"},
 		&cli.BoolFlag{Name: allowGrowth, Local: true, Usage: "with --since, let the change add to " + baseline.Name},
 		&cli.BoolFlag{Name: "no-baseline", Local: true, Usage: "also report what " + baseline.Name + " lets pass"},
+		&cli.BoolFlag{Name: "fail-on-stale", Local: true, Usage: "fail if " + baseline.Name + " could be pruned"},
 	}
 }
 
 func fixFlags() []cli.Flag {
 	return []cli.Flag{
-		&cli.BoolFlag{Name: "fix", Local: true, Usage: "apply the fixes that vet and staticcheck suggest, and report what is left"},
+		&cli.BoolFlag{Name: "fix", Local: true, Usage: "apply the fixes that the rules suggest, and report what is left"},
 		&cli.BoolFlag{Name: "diff", Local: true, Usage: "print those fixes as a patch, in place of the findings"},
+		&cli.BoolFlag{Name: "unsafe-fixes", Local: true, Usage: "with --fix or --diff, also those that drop a comment or delete statements"},
 	}
 }
 
 func parseStatic(cmd *cli.Command, req *engine.Request) {
-	task := engine.Static{Rules: rules(cmd), Filter: filter(cmd), Fix: cmd.Bool("fix"), Diff: cmd.Bool("diff")}
+	task := engine.Static{Rules: rules(cmd), Filter: filter(cmd), Fix: cmd.Bool("fix"), Diff: cmd.Bool("diff"), UnsafeFixes: cmd.Bool("unsafe-fixes")}
 	for _, c := range cmd.VisibleCommands() {
 		task.Commands = append(task.Commands, c.Name)
 	}
@@ -101,7 +103,7 @@ func rules(cmd *cli.Command) engine.Rules {
 
 // filter reads filterFlags.
 func filter(cmd *cli.Command) engine.Filter {
-	return engine.Filter{Since: optional(cmd, "since"), AllowGrowth: cmd.Bool(allowGrowth), NoBaseline: cmd.Bool("no-baseline")}
+	return engine.Filter{Since: optional(cmd, "since"), AllowGrowth: cmd.Bool(allowGrowth), NoBaseline: cmd.Bool("no-baseline"), FailOnStale: cmd.Bool("fail-on-stale")}
 }
 
 func positive(n int) error {

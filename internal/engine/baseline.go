@@ -4,10 +4,13 @@ import (
 	"context"
 	"errors"
 	"path/filepath"
+	"slices"
 
 	"github.com/qualitygate/qualitygate/internal/finding/baseline"
+	"github.com/qualitygate/qualitygate/internal/finding/since"
 	"github.com/qualitygate/qualitygate/internal/lint"
 	"github.com/qualitygate/qualitygate/internal/report"
+	"github.com/qualitygate/qualitygate/internal/source"
 	"github.com/qualitygate/qualitygate/internal/sys/spelling"
 )
 
@@ -16,6 +19,8 @@ type Baseline struct {
 	Rules
 	// Prune only removes fixed entries and lowers ceilings.
 	Prune bool
+	// Renames only moves entries along with their code. With Prune, it comes first.
+	Renames bool
 	// Coverage also records what the tests miss, from this data.
 	Coverage bool
 	Data     CoverageData
@@ -38,6 +43,17 @@ func (t Baseline) run(ctx context.Context, j *job) error {
 		return err
 	}
 
+	if t.Renames {
+		for _, f := range files {
+			if err := j.followRenames(ctx, f); err != nil {
+				return err
+			}
+		}
+		if !t.Prune {
+			return nil
+		}
+	}
+
 	write := j.record
 	if t.Prune {
 		write = j.prune
@@ -56,14 +72,14 @@ func (t Baseline) open(j *job) (lint.Request, baseline.Files, error) {
 }
 
 // write gives each file its share of today's entries, if all could be checked.
-func (t Baseline) write(ctx context.Context, j *job, req lint.Request, files baseline.Files, write func(*baseline.File, survey) error) {
+func (t Baseline) write(ctx context.Context, j *job, req lint.Request, files baseline.Files, write func(context.Context, *baseline.File, survey) error) {
 	today := t.surveyAll(ctx, j, req)
 	if j.report.AddError(ctx.Err()); len(j.report.Problems) > 0 {
 		j.say("no baseline was written, since not everything could be checked")
 		return
 	}
 	for _, f := range files {
-		j.report.AddError(write(f, survey{files.Share(f, today.entries), today.checked}))
+		j.report.AddError(write(ctx, f, survey{files.EntriesFor(f, today.entries), today.checked}))
 	}
 }
 
@@ -71,7 +87,7 @@ func (t Baseline) write(ctx context.Context, j *job, req lint.Request, files bas
 func (t Baseline) surveyAll(ctx context.Context, j *job, req lint.Request) survey {
 	var r report.Report
 	ran := lint.Check(ctx, req, &r)
-	today := survey{baseline.Take(j.set, r.Findings).Entries, req.Scope(j.Patterns, ran).Checked()}
+	today := survey{baseline.NewTally(j.set, r.Findings).Entries, req.Scope(j.Patterns, ran).Checked()}
 	j.report.Problems, j.report.Warnings = append(j.report.Problems, r.Problems...), append(j.report.Warnings, r.Warnings...)
 	if modules := j.report.Summary.UncheckedModules; modules != nil {
 		j.report.Warnings = append(j.report.Warnings, spelling.Count(len(modules), "nested module")+" not checked: add --all-modules")
@@ -97,38 +113,98 @@ func (t Baseline) surveyAll(ctx context.Context, j *job, req lint.Request) surve
 	return survey{append(today.entries, gaps.entries...), func(k baseline.Key) bool { return today.checked(k) || gaps.checked(k) }}
 }
 
-func (j *job) record(f *baseline.File, today survey) error {
-	entries := baseline.Union(today.entries, baseline.Tighten(nil, f.Entries, today.checked).Kept)
-	if err := f.Write(entries); err != nil {
+// record replaces the entries that the run has checked with today's.
+func (j *job) record(ctx context.Context, f *baseline.File, today survey) error {
+	var old *baseline.File
+	var entries []baseline.Entry
+	err := f.Update(ctx, func(current *baseline.File) []baseline.Entry {
+		unchecked := baseline.Prune(nil, current.Entries, today.checked).Kept
+		old, entries = current, baseline.Union(today.entries, unchecked)
+		return entries
+	})
+	if err != nil {
 		return err
 	}
-	name := j.shown(f.Path)
-	if !f.Exists {
-		j.say("recorded %s in %s", spelling.Count(len(entries), "entry"), name)
+
+	count, name := spelling.Count(len(entries), "entry"), j.shown(f.Path)
+	if !old.Exists {
+		j.say("recorded %s in %s", count, name)
 		return nil
 	}
-	slack := baseline.Tighten(today.entries, f.Entries, today.checked)
+	stale := baseline.Prune(today.entries, old.Entries, today.checked)
 	j.say("recorded %s in %s: %d added or raised, %d removed, %d lowered",
-		spelling.Count(len(entries), "entry"), name, len(baseline.Beyond(entries, f.Entries)), len(slack.Fixed), len(slack.Lowered))
+		count, name, len(baseline.NewOrWorse(entries, old.Entries)), len(stale.Fixed), len(stale.Lowered))
 	return nil
 }
 
-func (j *job) prune(f *baseline.File, today survey) error {
+func (j *job) prune(ctx context.Context, f *baseline.File, today survey) error {
 	name := j.shown(f.Path)
 	if !f.Exists {
 		j.say("there is no %s to prune", name)
 		return nil
 	}
-	slack := baseline.Tighten(today.entries, f.Entries, today.checked)
-	if err := f.Write(slack.Kept); err != nil {
+
+	var pruned baseline.Pruned
+	err := f.Update(ctx, func(current *baseline.File) []baseline.Entry {
+		pruned = baseline.Prune(today.entries, current.Entries, today.checked)
+		if len(pruned.Fixed)+len(pruned.Lowered) == 0 {
+			return current.Entries
+		}
+		return pruned.Kept
+	})
+	if err != nil {
 		return err
 	}
-	for _, line := range entryLines(filepath.Dir(f.Path), slack.Fixed) {
+
+	for _, line := range entryLines(filepath.Dir(f.Path), pruned.Fixed) {
 		j.say("removed %s", report.Inline(line))
 	}
-	for _, line := range entryLines(filepath.Dir(f.Path), slack.Lowered) {
+	for _, line := range entryLines(filepath.Dir(f.Path), pruned.Lowered) {
 		j.say("lowered %s", report.Inline(line))
 	}
-	j.say("%s has %s: %d removed, %d lowered", name, spelling.Count(len(slack.Kept), "entry"), len(slack.Fixed), len(slack.Lowered))
+	j.say("%s has %s: %d removed, %d lowered", name, spelling.Count(len(pruned.Kept), "entry"), len(pruned.Fixed), len(pruned.Lowered))
+	return nil
+}
+
+// followRenames moves entries to where their code has gone since the commit that
+// last changed the baseline. It runs no rule, and so cannot add or raise an entry.
+func (j *job) followRenames(ctx context.Context, f *baseline.File) error {
+	name := j.shown(f.Path)
+	if !f.Exists {
+		j.say("there is no %s to follow renames in", name)
+		return nil
+	}
+
+	commit, err := since.LastCommit(ctx, f.Path)
+	if err != nil {
+		return err
+	}
+	change, err := since.Open(ctx, j.set, commit)
+	if err != nil {
+		return err
+	}
+	defer change.Close()
+
+	var moves []string
+	err = f.Update(ctx, func(current *baseline.File) []baseline.Entry {
+		entries, root := current.Entries, filepath.Dir(f.Path)
+		followed := slices.Clone(change.FollowBaseline(current).Now)
+		for i, e := range followed {
+			if e != entries[i] && slices.ContainsFunc(j.set.Selected, func(pkg *source.Package) bool { return pkg.Dir == e.Dir }) {
+				moves = append(moves, entries[i].Line(root)+" -> "+e.Line(root))
+			} else {
+				followed[i] = entries[i]
+			}
+		}
+		return followed
+	})
+	if err != nil {
+		return err
+	}
+
+	for _, move := range moves {
+		j.say("moved %s", report.Inline(move))
+	}
+	j.say("%s: %s moved", name, spelling.Count(len(moves), "entry"))
 	return nil
 }

@@ -2,10 +2,11 @@ package engine
 
 import (
 	"fmt"
-	"path/filepath"
+	"slices"
 	"strings"
 
 	"github.com/qualitygate/qualitygate/internal/coverage/verdict"
+	"github.com/qualitygate/qualitygate/internal/finding"
 	"github.com/qualitygate/qualitygate/internal/finding/baseline"
 	"github.com/qualitygate/qualitygate/internal/report"
 	"github.com/qualitygate/qualitygate/internal/source"
@@ -19,23 +20,21 @@ func (p *filter) filterGaps(all *verdict.Result) *verdict.Result {
 	if p.change != nil {
 		res = p.changedCode(all)
 	}
-	if len(p.entries) == 0 {
+	if len(p.recorded) == 0 {
 		return res
 	}
 	today := p.surveyGaps(all)
-	p.noteSlack(today)
-	worse, ceilings := map[baseline.Key]int{}, map[baseline.Key]int{}
-	for _, e := range baseline.Beyond(today.entries, p.entries) {
+	p.reportStale(today)
+	worse, ceilings := map[baseline.Key]int{}, baseline.Ceilings(today.entries, p.entries)
+	for _, e := range baseline.NewOrWorse(today.entries, p.entries) {
 		worse[e.Key] = e.Score
 	}
-	for _, e := range p.entries {
-		ceilings[e.Key] = max(ceilings[e.Key], e.Score)
-	}
 	left := res.Excusing(func(f *verdict.File, i int) bool {
-		return worse[gapKey(f.Path, f.Symbol(i), f.Metric(i).String())] == 0
+		return worse[gapKey(f.File.File, f.Place(i), f.Symbol(i), f.Metric(i).String())] == 0
 	})
 	for i, f := range left.Findings {
-		if key := gapKey(f.File, f.Symbol, f.Metric); ceilings[key] > 0 {
+		file := all.Files[slices.IndexFunc(all.Files, func(file *verdict.File) bool { return file.Path == f.File })]
+		if key := gapKey(file.File.File, f.Place, f.Symbol, f.Metric); ceilings[key] > 0 {
 			left.Findings[i].Message += fmt.Sprintf(" (%s missed in %s: %d, up from %d in the baseline)", key.Metric, f.Symbol, worse[key], ceilings[key])
 		}
 	}
@@ -77,7 +76,7 @@ func (j *job) surveyGaps(res *verdict.Result) survey {
 		unbuilt[f.Path] = f.Unbuilt
 		for i, status := range f.Status {
 			if status.Open() {
-				missed[gapKey(f.Path, f.Symbol(i), f.Metric(i).String())]++
+				missed[gapKey(f.File.File, f.Place(i), f.Symbol(i), f.Metric(i).String())]++
 			}
 		}
 	}
@@ -93,9 +92,9 @@ func (j *job) surveyGaps(res *verdict.Result) survey {
 }
 
 // gapKey has statements stand for lines, whose number depends on layout.
-func gapKey(path, symbol, metric string) baseline.Key {
+func gapKey(file *source.File, at finding.Place, symbol, metric string) baseline.Key {
 	if metric == verdict.Lines.String() {
 		metric = verdict.Statements.String()
 	}
-	return baseline.Key{Dir: filepath.Dir(path), Symbol: baseline.Symbol(symbol), Rule: "coverage", Metric: metric}
+	return baseline.KeyAt(file, file.Pos(at.Line, at.Column), symbol, "coverage", metric)
 }

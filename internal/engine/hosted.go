@@ -33,7 +33,7 @@ func Scan(ctx context.Context, dir string) (*source.Set, *report.Report, error) 
 
 	req.Syntactic = true
 	lint.Check(ctx, req, j.report)
-	j.report.Findings = baselines.Sift(j.set, j.report.Findings)
+	j.report.Findings = baselines.Filter(j.set, j.report.Findings)
 	return j.set, j.finish(), nil
 }
 
@@ -67,7 +67,7 @@ func NewUnit(set *source.Set) (*Unit, error) {
 // Findings passes the analyzer's result for the named files through the
 // directives, the baseline and redaction.
 func (u *Unit) Findings(names []string, outcome bundle.Outcome) []finding.Finding {
-	u.job.report.Findings = u.baselines.Sift(u.job.set, u.typed.Judge(names, outcome))
+	u.job.report.Findings = u.baselines.Filter(u.job.set, u.typed.Judge(names, outcome))
 	return u.job.finish().Findings
 }
 

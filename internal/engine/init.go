@@ -58,11 +58,11 @@ func (t Init) run(ctx context.Context, j *job) error {
 		}
 	}
 	if slices.ContainsFunc(files, func(f *baseline.File) bool { return !f.Exists }) {
-		record.write(ctx, j, req, files, func(f *baseline.File, today survey) error {
+		record.write(ctx, j, req, files, func(ctx context.Context, f *baseline.File, today survey) error {
 			if f.Exists {
 				return nil
 			}
-			return j.record(f, today)
+			return j.record(ctx, f, today)
 		})
 	}
 	if len(j.report.Problems) == 0 {

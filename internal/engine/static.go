@@ -7,7 +7,7 @@ import (
 	"strings"
 
 	"github.com/qualitygate/qualitygate/internal/config"
-	"github.com/qualitygate/qualitygate/internal/finding/baseline"
+	"github.com/qualitygate/qualitygate/internal/finding/fix"
 	"github.com/qualitygate/qualitygate/internal/lint"
 	"github.com/qualitygate/qualitygate/internal/rule"
 	"github.com/qualitygate/qualitygate/internal/source"
@@ -20,6 +20,8 @@ type Static struct {
 	Filter
 	// Fix applies the suggested fixes, and Diff prints them instead.
 	Fix, Diff bool
+	// UnsafeFixes includes the fixes that would drop a comment or delete statements.
+	UnsafeFixes bool
 	// Commands are the front end's, of which the first pattern may be a mistyped one.
 	Commands []string
 }
@@ -38,12 +40,15 @@ func (t Static) run(ctx context.Context, j *job) error {
 	if t.Fix && t.Diff {
 		return errors.New("--fix applies the fixes and --diff only shows them: give one of the two")
 	}
+	if t.UnsafeFixes && !t.Fix && !t.Diff {
+		return errors.New("--unsafe-fixes needs --fix or --diff")
+	}
 	if err := t.check(ctx, j); err != nil {
 		return t.suggestCommand(j, err)
 	}
 
 	if t.Diff {
-		j.previewFixes()
+		return t.previewFixes(ctx, j)
 	}
 	if t.Fix {
 		return t.applyFixes(ctx, j)
@@ -64,16 +69,13 @@ func (t Static) check(ctx context.Context, j *job) error {
 	defer known.close()
 
 	ran := lint.Check(ctx, req, j.report)
-	if len(known.entries) == 0 && known.change == nil {
-		return nil
+	if err := known.filterFindings(ctx, req, t.Rules, ran); err != nil {
+		return err
 	}
-
-	tally := baseline.Take(j.set, j.report.Findings)
-	known.dropBaselined(tally, req.Scope(j.Patterns, ran))
-	if known.change == nil || len(j.report.Findings) == 0 {
-		return nil
+	if !t.UnsafeFixes {
+		fix.NewPlanner(j.set).MarkUnsafe(j.report.Findings)
 	}
-	return known.dropOlder(ctx, tally, req, t.Rules)
+	return nil
 }
 
 // suggestCommand adds to the error for a first pattern that is nearly a command.

@@ -2,7 +2,6 @@ package baseline
 
 import (
 	"bytes"
-	"errors"
 	"fmt"
 	"path/filepath"
 	"regexp"
@@ -17,8 +16,9 @@ import (
 // Name is that of the baseline file.
 const Name = ".qualitygate-baseline"
 
-// version is that of the file's format.
-const version = 1
+// version is the latest of the file's format. Version 2 added the field @file, and
+// is written only where an entry has one.
+const version = 2
 
 const header = `# Known findings, which qualitygate lets pass as long as they get no worse.
 # ` + "`qualitygate baseline --prune`" + ` removes what has been fixed.
@@ -31,64 +31,84 @@ var (
 	versionLine    = regexp.MustCompile(`^version\s+([1-9]\d*)$`)
 	// A field is quoted as in Go if it has a space or is otherwise odd.
 	plainField = regexp.MustCompile(`^[\pL_.][\pL\pN!-~]*$`)
-	entryLine  = regexp.MustCompile(`^(\.[^\s]*|"\.(?:[^"\\]|\\.)*")\s+([^\s"#]\S*|"(?:[^"\\]|\\.)*")\s+(\w+)(?:/([\w-]+))?(?:\s+(\d{1,9}))?(?:\s+#\s*(.*))?$`)
+	entryLine  = regexp.MustCompile(`^(\.\S*|"\.` + quotedRest + `)` + // package
+		`\s+([^\s"#]\S*|"` + quotedRest + `)` + // symbol
+		`(?:\s+@([^\s"]\S*?|"` + quotedRest + `)(?:#([1-9]\d{0,8}))?)?` + // file, and which declaration in it
+		`\s+(\w+)(?:/([\w-]+))?` + // rule and metric
+		`(?:\s+(\d{1,9}))?` + // ceiling
+		`(?:\s+#\s*(.*))?$`) // note
 )
+
+// quotedRest matches a quoted field after its opening quote.
+const quotedRest = `(?:[^"\\]|\\.)*"`
 
 // Parse reads the content of the baseline file at path.
 func Parse(path string, data []byte) ([]Entry, error) {
 	var entries []Entry
-	number, versioned := 0, false
-	for line := range strings.Lines(lineEnds.Replace(strings.TrimPrefix(string(data), "\uFEFF"))) {
-		number++
-		var err error
+	versioned := false
+	for i, line := range strings.Split(lineEnds.Replace(strings.TrimPrefix(string(data), "\uFEFF")), "\n") {
 		switch line = strings.TrimSpace(line); {
 		case line == "" || line[0] == '#':
 		case conflictMarker.MatchString(line):
-			err = errors.New("unresolved merge conflict: keep the lines of both sides, then run `qualitygate baseline --prune`")
+			return nil, finding.Problemf(path, i+1, "unresolved merge conflict: keep the lines of both sides, then run `qualitygate baseline --prune`")
 		case !versioned || versionLine.MatchString(line):
-			versioned, err = true, checkVersion(line)
+			if err := checkVersion(line); err != nil {
+				return nil, finding.Problemf(path, i+1, "%v", err)
+			}
+			versioned = true
 		default:
-			var e Entry
-			e, err = parseEntry(filepath.Dir(path), line)
+			e, ok := parseEntry(filepath.Dir(path), line)
+			if !ok {
+				return nil, finding.Problemf(path, i+1, "not a baseline entry: %.80q; the form is `./package symbol [@file] rule[/metric] [ceiling]`", line)
+			}
 			entries = append(entries, e)
-		}
-		if err != nil {
-			return nil, finding.Problemf(path, number, "%v", err)
 		}
 	}
 	return entries, nil
 }
 
 func checkVersion(line string) error {
-	switch m := versionLine.FindStringSubmatch(line); {
-	case m == nil:
-		return fmt.Errorf("want \"version %d\" before the first entry, found %.60q", version, line)
-	case m[1] != strconv.Itoa(version):
+	m := versionLine.FindStringSubmatch(line)
+	if m == nil {
+		return fmt.Errorf("want \"version 1\" before the first entry, found %.60q", line)
+	}
+	if len(m[1]) > 1 || number(m[1]) > version {
 		return fmt.Errorf("the baseline has version %s, and this qualitygate reads up to %d: install a newer one", m[1], version)
 	}
 	return nil
 }
 
-func parseEntry(root, line string) (Entry, error) {
-	const bad = "not a baseline entry: %.80q; the form is `./package symbol rule[/metric] [ceiling]`"
+func parseEntry(root, line string) (Entry, bool) {
 	m := entryLine.FindStringSubmatch(line)
 	if m == nil {
-		return Entry{}, fmt.Errorf(bad, line)
+		return Entry{}, false
 	}
-	dir, badDir := unquote(m[1])
-	symbol, badSymbol := unquote(m[2])
-	if errors.Join(badDir, badSymbol) != nil {
-		return Entry{}, fmt.Errorf(bad, line)
+
+	var names [3]string
+	for i, field := range m[1:4] {
+		name, err := unquote(field)
+		if err != nil {
+			return Entry{}, false
+		}
+		names[i] = name
 	}
-	score, _ := strconv.Atoi(m[5]) // digits, or none
-	return Entry{Key: Key{filepath.Join(root, dir), symbol, m[3], m[4]}, Score: score, Note: m[6], stored: true}, nil
+	dir, symbol, file := names[0], names[1], names[2]
+
+	key := Key{filepath.Join(root, dir), symbol, Decl{file, number(m[4])}, m[5], m[6]}
+	return Entry{Key: key, Score: number(m[7]), Note: m[8], stored: true}, true
+}
+
+// number reads a few digits, or none as 0.
+func number(digits string) int {
+	n, _ := strconv.Atoi(digits)
+	return n
 }
 
 func unquote(field string) (string, error) {
 	switch {
 	case field == "-":
 		return "", nil
-	case field[0] == '"':
+	case strings.HasPrefix(field, `"`):
 		return strconv.Unquote(field)
 	}
 	return field, nil
@@ -104,13 +124,31 @@ func quote(field string) string {
 	return field
 }
 
+// field spells the declaration as file or file#n.
+func (d Decl) field() string {
+	name := quote(d.File)
+	if strings.Contains(d.File, "#") {
+		name = strconv.Quote(d.File)
+	}
+
+	if d.Nth == 0 {
+		return name
+	}
+	return name + "#" + strconv.Itoa(d.Nth)
+}
+
 // Line spells the entry as a baseline in the directory root has it.
 func (e Entry) Line(root string) string {
 	dir := source.Rel(root, e.Dir)
 	if dir != "." {
 		dir = "./" + dir
 	}
-	line := quote(dir) + " " + quote(e.Symbol) + " " + strings.TrimSuffix(e.Rule+"/"+e.Metric, "/")
+
+	line := quote(dir) + " " + quote(e.Symbol)
+	if e.Decl != (Decl{}) {
+		line += " @" + e.Decl.field()
+	}
+	line += " " + strings.TrimSuffix(e.Rule+"/"+e.Metric, "/")
 	if e.Score > 0 {
 		line += " " + strconv.Itoa(e.Score)
 	}
@@ -124,13 +162,19 @@ func (e Entry) Line(root string) string {
 // hashes, on which every two branches would conflict, and a blank line keeps one
 // package's changes from touching the next's.
 func Format(root string, entries []Entry) []byte {
-	out := bytes.NewBufferString(fmt.Sprintf("%sversion %d\n", header, version))
+	needed := 1
+	if slices.ContainsFunc(entries, func(e Entry) bool { return e.Decl != Decl{} }) {
+		needed = version
+	}
+	out := bytes.NewBufferString(fmt.Sprintf("%sversion %d\n", header, needed))
+
 	entries = slices.Clone(entries)
 	// By the slashed path, so that all platforms agree.
 	slices.SortFunc(entries, func(a, b Entry) int {
 		a.Dir, b.Dir = filepath.ToSlash(a.Dir), filepath.ToSlash(b.Dir)
 		return a.compare(b)
 	})
+
 	for i, e := range entries {
 		if i == 0 || e.Dir != entries[i-1].Dir {
 			out.WriteByte('\n')

@@ -21,6 +21,8 @@ func TestABadLineIsNamed(t *testing.T) {
 		". F assign":                         `:1: want "version 1" before the first entry`,
 		"\xff\xfev\x00e\x00":                 `:1: want "version 1" before the first entry`,
 		"version 1\nversion 10":              ":2: the baseline has version 10",
+		"version 3":                          ":1: the baseline has version 3",
+		"version 2\n. F @ assign":            ":2: not a baseline entry",
 		"version 1\n\n. F":                   ":3: not a baseline entry",
 		"# CR\rversion 1\r\n. F":             ":3: not a baseline entry",
 		"version 1\na F assign":              ":2: not a baseline entry",
@@ -40,7 +42,7 @@ func TestABadLineIsNamed(t *testing.T) {
 func unordered(entries []baseline.Entry) []string {
 	var all []string
 	for _, e := range entries {
-		all = append(all, fmt.Sprintf("%q %d %q", e.Key, e.Score, e.Note))
+		all = append(all, fmt.Sprintf("%#v %d %q", e.Key, e.Score, e.Note))
 	}
 	slices.Sort(all)
 	return all
@@ -51,6 +53,7 @@ func FuzzWhatIsReadIsWrittenAndReadAgain(f *testing.F) {
 		"./a T.M complexity/cognitive 20\n. - dircap/files 130\n./a T.M SA4006 # this value # is unused",
 		`"./a b" "m[\"x y\"]#2" complexity/cyclomatic 17`,
 		`. "-" assign`, `. "#" assign`, `. "\"" assign`, `. "" assign 0`, `"./\n" "\xff" assign`,
+		". init @a.go#2 assign\n. Open @open_linux.go printf\n. _ @\"a b#1.go\"#1 assign # x", `. _ @"a#1" assign`,
 		"./../b/ Größe doccover/name #\r\n",
 	} {
 		f.Add("\uFEFFversion 1\n" + line)

@@ -7,6 +7,41 @@ import (
 
 const none = -1
 
+// A matching pairs today's entries with old ones, one for one.
+type matching struct {
+	now, old []Entry
+	// partners has, for each entry of now, the index of its partner in old, or none.
+	partners []int
+}
+
+// worse reports whether entry i of now is new, or is above its ceiling.
+func (m matching) worse(i int) bool {
+	return m.partners[i] == none || m.now[i].Score > m.old[m.partners[i]].Score
+}
+
+// unmatched gives the old entries that have no partner.
+func (m matching) unmatched() []Entry {
+	taken := map[int]bool{}
+	for _, j := range m.partners {
+		taken[j] = true
+	}
+
+	var rest []Entry
+	for j, e := range m.old {
+		if !taken[j] {
+			rest = append(rest, e)
+		}
+	}
+	return rest
+}
+
+// declMatches are the ways in which an old entry can be about the declaration of
+// a new one, best first.
+var declMatches = []func(now, old Decl) bool{
+	Decl.Continues,
+	func(_, old Decl) bool { return old == Decl{} },
+}
+
 // preferences are the ways in which an old entry can be the partner of a new one
 // with its key, best first. The last leaves the new one worse than its partner.
 var preferences = []func(now, old Entry) bool{
@@ -18,33 +53,65 @@ var preferences = []func(now, old Entry) bool{
 	func(Entry, Entry) bool { return true },
 }
 
-// match gives, for each entry of now, the index of its partner in old or none,
-// and the indexes of the old entries that are left over. Most keys have one entry;
-// those of init functions, build-tag twins and repeated faults have more.
-func match(now, old []Entry) (partners, left []int) {
+// match finds the partners. Most keys have one entry, but a declaration has
+// several for a mistake that it repeats.
+func match(now, old []Entry) matching {
+	old = splitSums(now, old)
+	partners := slices.Repeat([]int{none}, len(now))
+
 	// High scores choose first, and each takes the lowest ceiling that holds it.
-	order := indexes(now, func(a, b Entry) int { return cmp.Compare(b.Score, a.Score) })
+	waiting := indexes(now, func(a, b Entry) int { return cmp.Compare(b.Score, a.Score) })
 	free := map[Key][]int{}
 	for _, j := range indexes(old, func(a, b Entry) int { return cmp.Compare(a.Score, b.Score) }) {
-		free[old[j].Key] = append(free[old[j].Key], j)
+		free[old[j].anyDecl()] = append(free[old[j].anyDecl()], j)
 	}
-	partners = slices.Repeat([]int{none}, len(now))
-	for _, fits := range preferences {
-		order = slices.DeleteFunc(order, func(i int) bool {
-			candidates := free[now[i].Key]
-			at := slices.IndexFunc(candidates, func(j int) bool { return fits(now[i], old[j]) })
-			if at >= 0 {
-				partners[i] = candidates[at]
-				free[now[i].Key] = slices.Delete(candidates, at, at+1)
+
+	for _, sameDecl := range declMatches {
+		for _, fits := range preferences {
+			waiting = slices.DeleteFunc(waiting, func(i int) bool {
+				key := now[i].anyDecl()
+				at := slices.IndexFunc(free[key], func(j int) bool { return sameDecl(now[i].Decl, old[j].Decl) && fits(now[i], old[j]) })
+				if at < 0 {
+					return false
+				}
+				partners[i] = free[key][at]
+				free[key] = slices.Delete(free[key], at, at+1)
+				return true
+			})
+		}
+	}
+	return matching{now, old, partners}
+}
+
+// splitSums divides the old entries whose score is a sum over all the
+// declarations of a name, as version 1 had for clones and for coverage. Each
+// declaration gets what it needs while the sum lasts, and the last gets the rest.
+func splitSums(now, old []Entry) []Entry {
+	namesakes := map[Key][]Entry{}
+	for _, e := range sorted(slices.Clone(now)) {
+		if e.Decl.Nth > 0 && (e.Rule == cloneRule || e.Rule == "coverage") {
+			namesakes[e.anyDecl()] = append(namesakes[e.anyDecl()], e)
+		}
+	}
+
+	var split []Entry
+	for _, e := range old {
+		parts := namesakes[e.Key]
+		if len(parts) < 2 {
+			split = append(split, e)
+			continue
+		}
+
+		for i, left := 0, e.Score; left > 0; i++ {
+			e.Decl, e.Score = parts[i].Decl, left
+			if i < len(parts)-1 {
+				e.Score = min(left, parts[i].Score)
 			}
-			return at >= 0
-		})
+			split = append(split, e)
+			left -= e.Score
+		}
 	}
-	for _, rest := range free {
-		left = append(left, rest...)
-	}
-	slices.Sort(left)
-	return partners, left
+	return split
 }
 
 func indexes(entries []Entry, compare func(a, b Entry) int) []int {
@@ -56,65 +123,82 @@ func indexes(entries []Entry, compare func(a, b Entry) int) []int {
 	return order
 }
 
-// Beyond gives the entries of now that old does not excuse.
-func Beyond(now, old []Entry) []Entry {
-	var beyond []Entry
-	partners, _ := match(now, old)
-	for i, j := range partners {
-		if j == none || now[i].Score > old[j].Score {
-			beyond = append(beyond, now[i])
+// NewOrWorse gives the entries of now that old does not accept.
+func NewOrWorse(now, old []Entry) []Entry {
+	m := match(now, old)
+	var worse []Entry
+	for i, e := range now {
+		if m.worse(i) {
+			worse = append(worse, e)
 		}
 	}
-	return beyond
+	return worse
 }
 
-// Union gives the least that excuses both a and b. Where they agree it has a's.
+// Ceilings gives, for each key of now that has an old entry, the score that is accepted.
+func Ceilings(now, old []Entry) map[Key]int {
+	m := match(now, old)
+	ceilings := map[Key]int{}
+	for i, j := range m.partners {
+		if j != none {
+			ceilings[now[i].Key] = m.old[j].Score
+		}
+	}
+	return ceilings
+}
+
+// Union gives the least that accepts both a and b. Where they agree it has a's.
 func Union(a, b []Entry) []Entry {
+	m := match(a, b)
 	union := slices.Clone(a)
-	partners, left := match(a, b)
-	for i, j := range partners {
-		if j != none && b[j].Score > a[i].Score {
-			union[i] = b[j]
-		}
-	}
-	for _, j := range left {
-		union = append(union, b[j])
-	}
-	return union
-}
-
-// Slack is by how much a baseline could be tighter.
-type Slack struct {
-	// Fixed are the entries that excuse nothing.
-	Fixed []Entry
-	// Lowered are the entries whose ceiling is too high, with their new scores.
-	Lowered []Entry
-	// Kept is the baseline without that slack.
-	Kept []Entry
-}
-
-// Tighten finds the slack in old, among the keys for which a run has checked
-// all that there is. It never adds an entry, nor raises one.
-func Tighten(now, old []Entry, checked func(Key) bool) Slack {
-	var s Slack
-	partners, left := match(now, old)
-	for i, j := range partners {
+	for i, j := range m.partners {
 		if j == none {
 			continue
 		}
-		e := old[j]
+		if m.old[j].Score > a[i].Score {
+			union[i] = m.old[j]
+		}
+		if m.old[j].Decl == (Decl{}) {
+			union[i].Decl = Decl{} // it may stand for another platform's twin too
+		}
+	}
+	return append(union, m.unmatched()...)
+}
+
+// Pruned is a baseline without its stale entries, and what was stale.
+type Pruned struct {
+	// Fixed are the entries that accept nothing.
+	Fixed []Entry
+	// Lowered are the entries whose ceiling was too high, with their new scores.
+	Lowered []Entry
+	// Kept is the baseline that remains.
+	Kept []Entry
+}
+
+// Prune removes what is stale in old, among the keys for which a run has checked
+// all that there is. It never adds an entry, nor raises one.
+func Prune(now, old []Entry, checked func(Key) bool) Pruned {
+	var p Pruned
+	m := match(now, old)
+	for i, j := range m.partners {
+		if j == none {
+			continue
+		}
+
+		e := m.old[j]
 		if now[i].Score < e.Score && checked(e.Key) {
 			e.Score = now[i].Score
-			s.Lowered = append(s.Lowered, e)
+			p.Lowered = append(p.Lowered, e)
 		}
-		s.Kept = append(s.Kept, e)
+		p.Kept = append(p.Kept, e)
 	}
-	for _, j := range left {
-		if checked(old[j].Key) {
-			s.Fixed = append(s.Fixed, old[j])
+
+	for _, e := range m.unmatched() {
+		if checked(e.Key) {
+			p.Fixed = append(p.Fixed, e)
 		} else {
-			s.Kept = append(s.Kept, old[j])
+			p.Kept = append(p.Kept, e)
 		}
 	}
-	return Slack{sorted(s.Fixed), sorted(s.Lowered), s.Kept}
+	return Pruned{sorted(p.Fixed), sorted(p.Lowered), p.Kept}
 }

@@ -16,36 +16,36 @@ func randomEntries(r *rand.Rand) []baseline.Entry {
 	return entries
 }
 
-// mostExcused tries every way to give each entry of now an old one of its own.
-func mostExcused(now, old []baseline.Entry) int {
+// mostAccepted tries every way to give each entry of now an old one of its own.
+func mostAccepted(now, old []baseline.Entry) int {
 	if len(now) == 0 {
 		return 0
 	}
-	best := mostExcused(now[1:], old)
+	best := mostAccepted(now[1:], old)
 	for j, o := range old {
 		if o.Key == now[0].Key && now[0].Score <= o.Score {
-			best = max(best, 1+mostExcused(now[1:], slices.Delete(slices.Clone(old), j, j+1)))
+			best = max(best, 1+mostAccepted(now[1:], slices.Delete(slices.Clone(old), j, j+1)))
 		}
 	}
 	return best
 }
 
-func excuses(old, now []baseline.Entry) bool { return mostExcused(now, old) == len(now) }
+func accepts(old, now []baseline.Entry) bool { return mostAccepted(now, old) == len(now) }
 
-func TestEntriesExcuseOneForOneUpToTheirScores(t *testing.T) {
+func TestEntriesAcceptOneForOneUpToTheirScores(t *testing.T) {
 	r := rand.New(rand.NewPCG(1, 2))
 	for range 3000 {
 		now, old := randomEntries(r), randomEntries(r)
-		if got, want := len(baseline.Beyond(now, old)), len(now)-mostExcused(now, old); got != want {
-			t.Fatalf("%d of %v are beyond %v, want %d", got, now, old, want)
+		if got, want := len(baseline.NewOrWorse(now, old)), len(now)-mostAccepted(now, old); got != want {
+			t.Fatalf("%d of %v are not accepted by %v, want %d", got, now, old, want)
 		}
-		if union := baseline.Union(now, old); !excuses(union, now) || !excuses(union, old) || len(baseline.Union(now, now)) != len(now) {
+		if union := baseline.Union(now, old); !accepts(union, now) || !accepts(union, old) || len(baseline.Union(now, now)) != len(now) {
 			t.Fatalf("the union of %v and %v is %v", now, old, union)
 		}
 	}
 }
 
-func TestTighteningNeverLoosensAndFailsNothingMore(t *testing.T) {
+func TestPruningNeverLoosensAndFailsNothingMore(t *testing.T) {
 	r := rand.New(rand.NewPCG(3, 4))
 	checked := func(k baseline.Key) bool { return k.Symbol == "F" }
 	unchecked := func(entries []baseline.Entry) []string {
@@ -53,17 +53,17 @@ func TestTighteningNeverLoosensAndFailsNothingMore(t *testing.T) {
 	}
 	for range 3000 {
 		now, old := randomEntries(r), randomEntries(r)
-		kept := baseline.Tighten(now, old, checked).Kept
-		again := baseline.Tighten(now, kept, checked)
+		kept := baseline.Prune(now, old, checked).Kept
+		again := baseline.Prune(now, kept, checked)
 		switch {
-		case !excuses(old, kept):
+		case !accepts(old, kept):
 			t.Fatalf("with %v, %v is loosened to %v", now, old, kept)
-		case mostExcused(now, kept) != mostExcused(now, old):
-			t.Fatalf("%v excuses less of %v than %v did", kept, now, old)
+		case mostAccepted(now, kept) != mostAccepted(now, old):
+			t.Fatalf("%v accepts less of %v than %v did", kept, now, old)
 		case !slices.Equal(unchecked(kept), unchecked(old)):
 			t.Fatalf("what was not checked goes from %v to %v", old, kept)
 		case len(again.Fixed)+len(again.Lowered) > 0:
-			t.Fatalf("with %v, %v still has the slack %v", now, kept, again)
+			t.Fatalf("with %v, %v still has the stale entries %v", now, kept, again)
 		}
 	}
 }

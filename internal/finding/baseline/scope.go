@@ -28,7 +28,8 @@ func (s Scope) Checked() func(Key) bool {
 	for _, pkg := range s.Set.Selected {
 		packages[pkg.Dir] = pkg
 	}
-	homes := map[*source.Package]map[string][]*source.File{}
+
+	homes := map[*source.Package]symbolFiles{}
 	return func(k Key) bool {
 		pkg := packages[k.Dir]
 		switch {
@@ -40,14 +41,10 @@ func (s Scope) Checked() func(Key) bool {
 		case pkg.Assembly != nil && slices.Contains([]string{"asmdecl", "framepointer"}, k.Rule):
 			return false // it may be for another architecture
 		case homes[pkg] == nil:
-			homes[pkg] = homesIn(pkg)
+			homes[pkg] = symbolFilesIn(pkg)
 		}
-		_, symbol := Unmark(k.Symbol)
-		files := homes[pkg][symbol]
-		if files == nil {
-			files = homes[pkg][Owner(symbol)]
-		}
-		return s.Runs(k, pkg.Module) && !slices.ContainsFunc(files, func(f *source.File) bool { return !s.Ran(k, f) })
+
+		return s.Runs(k, pkg.Module) && !slices.ContainsFunc(homes[pkg].of(k), func(f *source.File) bool { return !s.Ran(k, f) })
 	}
 }
 
@@ -60,9 +57,26 @@ func (s Scope) coversProject(k Key) bool {
 	})
 }
 
-// homesIn gives the files in which a finding for each symbol could be.
-func homesIn(pkg *source.Package) map[string][]*source.File {
-	homes := map[string][]*source.File{}
+// symbolFiles has the files in which a finding for each symbol could be.
+type symbolFiles map[string][]*source.File
+
+// of gives the files in which a finding with the key could be.
+func (s symbolFiles) of(k Key) []*source.File {
+	_, symbol := CutTestPrefix(k.Symbol)
+	files := s[symbol]
+	if files == nil {
+		files = s[Owner(symbol)]
+	}
+
+	own := slices.DeleteFunc(slices.Clone(files), func(f *source.File) bool { return f.Name() != k.Decl.File })
+	if len(own) > 0 || k.Decl.Nth > 0 {
+		return own
+	}
+	return files
+}
+
+func symbolFilesIn(pkg *source.Package) symbolFiles {
+	homes := symbolFiles{}
 	for _, f := range pkg.Files {
 		if f.Generated() {
 			continue

@@ -2,6 +2,7 @@ package baseline
 
 import (
 	"bytes"
+	"context"
 	"path/filepath"
 	"slices"
 
@@ -66,34 +67,36 @@ func read(path string) (*File, error) {
 	if !f.Exists {
 		return f, nil
 	}
+
 	data, err := source.Read(path)
-	if err == nil {
-		f.Entries, err = Parse(path, data)
+	if err != nil {
+		return nil, err
 	}
+	f.Entries, err = Parse(path, data)
 	return f, err
 }
 
 // Entries gives those of all the files that hold for their packages. A nested
-// module with a baseline of its own is not excused by the one above.
+// module with a baseline of its own is not covered by the one above.
 func (files Files) Entries() []Entry {
 	var all []Entry
 	for _, f := range files {
-		all = append(all, files.Share(f, f.Entries)...)
+		all = append(all, files.EntriesFor(f, f.Entries)...)
 	}
 	return all
 }
 
-// Sift gives those of a set's findings that the files do not excuse.
-func (files Files) Sift(set *source.Set, findings []finding.Finding) []finding.Finding {
+// Filter gives those of a set's findings that the files do not accept.
+func (files Files) Filter(set *source.Set, findings []finding.Finding) []finding.Finding {
 	entries := files.Entries()
 	if len(entries) == 0 {
 		return findings
 	}
-	return Take(set, findings).Sift(entries)
+	return NewTally(set, findings).Filter(entries)
 }
 
-// Share gives the entries that belong in f: all but those of a module that has another file.
-func (files Files) Share(f *File, entries []Entry) []Entry {
+// EntriesFor gives the entries that belong in f: all but those of a module that has another file.
+func (files Files) EntriesFor(f *File, entries []Entry) []Entry {
 	var modules []*source.Module
 	for _, other := range files {
 		modules = append(modules, other.modules...)
@@ -107,11 +110,24 @@ func (files Files) Share(f *File, entries []Entry) []Entry {
 	})
 }
 
-// Write replaces the file's entries. It leaves alone a file that has them already.
-func (f *File) Write(entries []Entry) error {
+// Update reads the file again, since another run may have written it meanwhile,
+// and replaces its entries with what change makes of them. It leaves alone a file
+// that has those entries already.
+func (f *File) Update(ctx context.Context, change func(current *File) []Entry) error {
+	unlock, err := lock(ctx, f.Path)
+	if err != nil {
+		return err
+	}
+	defer unlock()
+
+	current, err := read(f.Path)
+	if err != nil {
+		return err
+	}
+
 	root := filepath.Dir(f.Path)
-	data := Format(root, entries)
-	if f.Exists && bytes.Equal(data, Format(root, f.Entries)) {
+	data := Format(root, change(current))
+	if current.Exists && bytes.Equal(data, Format(root, current.Entries)) {
 		return nil
 	}
 	return atomicfile.Write(f.Path, data)

@@ -4,7 +4,6 @@ import (
 	"bytes"
 	"fmt"
 	"go/ast"
-	"go/token"
 	"path/filepath"
 	"regexp"
 	"slices"
@@ -32,29 +31,33 @@ type Tally struct {
 	copies map[int][]clone
 }
 
-// Take tallies findings in the set's selected packages.
-func Take(set *source.Set, findings []finding.Finding) *Tally {
+// NewTally makes the entries for findings in the set's selected packages.
+func NewTally(set *source.Set, findings []finding.Finding) *Tally {
 	t := &Tally{findings: slices.Clone(findings), root: set.Root,
 		shared: map[Key]int{}, packages: map[string]*source.Package{}, copies: map[int][]clone{}}
 	finding.Sort(t.findings)
 	for _, pkg := range set.Selected {
 		t.packages[pkg.Dir] = pkg
 	}
-	copied := copiedTokens{map[token.Pos]bool{}, map[finding.Place][]int{}}
+
+	cloned := map[*source.File]*clonedFile{}
 	for i, f := range t.findings {
-		if f.Rule == "dupdetect" {
-			t.addClone(i, copied)
+		if f.Rule == cloneRule {
+			t.addClone(i, cloned)
 		} else {
 			t.addFinding(i)
 		}
 	}
+	for _, c := range cloned {
+		t.countCopiedTokens(c)
+	}
 	return t
 }
 
-// Dirs gives the packages whose past decides on the findings that old does not excuse.
-func (t *Tally) Dirs(old []Entry) map[string]bool {
+// Dirs gives the packages whose past decides on the findings.
+func (t *Tally) Dirs() map[string]bool {
 	dirs := map[string]bool{}
-	for _, e := range Beyond(t.Entries, old) {
+	for _, e := range t.Entries {
 		dirs[e.Dir] = true
 		if e.Metric != capMetric {
 			continue
@@ -93,8 +96,12 @@ func (t *Tally) count(key Key, n int, causes ...int) int {
 
 func (t *Tally) addFinding(i int) {
 	f := t.findings[i]
-	e := Entry{Key: Key{filepath.Dir(f.File), Symbol(f.Symbol), f.Rule, f.Metric}, Score: f.Score}
+	e := Entry{Key: Key{Dir: filepath.Dir(f.File), Rule: f.Rule, Metric: f.Metric}, Score: f.Score}
 	file := t.file(f.File)
+	if file != nil {
+		e.Key = KeyAt(file, file.Pos(f.Line, f.Column), f.Symbol, f.Rule, f.Metric)
+	}
+
 	known, _ := rule.Lookup(f.Rule)
 	switch {
 	case f.Metric == capMetric:
@@ -109,12 +116,12 @@ func (t *Tally) addFinding(i int) {
 		e.Note = note(f.Message)
 	case importAt(file, f.Place) != "":
 		// Splitting a file repeats its imports, so one entry stands for them all.
-		e.Symbol = importAt(file, f.Place)
+		e.Symbol, e.Decl = importAt(file, f.Place), Decl{}
 		t.count(e.Key, 0, i)
 		return
 	default:
 		e.Note, e.code = note(f.Message), lineAt(file, f.Line)
-		// go vet judges external tests apart, and could spend one entry twice.
+		// go vet checks external tests apart, and could spend one entry twice.
 		if known.Needs != rule.Module && known.Needs != 0 && file.Test && strings.HasSuffix(file.Syntax().Name.Name, "_test") {
 			e.Symbol = externalPrefix + e.Symbol
 		}
@@ -132,18 +139,19 @@ const (
 // addOrphanFile enters the names that an orphan file hides, since moving them in
 // or out of a file of their own must change nothing.
 func (t *Tally) addOrphanFile(i int, e Entry, file *source.File) {
-	var names []string
+	var names []source.Declared
 	for _, d := range source.Declarations(file.Syntax()) {
 		if d.Symbol == d.Name.Name && d.Name.IsExported() {
-			names = append(names, d.Symbol)
+			names = append(names, d)
 		}
 	}
+
 	if names == nil {
 		e.Note = note(file.Name())
 		t.add(e, i)
 	}
-	for _, name := range names {
-		t.add(Entry{Key: Key{e.Dir, name, e.Rule, "name"}}, i)
+	for _, d := range names {
+		t.add(Entry{Key: KeyAt(file, d.Name.Pos(), d.Symbol, e.Rule, "name")}, i)
 	}
 }
 

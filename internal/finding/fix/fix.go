@@ -1,10 +1,12 @@
-// Package fix turns the edits that analyzers suggest into new versions of files.
+// Package fix turns the edits that rules suggest into new versions of files.
+//
+// A [Planner] chooses the fixes that can be applied together, and works out their
+// [Plan]. [Bisect] finds those among them that break the code.
 package fix
 
 import (
-	"bytes"
 	"cmp"
-	"errors"
+	"context"
 	"maps"
 	"slices"
 
@@ -12,106 +14,122 @@ import (
 
 	"github.com/qualitygate/qualitygate/internal/finding"
 	"github.com/qualitygate/qualitygate/internal/source"
-	"github.com/qualitygate/qualitygate/internal/sys/atomicfile"
 )
 
-// A Plan is the fixes for some findings, worked out and not yet written.
-type Plan struct {
-	Files []File
-	// Fixed counts the findings whose fixes are in the plan.
-	Fixed int
+// A Planner works on the files of a set, as they were when they were checked.
+type Planner struct {
+	// files has the file to edit for each path. Links to one file all lead to the same.
+	files map[string]*source.File
+	names packageNames
 }
 
-// A File is one file before and after.
-type File struct {
-	Path     string
-	Old, New []byte
-}
-
-// New plans the fixes for findings in the set. Each is taken whole or not at all.
-// With an error, the plan is empty.
-func New(set *source.Set, findings []finding.Finding) (*Plan, error) {
-	files := map[string]*source.File{}
+// NewPlanner is for findings in the set's selected packages.
+func NewPlanner(set *source.Set) *Planner {
+	p := &Planner{files: map[string]*source.File{}, names: packageNames{}}
 	for _, f := range source.Files(set.Selected) {
-		files[f.Path] = f
+		p.files[f.Path] = f
 	}
-	p, edits := &Plan{}, map[string][]finding.Edit{}
+	return p
+}
+
+// Choose gives the findings whose fixes can be applied together, each of them
+// whole. Of two that overlap it takes the first in the report's order.
+func (p *Planner) Choose(findings []finding.Finding, unsafe bool) []finding.Finding {
+	findings = slices.DeleteFunc(slices.Clone(findings), func(f finding.Finding) bool {
+		return !p.editable(f) || !unsafe && p.loss(f) != ""
+	})
+	finding.Sort(findings)
+	p.resolveLinks(findings)
+
+	var chosen []finding.Finding
+	taken := map[string][]finding.Edit{}
 	for _, f := range findings {
-		unfit := func(e finding.Edit) bool {
-			return files[e.File] == nil || files[e.File].Generated() || collides(e, edits[e.File])
-		}
-		if len(f.Edits) == 0 || slices.ContainsFunc(f.Edits, unfit) {
+		if slices.ContainsFunc(f.Edits, func(e finding.Edit) bool { return overlaps(e, taken[e.File]) }) {
 			continue
 		}
-		p.Fixed++
+		chosen = append(chosen, f)
 		for _, e := range f.Edits {
-			edits[e.File] = append(edits[e.File], e)
+			taken[e.File] = append(taken[e.File], e)
 		}
 	}
-	for _, path := range slices.Sorted(maps.Keys(edits)) {
-		text, err := edited(files[path], edits[path])
-		if err != nil {
-			return &Plan{}, finding.Problemf(path, 0, "a suggested fix cannot be applied: %v", err)
-		}
-		p.Files = append(p.Files, File{path, files[path].Text(), text})
-	}
-	return p, nil
+	return chosen
 }
 
-// collides reports whether e overlaps another edit. Two fixes may share one, such as an import.
-func collides(e finding.Edit, taken []finding.Edit) bool {
+// editable reports whether a finding has a fix that lies within the user's own Go files.
+func (p *Planner) editable(f finding.Finding) bool {
+	return len(f.Edits) > 0 && !slices.ContainsFunc(f.Edits, func(e finding.Edit) bool {
+		file := p.files[e.File]
+		return file == nil || file.Generated() || e.End > len(file.Text())
+	})
+}
+
+// resolveLinks points the edits of a file that has several names at one of them.
+func (p *Planner) resolveLinks(findings []finding.Finding) {
+	edited := map[string]*source.File{}
+	for _, f := range findings {
+		for _, e := range f.Edits {
+			edited[e.File] = p.files[e.File]
+		}
+	}
+	originals := source.Originals(slices.Collect(maps.Values(edited)))
+
+	for i, f := range findings {
+		findings[i].Edits = slices.Clone(f.Edits)
+		for j, e := range f.Edits {
+			if original := originals[p.files[e.File]]; original != nil {
+				findings[i].Edits[j].File = original.Path
+			}
+		}
+	}
+}
+
+// overlaps reports whether e collides with another edit. Two fixes may share one, such as an import.
+func overlaps(e finding.Edit, taken []finding.Edit) bool {
 	return slices.ContainsFunc(taken, func(t finding.Edit) bool {
 		return t != e && (t.Start < e.End && e.Start < t.End || t.Start == e.Start)
 	})
 }
 
-func edited(f *source.File, edits []finding.Edit) ([]byte, error) {
-	slices.SortStableFunc(edits, func(a, b finding.Edit) int { return cmp.Or(a.Start-b.Start, a.End-b.End) })
-	var changes []udiff.Edit
-	lineEnds := lineEndsOf(f.Text())
-	for _, e := range slices.Compact(edits) {
-		changes = append(changes, udiff.Edit{Start: e.Start, End: e.End, New: lineEnds.Replace(e.Text)})
+// Plan works out the files for fixes that Choose gave. The error is a [Broken] if
+// they leave no valid Go file.
+func (p *Planner) Plan(ctx context.Context, fixes []finding.Finding) (*Plan, error) {
+	edits := editsByFile(fixes...)
+	plan := &Plan{}
+	for _, path := range slices.Sorted(maps.Keys(edits)) {
+		file := p.files[path]
+		text, err := applyEdits(file, edits[path])
+		if err != nil {
+			return nil, Broken{err}
+		}
+		if text, err = p.format(ctx, file, text); err != nil {
+			return nil, err
+		}
+		plan.Files = append(plan.Files, File{path, file.Text(), text})
 	}
-	text, err := udiff.ApplyBytes(f.Text(), changes)
-	if err != nil {
-		return nil, err
-	}
-	return tidy(f, text)
+	return plan, nil
 }
 
-// Diff gives the plan as a patch whose paths are relative to dir.
-func (p *Plan) Diff(dir string) string {
-	var patch bytes.Buffer
-	for _, f := range p.Files {
-		name := source.Rel(dir, f.Path)
-		patch.WriteString(udiff.Unified("a/"+name, "b/"+name, string(f.Old), string(f.New)))
-	}
-	return patch.String()
-}
-
-// Apply writes all the files, or none.
-func (p *Plan) Apply() error {
-	for i, f := range p.Files {
-		if err := replace(f.Path, f.Old, f.New); err != nil {
-			return errors.Join(err, (&Plan{Files: p.Files[:i]}).Undo())
+// editsByFile takes an edit that several fixes share only once.
+func editsByFile(fixes ...finding.Finding) map[string][]finding.Edit {
+	edits := map[string][]finding.Edit{}
+	owners := map[finding.Edit]int{}
+	for i, f := range fixes {
+		for _, e := range f.Edits {
+			if owner, ok := owners[e]; !ok || owner == i {
+				owners[e], edits[e.File] = i, append(edits[e.File], e)
+			}
 		}
 	}
-	return nil
+	return edits
 }
 
-// Undo takes back what Apply has written.
-func (p *Plan) Undo() error {
-	var err error
-	for _, f := range p.Files {
-		err = errors.Join(err, replace(f.Path, f.New, f.Old))
-	}
-	return err
-}
+func applyEdits(f *source.File, edits []finding.Edit) ([]byte, error) {
+	slices.SortStableFunc(edits, func(a, b finding.Edit) int { return cmp.Or(a.Start-b.Start, a.End-b.End) })
 
-// replace never writes over what the user has saved meanwhile.
-func replace(path string, from, to []byte) error {
-	if now, _ := source.Read(path); !bytes.Equal(now, from) {
-		return finding.Problemf(path, 0, "the file changed while it was checked, and is left as it is")
+	var changes []udiff.Edit
+	lineEnds := lineEndsOf(f.Text())
+	for _, e := range edits {
+		changes = append(changes, udiff.Edit{Start: e.Start, End: e.End, New: lineEnds.Replace(e.Text)})
 	}
-	return atomicfile.Write(path, to)
+	return udiff.ApplyBytes(f.Text(), changes)
 }

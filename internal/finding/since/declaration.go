@@ -26,6 +26,8 @@ type home struct{ dir, symbol string }
 type declaration struct {
 	home
 	file string
+	// offset is that of its first byte in the file.
+	offset int
 	// lines are those that have more than comments and closing brackets.
 	lines []line
 	// grams are the sorted hashes of each three tokens in a row, with the
@@ -47,8 +49,9 @@ func (c *Change) differing(names []string) (old, now []*declaration) {
 	for _, f := range c.files() {
 		paths = append(paths, f.Path)
 	}
+
 	for _, versions := range parallel.Map(paths, func(path string) (versions [2][]*declaration) {
-		before, _ := source.Read(c.Before(path)) // missing for a new file
+		before, _ := source.Read(c.BasePath(path)) // missing for a new file
 		after, _ := source.Read(path)
 		if !bytes.Equal(before, after) {
 			versions = [2][]*declaration{declarations(path, before), declarations(path, after)}
@@ -69,14 +72,14 @@ func (c *Change) removed(names []string) []string {
 		if !strings.HasSuffix(rel, ".go") || source.PassedOver(rel) || strings.Contains("/"+rel, "/vendor/") {
 			continue
 		}
-		if path := c.After(filepath.Join(c.tree.Name(), name)); !source.Exists(path) {
+		if path := c.WorkPath(filepath.Join(c.tree.Name(), name)); !source.Exists(path) {
 			paths = append(paths, path)
 		}
 	}
 	return paths
 }
 
-// declarations gives none for a generated file, which no gate judges.
+// declarations gives none for a generated file, which no gate checks.
 func declarations(path string, text []byte) []*declaration {
 	fset := token.NewFileSet()
 	// What does not parse has no partner, and so counts as new.
@@ -84,11 +87,12 @@ func declarations(path string, text []byte) []*declaration {
 	if ast.IsGenerated(syntax) {
 		return nil
 	}
+
 	file := fset.File(syntax.FileStart)
 	var all []*declaration
 	var last ast.Node
 	for _, d := range source.Declarations(syntax) {
-		decl := &declaration{home: home{filepath.Dir(path), baseline.Symbol(d.Symbol)}, file: path}
+		decl := &declaration{home: home{filepath.Dir(path), baseline.Symbol(d.Symbol)}, file: path, offset: file.Offset(d.Node.Pos())}
 		if d.Node == last { // a further name of one spec
 			decl.grams, decl.content = all[len(all)-1].grams, all[len(all)-1].content
 		} else {
@@ -119,6 +123,7 @@ func (d *declaration) scan(text []byte, first int, ownNames map[string]bool) {
 	file := token.NewFileSet().AddFile("", -1, len(text))
 	var s scanner.Scanner
 	s.Init(file, text, nil, 0)
+
 	depth := 0
 	var window [3]string
 	for pos, tok, word := s.Scan(); tok != token.EOF; pos, tok, word = s.Scan() {
@@ -138,6 +143,7 @@ func (d *declaration) scan(text []byte, first int, ownNames map[string]bool) {
 		window = [3]string{window[1], window[2], word}
 		d.grams = append(d.grams, xxh3.HashString(strings.Join(window[:], " ")))
 	}
+
 	slices.Sort(d.grams)
 	d.content = fmt.Sprint(xxh3.Hash128(fmt.Append(nil, d.grams)))
 }

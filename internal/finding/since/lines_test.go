@@ -121,7 +121,7 @@ func TestALargeAssetIsCopiedEmpty(t *testing.T) {
 	large := "package m\n" + strings.Repeat("\n", 1<<20)
 	c, dir := change(t, files{"a.go": large, "large.txt": large, "huge.c": strings.Repeat("\n", source.MaxFileSize+1), "small.txt": "x"}, files{"a.go": large})
 	for name, want := range map[string]int{"a.go": len(large), "large.txt": 0, "huge.c": 0, "small.txt": 1} {
-		if data, err := os.ReadFile(c.Before(filepath.Join(dir, name))); err != nil || len(data) != want {
+		if data, err := os.ReadFile(c.BasePath(filepath.Join(dir, name))); err != nil || len(data) != want {
 			t.Errorf("%s has %d bytes, want %d: %v", name, len(data), want, err)
 		}
 	}

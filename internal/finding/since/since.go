@@ -31,10 +31,10 @@ type Change struct {
 	// tree is the copy of the merge base. Links in it lead no write out of it.
 	tree *os.Root
 	temp *scratch.Dir
-	// now are the declarations in the files that differ, and origin has what each
-	// was before, unless it is new.
-	now    []*declaration
-	origin map[*declaration]*declaration
+	// old and now are the declarations in the files that differ. origin has what
+	// each of now was before, unless it is new.
+	old, now []*declaration
+	origin   map[*declaration]*declaration
 }
 
 // Open finds the merge base of ref and HEAD, and compares the set with it. The
@@ -48,6 +48,7 @@ func Open(ctx context.Context, set *source.Set, ref string) (*Change, error) {
 	if err != nil {
 		return nil, err
 	}
+
 	temp, err := scratch.New()
 	if err != nil {
 		return nil, fmt.Errorf("cannot make a copy of %s: %w", ref, err)
@@ -56,6 +57,7 @@ func Open(ctx context.Context, set *source.Set, ref string) (*Change, error) {
 	if err != nil {
 		return nil, errors.Join(err, temp.Close())
 	}
+
 	c := &Change{Ref: ref, set: set, repo: repo, tree: tree, temp: temp}
 	if err := c.compare(ctx, commit); err != nil {
 		c.Close()
@@ -64,22 +66,44 @@ func Open(ctx context.Context, set *source.Set, ref string) (*Change, error) {
 	return c, nil
 }
 
+// LastCommit gives the commit that last changed a file, or HEAD if none has.
+func LastCommit(ctx context.Context, file string) (string, error) {
+	repo, err := git.Open(ctx, filepath.Dir(file))
+	if err != nil {
+		return "", err
+	}
+	commits, err := repo.List(ctx, "log", "-1", "-z", "--no-show-signature", "--format=%H", "--", filepath.Base(file))
+	if len(commits) == 0 {
+		return "HEAD", err
+	}
+	return commits[0], nil
+}
+
 func (c *Change) compare(ctx context.Context, commit string) error {
 	for _, m := range c.set.Modules() {
 		if !c.holds(m.Dir) {
 			return fmt.Errorf("%s is outside of the git repository at the working directory: run --since there", m.Dir)
 		}
 	}
+
 	names, err := c.repo.Export(ctx, commit, c.tree, needed)
 	if err != nil {
 		return err
 	}
 	// The marker ends the search for a config, as the repository's root does.
-	err = errors.Join(c.tree.Mkdir(".git", 0o777), c.lendIgnored(ctx), c.lendModules())
-	var old []*declaration
-	old, c.now = c.differing(names)
-	c.origin = pair(old, c.now)
-	return err
+	if err := c.tree.Mkdir(".git", 0o777); err != nil {
+		return err
+	}
+	if err := c.copyIgnored(ctx); err != nil {
+		return err
+	}
+	if err := c.redirectModules(); err != nil {
+		return err
+	}
+
+	c.old, c.now = c.differing(names)
+	c.origin = pair(c.old, c.now)
+	return nil
 }
 
 // needed leaves out the content of large assets, of which the go command only
@@ -102,20 +126,20 @@ func (c *Change) name(file string) string {
 
 func (c *Change) holds(file string) bool { return filepath.IsLocal(c.name(file)) }
 
-// Before gives the place in the copy of the merge base for a path in the work tree.
-func (c *Change) Before(file string) string { return filepath.Join(c.tree.Name(), c.name(file)) }
+// BasePath gives the place in the copy of the merge base for a path in the work tree.
+func (c *Change) BasePath(file string) string { return filepath.Join(c.tree.Name(), c.name(file)) }
 
-// Work gives the merge base's version of the file that $GOWORK names, or "".
-func (c *Change) Work() string {
+// GoWork gives the merge base's version of the file that $GOWORK names, or "".
+func (c *Change) GoWork() string {
 	if file := os.Getenv("GOWORK"); filepath.IsAbs(file) && c.holds(file) {
-		return c.Before(file)
+		return c.BasePath(file)
 	}
 	return ""
 }
 
-// After is the inverse of Before.
-func (c *Change) After(file string) string {
-	return filepath.Join(c.set.Dir, source.Rel(c.Before(c.set.Dir), file))
+// WorkPath is the inverse of BasePath.
+func (c *Change) WorkPath(file string) string {
+	return filepath.Join(c.set.Dir, source.Rel(c.BasePath(c.set.Dir), file))
 }
 
 // files gives the Go files of the set's projects that are in the repository.

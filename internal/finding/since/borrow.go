@@ -2,7 +2,6 @@ package since
 
 import (
 	"context"
-	"errors"
 	"path"
 	"path/filepath"
 	"strings"
@@ -15,72 +14,106 @@ import (
 // A commit alone may not build. What git does not hold, the copy of the merge
 // base borrows from the work tree.
 
-// Lend puts a file of the work tree into the copy of the merge base.
-func (c *Change) Lend(file string) error {
+// CopyToBase puts a file of the work tree into the copy of the merge base.
+func (c *Change) CopyToBase(file string) error {
 	data, err := source.Read(file)
-	return errors.Join(err, c.put(file, data))
+	if err != nil {
+		return err
+	}
+	return c.put(file, data)
 }
 
 func (c *Change) put(file string, data []byte) error {
 	name := c.name(file)
 	_ = c.tree.Remove(name) // a link would be followed
-	return errors.Join(c.tree.MkdirAll(path.Dir(name), 0o777), c.tree.WriteFile(name, data, 0o666))
+	if err := c.tree.MkdirAll(path.Dir(name), 0o777); err != nil {
+		return err
+	}
+	return c.tree.WriteFile(name, data, 0o666)
 }
 
-// lendIgnored lends what git is told to ignore and a build may need: generated
+// copyIgnored copies what git is told to ignore and a build may need: generated
 // Go files, and go.work. A module that is ignored as a whole has no past.
-func (c *Change) lendIgnored(ctx context.Context) error {
-	top := source.Rel(c.Before(c.set.Dir), c.tree.Name())
+func (c *Change) copyIgnored(ctx context.Context) error {
+	ignored, err := c.ignoredFiles(ctx)
+	if err != nil {
+		return err
+	}
+
+	var paths []string
+	for _, project := range c.set.Projects {
+		if project.Work != "" && ignored(project.Work) {
+			paths = append(paths, project.Work)
+		}
+	}
+	for _, f := range c.files() {
+		if ignored(f.Path) && !ignored(filepath.Join(f.Package.Module.Dir, "go.mod")) {
+			paths = append(paths, f.Path)
+		}
+	}
+
+	for _, file := range paths {
+		if err := c.CopyToBase(file); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// ignoredFiles returns a function that reports whether git ignores a file of the work tree.
+func (c *Change) ignoredFiles(ctx context.Context) (func(file string) bool, error) {
+	top := source.Rel(c.BasePath(c.set.Dir), c.tree.Name())
 	names, err := c.repo.List(ctx, "-C", top, "ls-files", "-z", "--others", "--ignored", "--exclude-standard", "--directory")
+	if err != nil {
+		return nil, err
+	}
+
 	listed := map[string]bool{}
 	for _, name := range names {
 		listed[strings.TrimSuffix(name, "/")] = true
 	}
-	ignored := func(file string) bool {
+	return func(file string) bool {
 		name := c.name(file)
 		for !listed[name] && path.Dir(name) != name {
 			name = path.Dir(name)
 		}
 		return listed[name]
-	}
-	for _, project := range c.set.Projects {
-		if project.Work != "" && ignored(project.Work) {
-			err = errors.Join(err, c.Lend(project.Work))
-		}
-	}
-	for _, f := range c.files() {
-		if ignored(f.Path) && !ignored(filepath.Join(f.Package.Module.Dir, "go.mod")) {
-			err = errors.Join(err, c.Lend(f.Path))
-		}
-	}
-	return err
+	}, nil
 }
 
-// lendModules mends the directories in the copy's go.work and go.mod files, which
-// were written for the work tree.
-func (c *Change) lendModules() error {
-	var err error
+// redirectModules corrects the directories in the copy's go.work and go.mod
+// files, which were written for the work tree.
+func (c *Change) redirectModules() error {
 	for _, project := range c.set.Projects {
 		if source.Exists(filepath.Join(project.Dir, "vendor", "modules.txt")) {
-			continue // the go command reads those copies, and holds the files to their list
+			continue // the go command reads those copies, and checks the files against their list
 		}
+
 		if project.Work != "" {
-			err = errors.Join(err, c.redirectWork(project.Work))
+			if err := c.redirectWork(project.Work); err != nil {
+				return err
+			}
 		}
 		for _, m := range project.Modules {
-			err = errors.Join(err, c.redirectMod(filepath.Join(m.Dir, "go.mod")))
+			if err := c.redirectMod(filepath.Join(m.Dir, "go.mod")); err != nil {
+				return err
+			}
 		}
 	}
-	return err
+	return nil
 }
 
 // redirectWork also drops the members that the repository did not have yet.
 func (c *Change) redirectWork(file string) error {
-	data, unread := c.tree.ReadFile(c.name(file))
+	data, err := c.tree.ReadFile(c.name(file))
+	if err != nil {
+		return nil // the merge base had no workspace
+	}
 	work, err := modfile.ParseWork(file, data, nil)
-	if errors.Join(unread, err) != nil {
+	if err != nil {
 		return nil // for the gate to report
 	}
+
 	changed := c.redirectAll(file, work.Replace)
 	for _, use := range work.Use {
 		changed = c.redirect(file, use.Path, use.Syntax) || changed
@@ -92,9 +125,12 @@ func (c *Change) redirectWork(file string) error {
 }
 
 func (c *Change) redirectMod(file string) error {
-	data, unread := c.tree.ReadFile(c.name(file))
+	data, err := c.tree.ReadFile(c.name(file))
+	if err != nil {
+		return nil // the module is new
+	}
 	mod, err := modfile.Parse(file, data, nil)
-	if errors.Join(unread, err) != nil {
+	if err != nil {
 		return nil // for the gate to report
 	}
 	return c.rewrite(file, mod.Syntax, c.redirectAll(file, mod.Replace))
@@ -124,14 +160,14 @@ func (c *Change) redirect(file, written string, line *modfile.Line) (changed boo
 		if !filepath.IsAbs(written) {
 			return false
 		}
-		dir = c.Before(dir)
+		dir = c.BasePath(dir)
 	}
 	line.Token[len(line.Token)-1] = modfile.AutoQuote(dir)
 	return true
 }
 
 func (c *Change) hadModule(dir string) bool {
-	return c.holds(dir) && source.Exists(filepath.Join(c.Before(dir), "go.mod"))
+	return c.holds(dir) && source.Exists(filepath.Join(c.BasePath(dir), "go.mod"))
 }
 
 // resolve gives the directory that a file names.
