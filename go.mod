@@ -34,7 +34,9 @@ require (
 	4d63.com/gocheckcompilerdirectives v1.4.0 // indirect
 	codeberg.org/chavacava/garif v0.2.1 // indirect
 	codeberg.org/polyfloyd/go-errorlint v1.9.0 // indirect
+	dev.gaijin.team/go/exhaustruct/v4 v4.0.0 // indirect
 	dev.gaijin.team/go/exhaustruct/v5 v5.2.0 // indirect
+	dev.gaijin.team/go/golib v0.8.1 // indirect
 	github.com/Abirdcfly/dupword v0.1.8 // indirect
 	github.com/Antonboom/errname v1.1.2 // indirect
 	github.com/Antonboom/testifylint v1.6.4 // indirect

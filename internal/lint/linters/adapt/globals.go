@@ -9,6 +9,9 @@ import (
 // Globals guards a library that keeps its settings in package variables, while
 // one run may hold several configs. Declare one for each such library.
 type Globals struct {
+	// Serial is for a library that also writes its variables while it runs.
+	Serial bool
+
 	mu sync.RWMutex
 	// current identifies the guard whose settings the variables hold.
 	current *func() error
@@ -20,7 +23,7 @@ type Globals struct {
 func (g *Globals) Guard(set func() error) func(work func() error) error {
 	return func(work func() error) error {
 		g.mu.RLock()
-		if g.current == &set {
+		if g.current == &set && !g.Serial {
 			defer g.mu.RUnlock()
 			return work()
 		}

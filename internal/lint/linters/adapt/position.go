@@ -2,6 +2,7 @@ package adapt
 
 import (
 	"fmt"
+	"go/ast"
 	"go/token"
 
 	"golang.org/x/tools/go/analysis"
@@ -17,4 +18,9 @@ func Pos(pass *analysis.Pass, at token.Position) (token.Pos, error) {
 		}
 	}
 	return token.NoPos, fmt.Errorf("%s is not in package %s", at, pass.Pkg.Path())
+}
+
+// In converts a position that the pass's own file set gave for this file.
+func In(file *ast.File, at token.Position) token.Pos {
+	return file.FileStart + token.Pos(at.Offset)
 }
