@@ -24,6 +24,7 @@ func TestLanesPagesHaveWorkingExamples(t *testing.T) {
 		}
 		return text
 	}
+
 	examples := regexp.MustCompile("(?s)```yaml\n(.*?)```")
 	for _, example := range examples.FindAllStringSubmatch(read("docs/lanes*.md"), -1) {
 		table := exec.CommandContext(t.Context(), "qualitygate", "run")
@@ -35,6 +36,7 @@ func TestLanesPagesHaveWorkingExamples(t *testing.T) {
 			t.Errorf("%s\n%s", example[1], out)
 		}
 	}
+
 	worked := examples.FindAllStringSubmatch(read("docs/lanes-steps.md"), -1)
 	if len(worked) != 3 {
 		t.Errorf("%d worked examples, want 3", len(worked))

@@ -232,12 +232,12 @@ func TestExclusiveLaneNamesItsHolder(t *testing.T) {
 func TestBackgroundRun(t *testing.T) {
 	t.Parallel()
 	p := newLaneProject(t, hangingLane)
+	p.write("sub/file", "")
 	t.Cleanup(p.stopLatest)
 	one, two := p.start("run", "e2e", "--background"), p.start("run", "e2e", "--background")
 	id := strings.TrimSpace(one.ends(0))
 	two.ends(0, id)
 	gone := p.hanging()
-	p.write("sub/file", "")
 	p.startProgram("sh", "-c", "cd sub && exec qualitygate run e2e --background").ends(0, id, "running already")
 
 	status := gjson.Parse(p.start("runs", "status", id, "--json").ends(0))
@@ -255,9 +255,9 @@ func TestBackgroundRun(t *testing.T) {
 	p.start("runs", "stop").ends(2, "no such file")
 	p.check(os.Remove(stop))
 
-	stream := p.startProgram("sh", "-c", "qualitygate runs logs --stream > streamed && cat streamed")
+	stream := p.startProgram("sh", "-c", "qualitygate runs logs --stream > ../streamed && cat ../streamed")
 	p.until("the stream has caught up", func() bool {
-		text, _ := os.ReadFile(filepath.Join(p.dir, "streamed"))
+		text, _ := os.ReadFile(filepath.Join(p.dir, "..", "streamed"))
 		return strings.Contains(string(text), "step 2")
 	})
 	p.start("runs", "stop", id).ends(0, "stopped")

@@ -257,6 +257,13 @@ func remoteOtherPlatform(p remoteProject) {
 	program("qualitygate", "exit 127")
 	p.run("e2e").ends(2, "ssh ended with status 127", "this binary is for another platform")
 
+	// Ctrl-C does not wait for a server that never answers.
+	program("qualitygate", "echo up > '"+p.spot+"/trace'; cat > /dev/null")
+	silent := p.run("e2e")
+	p.until("the server has started", func() bool { return p.trace() == "up" })
+	silent.signal(syscall.SIGINT)
+	silent.ends(2, "interrupted")
+
 	orders := filepath.Join(p.spot, "orders")
 	program("qualitygate", "tee '"+orders+"' | '"+binary+`' "$@"`)
 	run := p.run("e2e")

@@ -63,6 +63,7 @@ func runAction(ctx context.Context, cmd *cli.Command) error {
 	if len(req.Lanes) > 0 || req.All {
 		return start(ctx, cmd, &record.Run{Request: req})
 	}
+
 	// A script that lost its lane's name must not pass.
 	if len(req.Args) > 0 || slices.ContainsFunc(cmd.LocalFlagNames(), func(name string) bool { return name != "json" && name != "format" && name != "config" }) {
 		return errors.New("name a lane, or add --all: `qualitygate run` lists them")
@@ -85,16 +86,19 @@ func runRequest(cmd *cli.Command) (record.Request, error) {
 	if err != nil {
 		return req, err
 	}
+
 	// The library does not say which arguments came after --. They are the last ones.
 	req.Lanes = cmd.Args().Slice()
 	if i := slices.Index(os.Args, "--"); i >= 0 {
 		n := max(0, len(req.Lanes)-len(os.Args[i+1:]))
 		req.Lanes, req.Args = req.Lanes[:n], req.Lanes[n:]
 	}
+
 	req.All, req.Match, req.OnlyLast, req.Context = cmd.Bool("all"), cmd.String("match"), cmd.Bool("only-last"), cmd.String("context")
 	req.FailOnSkipped, req.FailOnEmpty, req.RequireAssertions = cmd.Bool("fail-on-skipped"), cmd.Bool("fail-on-empty"), cmd.Bool("require-assertions")
 	req.KeepTemp, req.Results = cmd.Bool("keep-temp"), pathFlag(cmd, "results", req.Dir)
 	req.Remote, req.Ref, req.RemoteDir, req.RemoteBinary = cmd.String("remote"), cmd.String("ref"), cmd.String("remote-dir"), pathFlag(cmd, "remote-binary", req.Dir)
+
 	for _, word := range list(cmd, "only-index") {
 		index, err := strconv.Atoi(word)
 		if err != nil {
@@ -102,6 +106,7 @@ func runRequest(cmd *cli.Command) (record.Request, error) {
 		}
 		req.OnlyIndex = append(req.OnlyIndex, index)
 	}
+
 	for _, name := range []string{"remote", "ref", "remote-dir", "remote-binary"} {
 		switch {
 		case cmd.IsSet(name) && cmd.String(name) == "": // an unset variable must not run the lane here

@@ -91,6 +91,7 @@ func startHere(ctx context.Context, run *record.Run, printed, live bool) *report
 		line, w.Output = progress.Start(os.Stderr), io.Discard
 	}
 	defer line.Stop()
+
 	text := &render.Text{Out: io.Discard, Style: report.StyleFor(os.Stdout), Brief: live}
 	if printed {
 		text.Out = line.Above(os.Stdout)
@@ -99,6 +100,7 @@ func startHere(ctx context.Context, run *record.Run, printed, live bool) *report
 		text.Update(run)
 		line.Set("%s", render.Position(run))
 	}
+
 	if err := launch.Execute(ctx, run, w); err != nil {
 		return render.Refusal(err, run.Request.Dir)
 	}
@@ -115,6 +117,7 @@ func startInBackground(ctx context.Context, run *record.Run, outputs []report.Ou
 	if err != nil {
 		return err
 	}
+
 	if started {
 		fmt.Fprintf(os.Stderr, "started: follow it with `qualitygate runs logs --stream %s`\n", run.ID)
 	} else {

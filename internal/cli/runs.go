@@ -38,24 +38,24 @@ Examples:
 		},
 		Commands: []*cli.Command{
 			{Name: "list", Usage: "list the runs, the latest first", Flags: runFormatFlags("text", "json"), Action: listRuns},
-			runAbout("status", "show a run's state, its current step and command, and its results so far", runStatus, append(runFormatFlags(runFormats...),
+			runSubcommand("status", "show a run's state, its current step and command, and its results so far", runStatus, append(runFormatFlags(runFormats...),
 				&cli.BoolFlag{Name: "wait", Usage: "wait for the run to end, and exit with its status"})...),
-			runAbout("logs", "print all that a run's commands printed", runLogs, configFlag(),
+			runSubcommand("logs", "print all that a run's commands printed", runLogs, configFlag(),
 				&cli.IntFlag{Name: "tail", Usage: "print only the last `N` lines", HideDefault: true},
 				&cli.BoolFlag{Name: "stream", Usage: "go on printing until the run ends"}),
-			runAbout("stop", "stop a run as Ctrl-C would, and wait for its cleanup", stopRun, configFlag()),
-			runAbout("resume", "go on from the first step that did not pass", resumeRun, outcomeFlags()...),
-			farEnd("work", launch.Work),
-			farEnd("serve", remote.Serve),
+			runSubcommand("stop", "stop a run as Ctrl-C would, and wait for its cleanup", stopRun, configFlag()),
+			runSubcommand("resume", "go on from the first step that did not pass", resumeRun, outcomeFlags()...),
+			internalCommand("work", launch.Work),
+			internalCommand("serve", remote.Serve),
 		},
 	}
 }
 
-// farEnd makes a command that runs lanes for another process of ours.
-func farEnd(name string, talk func(context.Context, io.Reader, io.Writer) error) *cli.Command {
+// internalCommand makes a command that runs lanes for another process of ours.
+func internalCommand(name string, serve func(context.Context, io.Reader, io.Writer) error) *cli.Command {
 	return &cli.Command{Name: name, Hidden: true, Action: func(ctx context.Context, _ *cli.Command) error {
 		confineHeap()
-		return talk(ctx, os.Stdin, os.Stdout)
+		return serve(ctx, os.Stdin, os.Stdout)
 	}}
 }
 
@@ -71,8 +71,8 @@ func runStore(cmd *cli.Command) (*record.Store, error) {
 	return project.Store, nil
 }
 
-// runAbout makes a command that is about one run.
-func runAbout(name, usage string, act func(context.Context, *cli.Command, *record.Store, *record.Run) error, flags ...cli.Flag) *cli.Command {
+// runSubcommand makes a command that is about one run.
+func runSubcommand(name, usage string, act func(context.Context, *cli.Command, *record.Store, *record.Run) error, flags ...cli.Flag) *cli.Command {
 	return &cli.Command{Name: name, Usage: usage, ArgsUsage: "[RUN]", Flags: flags, Action: func(ctx context.Context, cmd *cli.Command) error {
 		if cmd.NArg() > 1 || cmd.NArg() == 1 && cmd.Args().First() == "" {
 			return errors.New("name one run, or none for the latest")
@@ -94,20 +94,25 @@ func listRuns(_ context.Context, cmd *cli.Command) error {
 	if err != nil {
 		return err
 	}
-	runs, unreadable := store.List()
+
+	// The runs that can be read are listed, whatever is wrong with others.
+	runs, err := store.List()
 	r := render.List(runs)
-	r.AddError(unreadable)
-	return errors.Join(show(cmd, r), unreadable)
+	r.AddError(err)
+	return errors.Join(show(cmd, r), err)
 }
 
 func runStatus(ctx context.Context, cmd *cli.Command, store *record.Store, run *record.Run) error {
 	outputs, err := runOutputs(cmd, runFormats...)
-	if err == nil && cmd.Bool("wait") {
-		run, err = launch.Await(ctx, store, run.ID)
-	}
 	if err != nil {
 		return err
 	}
+	if cmd.Bool("wait") {
+		if run, err = launch.Await(ctx, store, run.ID); err != nil {
+			return err
+		}
+	}
+
 	if slices.Contains(outputs, textOnStdout) {
 		render.Status(os.Stdout, run)
 	}
@@ -125,7 +130,8 @@ func runLogs(ctx context.Context, cmd *cli.Command, store *record.Store, run *re
 	lines := cmd.Int("tail")
 	if lines < 0 {
 		return errors.New("--tail: the least value is 0")
-	} else if !cmd.IsSet("tail") {
+	}
+	if !cmd.IsSet("tail") {
 		lines = -1
 	}
 	return launch.Logs(ctx, store, run.ID, lines, cmd.Bool("stream"), os.Stdout)
@@ -136,14 +142,13 @@ func stopRun(ctx context.Context, _ *cli.Command, store *record.Store, run *reco
 		_, err := fmt.Printf("run %s had ended already: %s\n", run.ID, run.State)
 		return err
 	}
-	err := store.AskStop(run.ID)
-	if err == nil {
-		run, err = launch.Await(ctx, store, run.ID)
+
+	run, err := launch.Stop(ctx, store, run.ID)
+	if err != nil {
+		return err
 	}
-	if err == nil {
-		render.Status(os.Stdout, run)
-	}
-	return err
+	render.Status(os.Stdout, run)
+	return nil
 }
 
 func resumeRun(ctx context.Context, cmd *cli.Command, _ *record.Store, run *record.Run) error {

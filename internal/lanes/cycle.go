@@ -19,6 +19,7 @@ func (o Options) acyclic() error {
 			return nil
 		}
 		done[name] = true
+
 		for _, next := range o[name].runs() {
 			if err := visit(append(path, name), next); err != nil {
 				return err
@@ -26,6 +27,7 @@ func (o Options) acyclic() error {
 		}
 		return nil
 	}
+
 	for _, name := range o.Names() {
 		if err := visit(nil, name); err != nil {
 			return err

@@ -116,20 +116,24 @@ func (o Options) Validate() error {
 	entries := 0
 	for _, name := range o.Names() {
 		lane := o[name]
-		switch entries += 1 + len(lane.Steps); {
+		entries += 1 + len(lane.Steps)
+		switch {
 		case entries > maxEntries:
 			return fmt.Errorf("there are more than %d lanes and steps", maxEntries)
 		case !plainName(name):
 			return fmt.Errorf("%q cannot name a lane: use up to 64 letters, digits, dots, dashes and underscores", name)
 		case len(lane.Steps)+len(lane.Includes) == 0:
 			return fmt.Errorf("lane %s has no steps", name)
-		case len(lane.Steps) == 0 && lane.servesSteps():
+		case len(lane.Steps) == 0 && lane.hasStepKeys():
 			return fmt.Errorf("lane %s has no steps of its own for its needs, cleanup or sandbox: move those to the lanes that it includes", name)
 		}
+
 		for _, other := range lane.Includes {
-			if included, ok := o[other]; !ok {
+			included, ok := o[other]
+			if !ok {
 				return fmt.Errorf("%s includes the unknown lane %q%s", name, other, spelling.Hint(other, o.Names()))
-			} else if included.OptIn && !lane.OptIn {
+			}
+			if included.OptIn && !lane.OptIn {
 				return fmt.Errorf("%s includes %s, which is opt-in: make %[1]s opt-in too", name, other)
 			}
 		}
@@ -137,18 +141,19 @@ func (o Options) Validate() error {
 	return o.acyclic()
 }
 
-// servesSteps reports whether the lane has a key that acts only on its own steps.
-func (l Lane) servesSteps() bool {
+// hasStepKeys reports whether the lane has a key that acts only on its own steps.
+func (l Lane) hasStepKeys() bool {
 	return len(l.Needs.Programs)+len(l.Needs.Variables)+len(l.Needs.Probes)+len(l.Cleanup)+
 		len(l.Dirs)+len(l.Env)+len(l.Keep)+len(l.Contexts) > 0
 }
 
 // Validate checks what the parts of a lane say of each other.
 func (l Lane) Validate() error {
-	errs := []error{variables(l.Dirs), variables(l.Needs.Variables), l.knows(l.Context)}
+	errs := []error{variables(l.Dirs), variables(l.Needs.Variables), l.checkContextName(l.Context)}
 	for _, entry := range l.Keep {
 		errs = append(errs, sandbox.CheckKeep(entry))
 	}
+
 	for _, path := range l.RemoteExclude {
 		if !filepath.IsLocal(path) {
 			errs = append(errs, fmt.Errorf("remote-exclude: %q is not a path inside the project", path))
@@ -157,9 +162,10 @@ func (l Lane) Validate() error {
 	for _, name := range slices.Sorted(maps.Keys(l.Contexts)) {
 		errs = append(errs, l.checkContext(name))
 	}
+
 	var dialogs []string
 	for _, step := range l.Steps {
-		errs = append(errs, l.knows(step.Context))
+		errs = append(errs, l.checkContextName(step.Context))
 		switch {
 		case step.Dialog != nil && slices.Contains(dialogs, step.Name):
 			errs = append(errs, fmt.Errorf("two dialogs are named %s", step.Name))
@@ -180,7 +186,7 @@ func (l Lane) HasContext(name string) error {
 	return fmt.Errorf("unknown context %q%s", name, spelling.Hint(name, slices.Sorted(maps.Keys(l.Contexts))))
 }
 
-func (l Lane) knows(context string) error {
+func (l Lane) checkContextName(context string) error {
 	if context == "" {
 		return nil
 	}

@@ -201,10 +201,11 @@ func (e Env) Over(env []string) ([]string, error) {
 	if len(e) == 0 {
 		return slices.Clip(env), nil
 	}
+
 	outer := &expand.Config{Env: expand.ListEnviron(env...)}
 	env = slices.Clone(env)
 	for _, name := range slices.Sorted(maps.Keys(e)) {
-		word, _ := syntax.NewParser().Document(strings.NewReader(e[name])) // as in Validate
+		word, _ := syntax.NewParser().Document(strings.NewReader(e[name])) // Validate has parsed it
 		value, err := expand.Document(outer, word)
 		if err != nil {
 			return nil, fmt.Errorf("env: %s: %w", name, err)

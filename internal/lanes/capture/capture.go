@@ -2,6 +2,7 @@
 package capture
 
 import (
+	"bytes"
 	"errors"
 	"fmt"
 	"io"
@@ -11,6 +12,8 @@ import (
 
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
+
+	"github.com/qualitygate/qualitygate/internal/sys/gotest"
 )
 
 const (
@@ -18,6 +21,8 @@ const (
 	tailSize = 16 << 10
 	// maxData is the size of the largest output that is read as data.
 	maxData = 16 << 20
+	// maxLine is how much of a line is searched for go test's results.
+	maxLine = 4 << 10
 )
 
 // An Output is all that one command prints.
@@ -25,7 +30,7 @@ type Output struct {
 	// Stdout and Stderr are the command's. They are one writer unless kept apart.
 	Stdout, Stderr io.Writer
 	// Tests is what the output says of runs of go test.
-	Tests Tests
+	Tests gotest.Parser
 
 	mu          sync.Mutex
 	log         io.Writer
@@ -57,26 +62,41 @@ func (o *Output) Keep(dir string) error {
 type stream struct {
 	output *Output
 	file   *os.File
-	lines  lineBuffer
+	// line is the beginning of a line that has yet to end.
+	line []byte
 }
 
 func (s *stream) Write(p []byte) (int, error) {
 	o := s.output
 	o.mu.Lock()
 	defer o.mu.Unlock()
+
 	if o.size+int64(len(p)) > o.limit {
 		return 0, fmt.Errorf("it printed more than %d MiB, the limit that max-output-mib sets", o.limit>>20)
 	}
 	o.size += int64(len(p))
+
 	o.tail = append(o.tail, p[max(0, len(p)-tailSize):]...)
 	o.tail = append(o.tail[:0], o.tail[max(0, len(o.tail)-tailSize):]...)
-	s.lines.feed(p, o.Tests.read)
+	s.readLines(p)
+
 	if s.file != nil {
 		if n, err := s.file.Write(p); err != nil {
 			return n, err
 		}
 	}
 	return o.log.Write(p)
+}
+
+// readLines hands whole lines to the parser, which both streams share.
+func (s *stream) readLines(p []byte) {
+	for part := range bytes.Lines(p) {
+		s.line = append(s.line, part[:min(len(part), maxLine-len(s.line))]...)
+		if part[len(part)-1] == '\n' {
+			s.output.Tests.Line(s.line)
+			s.line = s.line[:0]
+		}
+	}
 }
 
 // Tail gives the last lines of the output, and the number of bytes before them.

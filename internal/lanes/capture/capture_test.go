@@ -43,8 +43,8 @@ func TestNoTestRanOnlyIfNoPackageRanOne(t *testing.T) {
 		listed + "a table\twith tabs\n":                       true,
 		"ok, and no go test at all\n":                         false,
 	} {
-		if got := printed(t, output).Tests.None(); got != want {
-			t.Errorf("None() is %v for\n%s", got, output)
+		if got := printed(t, output).Tests.NoTestRan(); got != want {
+			t.Errorf("NoTestRan() is %v for\n%s", got, output)
 		}
 	}
 }

@@ -28,7 +28,8 @@ func (o *Output) Check(ctx context.Context, a *lanes.Assert, status int) (reason
 	if status != a.Exit {
 		fail("exit status %d, want %d", status, a.Exit)
 	}
-	open := func(file int) *bufio.Reader { return bufio.NewReaderSize(untilDone{ctx, o.read(file)}, 64<<10) }
+
+	open := func(file int) *bufio.Reader { return bufio.NewReaderSize(UntilDone(ctx, o.read(file)), 64<<10) }
 	for file, s := range []struct {
 		name            string
 		texts, patterns []string
@@ -44,6 +45,7 @@ func (o *Output) Check(ctx context.Context, a *lanes.Assert, status int) (reason
 			}
 		}
 	}
+
 	if a.MinLines > 0 {
 		if n := countLines(open(0), a.MinLines); n < a.MinLines {
 			fail("stdout has %s, want at least %d", spelling.Count(n, "line"), a.MinLines)
@@ -51,6 +53,9 @@ func (o *Output) Check(ctx context.Context, a *lanes.Assert, status int) (reason
 	}
 	return append(reasons, o.checkJSON(a)...)
 }
+
+// UntilDone gives a reader that fails once ctx has ended, so that Ctrl-C cuts a long read short.
+func UntilDone(ctx context.Context, r io.Reader) io.Reader { return untilDone{ctx, r} }
 
 type untilDone struct {
 	ctx context.Context

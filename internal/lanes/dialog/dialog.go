@@ -9,6 +9,7 @@ import (
 	"io"
 	"os"
 	"slices"
+	"sync"
 	"time"
 
 	"github.com/qualitygate/qualitygate/internal/lanes"
@@ -17,17 +18,17 @@ import (
 )
 
 const (
-	// settle is the silence after which a question is taken to be complete. A
+	// pause is the silence after which a question is taken to be complete. A
 	// program may still turn off echo, and drop what was typed, after it has asked.
-	settle          = 50 * time.Millisecond
+	pause           = 50 * time.Millisecond
 	defaultPatience = 5 * time.Second
 	// linger is the time from the end of a dialog until its terminal is hung up.
-	// Nothing else ends a daemon's hold on it, or a read by the interpreter itself.
+	// Nothing else ends a daemon's hold on it.
 	linger = 2 * time.Second
 )
 
-// A Talk is one run of a dialog.
-type Talk struct {
+// A Session is one run of a dialog.
+type Session struct {
 	script   script
 	patience time.Duration
 	limitMiB int
@@ -35,54 +36,62 @@ type Talk struct {
 }
 
 // New prepares a dialog whose raw transcript may have limitMiB.
-func New(d *lanes.Dialog, limitMiB int) *Talk {
-	return &Talk{script: script{left: slices.Clone(d.Answers)}, patience: cmp.Or(time.Duration(d.Patience), defaultPatience), limitMiB: limitMiB}
+func New(d *lanes.Dialog, limitMiB int) *Session {
+	return &Session{script: script{left: slices.Clone(d.Answers)}, patience: cmp.Or(time.Duration(d.Patience), defaultPatience), limitMiB: limitMiB}
 }
 
 // Unasked gives a reason for each question that should have come, and did not.
-func (t *Talk) Unasked() []string { return t.script.unasked() }
+func (s *Session) Unasked() []string { return s.script.unasked() }
 
 // Run is c.Run on a terminal. The plain transcript goes to c.Stdout and to the
 // file base.txt, and the raw one to base.raw. An unexpected question is an error.
-func (t *Talk) Run(parent context.Context, c shell.Command, base string) (int, error) {
-	plain, err1 := os.Create(base + ".txt")
-	raw, err2 := os.Create(base + ".raw")
-	keyboard, terminal, err3 := openTerminal()
-	defer func() {
-		for _, f := range []*os.File{plain, raw, keyboard, terminal} {
-			f.Close() // which does nothing to nil
-		}
-	}()
-	if err := cmp.Or(err1, err2, err3); err != nil {
+func (s *Session) Run(parent context.Context, c shell.Command, base string) (int, error) {
+	plain, err := os.Create(base + ".txt")
+	if err != nil {
 		return 0, fmt.Errorf("cannot start the dialog: %w", err)
 	}
-	t.screen.out = io.MultiWriter(c.Stdout, plain)
+	defer plain.Close()
+	raw, err := os.Create(base + ".raw")
+	if err != nil {
+		return 0, fmt.Errorf("cannot start the dialog: %w", err)
+	}
+	defer raw.Close()
+	master, terminal, err := openTerminal()
+	if err != nil {
+		return 0, fmt.Errorf("cannot start the dialog: %w", err)
+	}
+	s.screen.out = io.MultiWriter(c.Stdout, plain)
 
 	ctx, fail := context.WithCancelCause(parent)
 	defer fail(nil)
-	hangUp := func() { _ = keyboard.SetDeadline(time.Now().Add(linger)) }
+	// Only once, so that the wait after Ctrl-C overlaps with that for the processes.
+	hangUp := sync.OnceFunc(func() { _ = master.SetDeadline(time.Now().Add(linger)) })
 	defer context.AfterFunc(ctx, hangUp)()
 	ended := make(chan struct{})
 	go func() {
 		defer close(ended)
-		defer keyboard.Close()
-		t.converse(keyboard, io.MultiWriter(&t.screen, capture.New(raw, t.limitMiB).Stdout), fail)
+		defer master.Close()
+		s.converse(master, io.MultiWriter(&s.screen, capture.New(raw, s.limitMiB).Stdout), fail)
 	}()
+
 	c.Stdin, c.Stdout, c.Stderr, c.Terminal = terminal, terminal, terminal, true
 	status, err := c.Run(ctx)
 	terminal.Close()
 	hangUp()
 	<-ended
-	if line, _ := lastLine(t.screen.fresh()); err != nil && errors.Is(err, context.Cause(parent)) && line != "" {
-		err = fmt.Errorf("%w, at %q", err, line)
+
+	// The transcript gets its last line also after a failure, which is the better error.
+	flushErr := s.screen.flush()
+	if line, _ := lastLine(s.screen.fresh()); err != nil && errors.Is(err, context.Cause(parent)) && line != "" {
+		return 0, fmt.Errorf("%w, at %q", err, line)
 	}
-	return status, cmp.Or(err, context.Cause(ctx), t.screen.flush())
+	return status, cmp.Or(err, context.Cause(ctx), flushErr)
 }
 
 // converse reads the terminal until it is closed, and types in the pauses.
-func (t *Talk) converse(keyboard io.ReadWriter, transcript io.Writer, fail func(error)) {
-	chunks := listen(keyboard)
-	var settled, tired <-chan time.Time
+func (s *Session) converse(master io.ReadWriter, transcript io.Writer, fail func(error)) {
+	chunks := listen(master)
+	var paused, impatient <-chan time.Time
 	for {
 		select {
 		case chunk, open := <-chunks:
@@ -93,16 +102,16 @@ func (t *Talk) converse(keyboard io.ReadWriter, transcript io.Writer, fail func(
 				fail(err)
 				transcript = io.Discard
 			}
-			settled, tired = time.After(settle), nil
-		case <-settled:
-			if keys, ok := t.script.answer(t.screen.fresh()); ok {
-				t.screen.forget()
-				go io.WriteString(keyboard, keys) //nolint:errcheck // it may block, and fails only once the command is gone
+			paused, impatient = time.After(pause), nil
+		case <-paused:
+			if keys, ok := s.script.answer(s.screen.fresh()); ok {
+				s.screen.forget()
+				go io.WriteString(master, keys) //nolint:errcheck // it may block, and fails only once the command is gone
 			} else {
-				tired = time.After(t.patience)
+				impatient = time.After(s.patience)
 			}
-		case <-tired:
-			if err := t.script.unexpected(t.screen.fresh()); err != nil {
+		case <-impatient:
+			if err := s.script.unexpected(s.screen.fresh()); err != nil {
 				fail(err)
 			}
 		}
@@ -110,12 +119,12 @@ func (t *Talk) converse(keyboard io.ReadWriter, transcript io.Writer, fail func(
 }
 
 // listen hands on what the terminal is sent, until it is closed.
-func listen(keyboard io.Reader) <-chan []byte {
+func listen(master io.Reader) <-chan []byte {
 	chunks := make(chan []byte)
 	go func() {
 		defer close(chunks)
 		for buffer := make([]byte, 32<<10); ; {
-			n, err := keyboard.Read(buffer)
+			n, err := master.Read(buffer)
 			if err != nil {
 				return
 			}

@@ -7,6 +7,7 @@ import (
 	"io"
 	"os"
 	"path/filepath"
+	"reflect"
 	"slices"
 	"strings"
 	"testing"
@@ -16,6 +17,7 @@ import (
 	"github.com/qualitygate/qualitygate/internal/finding"
 	"github.com/qualitygate/qualitygate/internal/lanes/capture"
 	"github.com/qualitygate/qualitygate/internal/lanes/ranking"
+	"github.com/qualitygate/qualitygate/internal/sys/gotest"
 )
 
 // FuzzReaders gives the same bytes to all that lanes parse by hand: as what a
@@ -35,7 +37,7 @@ func FuzzReaders(f *testing.F) {
 	f.Fuzz(func(t *testing.T, data []byte, chunk uint8) {
 		whole, pieces := [][]byte{data}, slices.Collect(slices.Chunk(data, int(chunk)+1))
 		checkTranscript(t, data, plainForm(t, whole), plainForm(t, pieces))
-		if a, b := testsIn(t, whole), testsIn(t, pieces); a != b || a.Skipped > bytes.Count(data, []byte("\n")) {
+		if a, b := testsIn(t, whole), testsIn(t, pieces); !reflect.DeepEqual(a, b) || a.Skipped > bytes.Count(data, []byte("\n")) {
 			t.Errorf("go test said %+v at once, and %+v in pieces", a, b)
 		}
 		testenv.Must(t, os.WriteFile(path, data, 0o666))
@@ -73,7 +75,7 @@ func checkTranscript(t *testing.T, raw []byte, plain, pieced string) {
 	}
 }
 
-func testsIn(t *testing.T, pieces [][]byte) capture.Tests {
+func testsIn(t *testing.T, pieces [][]byte) gotest.Parser {
 	out := capture.New(io.Discard, 1024)
 	write(t, out.Stdout, pieces)
 	return out.Tests

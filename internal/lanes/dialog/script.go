@@ -39,6 +39,7 @@ func (s *script) answer(text string) (keys string, ok bool) {
 	if i < 0 {
 		return "", false
 	}
+
 	keys = s.left[i].Answer
 	s.left, s.echo = slices.Delete(s.left, i, i+1), keys+"\n"
 	return keys + "\r", true

@@ -3,7 +3,6 @@
 package dialog
 
 import (
-	"cmp"
 	"os"
 
 	"github.com/creack/pty"
@@ -14,11 +13,22 @@ import (
 func Supported() error { return nil }
 
 // openTerminal gives both ends of a terminal that is too wide to wrap a command.
-func openTerminal() (keyboard, terminal *os.File, err error) {
-	blocking, terminal, unopened := pty.Open()
+// After an error, the garbage collector closes what was opened.
+func openTerminal() (master, terminal *os.File, err error) {
+	blocking, terminal, err := pty.Open()
+	if err != nil {
+		return nil, nil, err
+	}
+	defer blocking.Close()
+	if err := pty.Setsize(blocking, &pty.Winsize{Rows: 50, Cols: 500}); err != nil {
+		return nil, nil, err
+	}
+
 	// Only a file that does not block when it is made can have deadlines.
 	fd, err := unix.FcntlInt(blocking.Fd(), unix.F_DUPFD_CLOEXEC, 0)
-	blocking.Close()
-	err = cmp.Or(unopened, err, unix.SetNonblock(fd, true), unix.IoctlSetWinsize(fd, unix.TIOCSWINSZ, &unix.Winsize{Row: 50, Col: 500}))
+	if err != nil {
+		return nil, nil, err
+	}
+	err = unix.SetNonblock(fd, true)
 	return os.NewFile(uintptr(fd), "terminal"), terminal, err
 }

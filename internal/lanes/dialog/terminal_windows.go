@@ -10,4 +10,4 @@ func Supported() error {
 	return errors.New("a dialog needs a pseudo-terminal, which is not supported on Windows: use WSL or --remote")
 }
 
-func openTerminal() (keyboard, terminal *os.File, err error) { return nil, nil, Supported() }
+func openTerminal() (master, terminal *os.File, err error) { return nil, nil, Supported() }

@@ -18,7 +18,7 @@ import (
 	"github.com/qualitygate/qualitygate/internal/sys/scratch"
 )
 
-// A receipt is a worker's one word to the process that started it.
+// A receipt is a worker's answer to the process that started it.
 type receipt struct {
 	Run      *record.Run
 	Refusals []finding.Problem
@@ -32,18 +32,23 @@ func Background(ctx context.Context, run *record.Run) (_ *record.Run, started bo
 	if err != nil {
 		return nil, false, err
 	}
-	done, err := project.Store.Turn()
+	unlock, err := project.Store.LockStart(ctx)
 	if err != nil {
 		return nil, false, err
 	}
-	defer done()
+	defer unlock()
+
 	runs, _ := project.Store.List() // one that cannot be read is not ours to join
 	for _, other := range runs {
 		if other.State == record.Running && same(other.Request, run.Request) {
 			return other, false, nil
 		}
 	}
+
 	r, err := startWorker(ctx, run)
+	if err != nil {
+		return nil, false, err
+	}
 	for _, refusal := range r.Refusals {
 		err = errors.Join(err, refusal)
 	}
@@ -59,21 +64,23 @@ func same(a, b record.Request) bool {
 }
 
 func startWorker(ctx context.Context, run *record.Run) (r receipt, err error) {
-	self, _ := os.Executable() // without it, Run fails
-	order, _ := json.Marshal(run)
+	self, _ := os.Executable()    // without it, Run fails
+	input, _ := json.Marshal(run) // of our own types
+
 	// Ctrl-C kills the worker only until it has answered.
 	life, kill := context.WithCancel(context.WithoutCancel(ctx))
 	defer context.AfterFunc(ctx, kill)()
-	heard, said := io.Pipe()
+	answer, stdout := io.Pipe()
 	worker := exec.CommandContext(life, self, "runs", "work")
-	worker.Stdin, worker.Stdout = bytes.NewReader(order), said
+	worker.Stdin, worker.Stdout = bytes.NewReader(input), stdout
 	scratch.Detach(worker)
-	go func() { said.CloseWithError(worker.Run()) }()
-	if err := json.NewDecoder(heard).Decode(&r); err != nil {
+	go func() { stdout.CloseWithError(worker.Run()) }()
+
+	if err := json.NewDecoder(answer).Decode(&r); err != nil {
 		return r, fmt.Errorf("cannot start a run in the background: %w", cmp.Or(context.Cause(ctx), err))
 	}
 	if r.Run == nil {
-		_, _ = io.Copy(io.Discard, heard) // so that nothing of a refused run is left
+		_, _ = io.Copy(io.Discard, answer) // so that nothing of a refused run is left
 	}
 	return r, nil
 }
@@ -84,6 +91,7 @@ func Work(ctx context.Context, in io.Reader, out io.Writer) error {
 	if err := json.NewDecoder(in).Decode(run); err != nil {
 		return fmt.Errorf("this command is for `qualitygate run --background` to call: %w", err)
 	}
+
 	started := sync.OnceFunc(func() { _ = json.NewEncoder(out).Encode(receipt{Run: run}) })
 	if err := Execute(ctx, run, Watcher{Output: io.Discard, Changed: func(*record.Run) { started() }}); err != nil {
 		return json.NewEncoder(out).Encode(receipt{Refusals: finding.Problems(err)})
@@ -92,10 +100,22 @@ func Work(ctx context.Context, in io.Reader, out io.Writer) error {
 }
 
 // Await gives a run once it has ended.
-func Await(ctx context.Context, store *record.Store, id string) (run *record.Run, err error) {
-	interrupted := wait(ctx, func() bool {
-		run, err = store.Load(id)
-		return err != nil || run.State != record.Running
-	})
-	return run, cmp.Or(err, interrupted)
+func Await(ctx context.Context, store *record.Store, id string) (*record.Run, error) {
+	for {
+		run, err := store.Load(id)
+		if err != nil || run.State != record.Running {
+			return run, err
+		}
+		if err := pause(ctx); err != nil {
+			return nil, err
+		}
+	}
+}
+
+// Stop stops a run as Ctrl-C would, and gives it once it has cleaned up.
+func Stop(ctx context.Context, store *record.Store, id string) (*record.Run, error) {
+	if err := store.AskStop(id); err != nil {
+		return nil, err
+	}
+	return Await(ctx, store, id)
 }

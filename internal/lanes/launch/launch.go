@@ -27,35 +27,39 @@ type Watcher struct {
 	Changed func(*record.Run)
 }
 
-// A site is where steps run. Opening one does all that can refuse a run.
-type site interface {
+// An executor runs the steps, here or on a remote. Opening one does all that can
+// refuse a run.
+type executor interface {
 	Run(context.Context, runner.Job) error
 	Close()
 }
 
-type here struct {
-	plan    *plan.Plan
-	release func()
+type local struct {
+	plan   *plan.Plan
+	unlock func()
 }
 
-func (h here) Run(ctx context.Context, job runner.Job) error {
-	runner.Run(ctx, h.plan, job)
+func (l local) Run(ctx context.Context, job runner.Job) error {
+	runner.Run(ctx, l.plan, job)
 	return nil
 }
 
-func (h here) Close() { h.release() }
+func (l local) Close() { l.unlock() }
 
-func open(ctx context.Context, project *plan.Project, run *record.Run) (site, error) {
+func open(ctx context.Context, project *plan.Project, run *record.Run) (executor, error) {
 	if run.Request.Remote != "" {
 		return remote.Open(ctx, project, run)
 	}
+
 	p, err := plan.Make(run.Request)
 	if err != nil {
 		return nil, err
 	}
-	run.Lanes = p.Outline(run.Lanes)
-	release, err := p.Hold(run)
-	return here{p, release}, err
+	if err := p.Begin(ctx, run); err != nil {
+		return nil, err
+	}
+	unlock, err := p.Lock(run)
+	return local{p, unlock}, err
 }
 
 // Execute runs a new run, or one that has ended from where it failed. With an
@@ -67,24 +71,26 @@ func Execute(ctx context.Context, run *record.Run, w Watcher) error {
 	}
 	store := project.Store
 	run.Version, run.ID, run.State = record.Version, cmp.Or(run.ID, record.NewID()), record.Running
-	run.PID, run.Started, run.Errors = os.Getpid(), time.Now(), nil
-	site, err := open(ctx, project, run)
+	run.PID, run.Started, run.Errors, run.Warnings = os.Getpid(), time.Now(), nil, nil
+
+	executor, err := open(ctx, project, run)
 	if err != nil {
 		return err
 	}
 	release, err := store.Claim(run.ID)
 	if err != nil {
-		site.Close()
+		executor.Close()
 		return err
 	}
 	// Whoever sees that the run has ended must find its locks free.
 	defer release()
-	defer site.Close()
-	file, err := os.OpenFile(store.LogPath(run.ID), os.O_WRONLY|os.O_CREATE|os.O_APPEND, 0o600)
+	defer executor.Close()
+
+	log, err := openLog(store, run.ID, w.Output)
 	if err != nil {
 		return err
 	}
-	defer file.Close()
+	defer log.close()
 	if err := store.Save(run); err != nil {
 		return err
 	}
@@ -94,51 +100,56 @@ func Execute(ctx context.Context, run *record.Run, w Watcher) error {
 	defer stop()
 	go func() {
 		defer stop()
-		_ = wait(ctx, func() bool { return store.StopAsked(run.ID) }) // or the run has ended
+		for pause(ctx) == nil {
+			if store.StopAsked(run.ID) {
+				return
+			}
+		}
 	}()
+
 	results := cmp.Or(run.Request.Results, store.ResultsPath(run.ID))
-	log := &logWriter{file: file, watcher: w.Output}
-	err = site.Run(ctx, runner.Job{Run: run, Results: results, Log: log, Changed: func() {
+	err = executor.Run(ctx, runner.Job{Run: run, Results: results, Log: log, Changed: func() {
 		if run.Current != nil { // or else the next command, or the end, is about to save it
-			_ = store.Save(run) // the last one counts
+			_ = store.Save(run) // only the last one must succeed
 		}
 		w.Changed(run)
 	}})
-	if files, _ := os.ReadDir(results); len(files) > 0 {
+
+	if files, _ := os.ReadDir(results); len(files) > 0 { // a run that leaves none may have no directory
 		run.Results = results
 	}
-	conclude(store, run, err, log.err)
+	finish(store, run, err, log.err)
 	return nil
 }
 
-func conclude(store *record.Store, run *record.Run, errs ...error) {
-	note := func(err error) {
+// finish gives a run its verdict, and stores it.
+func finish(store *record.Store, run *record.Run, errs ...error) {
+	for _, err := range errs {
 		if err != nil {
 			run.Errors = append(run.Errors, err.Error())
 		}
-		run.State = run.Verdict()
 	}
-	run.Current, run.Seconds = nil, record.Since(run.Started)
-	for _, err := range errs {
-		note(err)
-	}
+	run.State, run.Current, run.Seconds = run.Verdict(), nil, record.Since(run.Started)
+
 	for _, lane := range run.Lanes {
 		if lane.Whole && run.Request.Remote == "" {
 			_ = store.SetTime(lane.Name, lane.Seconds) // a hint for the table
 		}
 	}
-	note(store.Save(run))
+
+	if err := store.Save(run); err != nil {
+		run.Errors = append(run.Errors, err.Error())
+		run.State = run.Verdict()
+	}
 	store.Trim()
 }
 
-// wait returns once done says so, or with the error of ctx.
-func wait(ctx context.Context, done func() bool) error {
-	for !done() {
-		select {
-		case <-ctx.Done():
-			return errors.New("interrupted")
-		case <-time.After(pollEvery):
-		}
+// pause waits until it is time to look at the store again.
+func pause(ctx context.Context) error {
+	select {
+	case <-ctx.Done():
+		return errors.New("interrupted")
+	case <-time.After(pollEvery):
+		return nil
 	}
-	return nil
 }

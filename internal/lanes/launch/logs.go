@@ -1,7 +1,6 @@
 package launch
 
 import (
-	"cmp"
 	"context"
 	"fmt"
 	"io"
@@ -14,9 +13,17 @@ import (
 // A logWriter keeps its error for the end of the run. A full disk must not kill
 // the cleanup that would free it.
 type logWriter struct {
-	file, watcher io.Writer
-	err           error
+	file    *os.File
+	watcher io.Writer
+	err     error
 }
+
+func openLog(store *record.Store, id string, watcher io.Writer) (*logWriter, error) {
+	file, err := os.OpenFile(store.LogPath(id), os.O_WRONLY|os.O_CREATE|os.O_APPEND, 0o600)
+	return &logWriter{file: file, watcher: watcher}, err
+}
+
+func (l *logWriter) close() { l.file.Close() }
 
 func (l *logWriter) Write(p []byte) (int, error) {
 	if _, err := l.file.Write(p); err != nil {
@@ -34,42 +41,60 @@ func Logs(ctx context.Context, store *record.Store, id string, lines int, stream
 		return err
 	}
 	defer log.Close()
+
 	if lines >= 0 {
-		if err := seekTail(log, lines); err != nil {
+		start, err := tailOffset(log, lines)
+		if err != nil {
+			return err
+		}
+		if _, err := log.Seek(start, io.SeekStart); err != nil {
 			return err
 		}
 	}
-	interrupted := wait(ctx, func() bool {
-		run, unreadable := store.Load(id) // before the copy, which then misses nothing
-		_, err = io.Copy(w, log)
-		err = cmp.Or(err, unreadable)
-		return err != nil || !stream || run.State != record.Running
-	})
-	return cmp.Or(err, interrupted)
+
+	for {
+		run, err := store.Load(id) // before the copy, which then misses nothing
+		if err != nil {
+			return err
+		}
+		if _, err := io.Copy(w, log); err != nil {
+			return err
+		}
+		if !stream || run.State != record.Running {
+			return nil
+		}
+		if err := pause(ctx); err != nil {
+			return err
+		}
+	}
 }
 
-// seekTail moves to the beginning of the last lines, reading backwards.
-func seekTail(f *os.File, lines int) error {
+// tailOffset finds the beginning of the last lines, reading backwards.
+func tailOffset(f *os.File, lines int) (int64, error) {
 	size, err := f.Seek(0, io.SeekEnd)
-	if lines == 0 {
-		return err
+	if err != nil {
+		return 0, err
 	}
+	if lines == 0 {
+		return size, nil
+	}
+
 	block := make([]byte, 64<<10)
-	for end := size - 1; err == nil && end > 0; end -= int64(len(block)) { // the last byte begins no line
+	for end := size - 1; end > 0; end -= int64(len(block)) { // the last byte begins no line
 		block = block[:min(end, int64(len(block)))]
 		start := end - int64(len(block))
-		var n int
-		n, err = f.ReadAt(block, start)
-		for i, b := range slices.Backward(block[:n]) {
+		if _, err := f.ReadAt(block, start); err != nil {
+			return 0, err
+		}
+
+		for i, b := range slices.Backward(block) {
 			if b != '\n' {
 				continue
 			}
 			if lines--; lines == 0 {
-				_, err := f.Seek(start+int64(i)+1, io.SeekStart)
-				return err
+				return start + int64(i) + 1, nil
 			}
 		}
 	}
-	_, unmoved := f.Seek(0, io.SeekStart)
-	return cmp.Or(err, unmoved)
+	return 0, nil
 }

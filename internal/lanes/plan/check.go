@@ -28,6 +28,7 @@ func (p *Project) checkLane(file string, cfg *config.Config) lanes.Lane {
 	if file != "" {
 		flag = " --config " + shell.Quote(file)
 	}
+
 	commands := []lanes.Command{
 		{Name: "format", Run: "gofmt -l", Builtin: formatted},
 		{Name: "build", Run: "go build ./...", Builtin: build},
@@ -39,6 +40,7 @@ func (p *Project) checkLane(file string, cfg *config.Config) lanes.Lane {
 		commands = append(commands, lanes.Command{Name: name, Run: "qualitygate contracts --check" + flag, Dir: dir})
 	}
 	commands = append(commands, lanes.Command{Name: "docs and credentials", Run: "qualitygate release --only docs,credentials" + flag})
+
 	lane := lanes.Lane{
 		When: "before every push", KeepGoing: true,
 		Needs: lanes.Needs{Programs: []string{"go"}},
@@ -61,6 +63,7 @@ func (p *Project) contractRoots(cfg *config.Config) []string {
 		_, err := os.Stat(filepath.Join(dir, name))
 		return err == nil
 	}
+
 	roots := []string{p.set.Root}
 	if !has(p.set.Root, "go.mod") && !has(p.set.Root, "go.work") {
 		roots = append(roots, source.ModulesBelow(p.set.Root)...)
@@ -78,8 +81,11 @@ func formatted(ctx context.Context, c shell.Command) (status int, err error) {
 	if err != nil {
 		return 0, err
 	}
+
 	var faults report.Report
-	faults.AddError(errors.Join(parallel.Map(source.Files(set.Selected), formatFault)...))
+	faults.AddError(errors.Join(parallel.Map(source.Files(set.Selected), func(f *source.File) error {
+		return formatFault(ctx, f)
+	})...))
 	for _, fault := range faults.RelativeProblems(c.Dir) {
 		status = 1
 		fmt.Fprintln(c.Stdout, fault.Error())
@@ -87,10 +93,14 @@ func formatted(ctx context.Context, c shell.Command) (status int, err error) {
 	return status, context.Cause(ctx)
 }
 
-func formatFault(f *source.File) error {
+func formatFault(ctx context.Context, f *source.File) error {
+	if ctx.Err() != nil {
+		return nil // the step ends with that error
+	}
 	if f.Err() != nil || f.Generated() {
 		return f.Err()
 	}
+
 	// Line ends and a byte order mark are the checkout's, and not the author's.
 	text := bytes.ReplaceAll(bytes.TrimPrefix(f.Text(), []byte("\uFEFF")), []byte("\r\n"), []byte("\n"))
 	if want, _ := format.Source(text); !bytes.Equal(text, want) { // the file parses
@@ -105,11 +115,15 @@ func build(ctx context.Context, c shell.Command) (status int, err error) {
 	if err != nil {
 		return 0, err
 	}
+
 	for _, m := range set.Modules() {
 		c.Line, c.Args, c.Dir = "", []string{"go", "build", "-o", os.DevNull, "./..."}, m.Dir
 		c.Env = append(slices.Clip(c.Env), "GOWORK="+cmp.Or(m.Project.Work, "off"))
-		built, unrun := c.Run(ctx)
-		status, err = cmp.Or(status, built), cmp.Or(err, unrun)
+		exit, err := c.Run(ctx)
+		if err != nil {
+			return 0, err
+		}
+		status = max(status, exit)
 	}
-	return status, err
+	return status, nil
 }

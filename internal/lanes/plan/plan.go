@@ -48,9 +48,12 @@ func Make(req record.Request) (*Plan, error) {
 	if err != nil {
 		return nil, fmt.Errorf("--match: %w", err)
 	}
+
 	for _, name := range names {
 		p.add(name)
 	}
+
+	// These mistakes are independent, and the user hears of all at once.
 	errs := []error{p.checkContext()}
 	for _, lane := range p.Order {
 		for _, err := range p.prepare(lane, match) {
@@ -70,11 +73,13 @@ func (p *Plan) named() ([]string, error) {
 			return nil, fmt.Errorf("unknown lane %q%s", name, spelling.Hint(name, p.Lanes.Names()))
 		}
 	}
+
 	for _, name := range p.Lanes.Names() {
 		if p.Request.All && !p.Lanes[name].OptIn {
 			names = append(names, name)
 		}
 	}
+
 	switch {
 	case len(names) == 0:
 		return nil, errors.New("every lane is opt-in: name those to run")
@@ -90,6 +95,7 @@ func (p *Plan) add(name string) {
 	if slices.ContainsFunc(p.Order, func(l *Lane) bool { return l.Name == name }) {
 		return
 	}
+
 	lane := &Lane{Lane: p.Lanes[name], Name: name}
 	if p.byPosition() {
 		lane.Includes = nil
@@ -105,6 +111,7 @@ func (p *Plan) prepare(lane *Lane, match *regexp.Regexp) []error {
 	if slices.Contains(strings.Fields(os.Getenv(ancestry)), p.mark(lane)) {
 		errs = append(errs, errors.New("a lane cannot run itself, and this command was started by one of its steps"))
 	}
+
 	if len(lane.Selected) == 0 && len(lane.Steps) > 0 {
 		return errs
 	}
@@ -134,6 +141,7 @@ func (l *Lane) chooseContext(asked string) error {
 	if len(l.Contexts) == 0 {
 		return nil
 	}
+
 	l.Seed = l.Context
 	needing := slices.DeleteFunc(slices.Clone(l.Selected), func(s *Step) bool { return s.Context == "" || s.Skip != "" })
 	switch {
@@ -145,6 +153,7 @@ func (l *Lane) chooseContext(asked string) error {
 	case len(needing) > 0 && (asked != "" || l.Seed == ""):
 		l.Seed = needing[0].Context
 	}
+
 	for _, s := range needing {
 		if s.Context != l.Seed {
 			return fmt.Errorf("step %d (%s) needs the context %s, and the run has %s: select steps that need one context, and add --context auto",
@@ -154,14 +163,15 @@ func (l *Lane) chooseContext(asked string) error {
 	return nil
 }
 
-// Hold takes the locks of the exclusive lanes, all or none.
-func (p *Plan) Hold(run *record.Run) (release func(), err error) {
+// Lock takes the locks of the exclusive lanes, all or none.
+func (p *Plan) Lock(run *record.Run) (release func(), err error) {
 	var unlocks []func()
 	release = func() {
 		for _, unlock := range unlocks {
 			unlock()
 		}
 	}
+
 	for _, lane := range p.Order {
 		if !lane.Exclusive {
 			continue

@@ -37,12 +37,17 @@ func Locate(req record.Request) (*Project, error) {
 	if err != nil {
 		return nil, err
 	}
-	p := &Project{Root: set.Base(), set: set}
-	mod, _ := os.ReadFile(filepath.Join(p.Root, "go.mod"))
-	root := source.Resolved(p.Root)
-	p.Name, p.table = cmp.Or(modfile.ModulePath(mod), root), record.Slug(root+"\n"+source.Resolved(set.Config))
-	p.Store, err = record.Open(root)
-	return p, err
+	root := source.Resolved(set.Base())
+	store, err := record.Open(root)
+	if err != nil {
+		return nil, err
+	}
+
+	mod, _ := os.ReadFile(filepath.Join(root, "go.mod")) // a project need not be a module
+	return &Project{
+		Root: set.Base(), Name: cmp.Or(modfile.ModulePath(mod), root), Store: store,
+		set: set, table: record.Slug(root + "\n" + source.Resolved(set.Config)),
+	}, nil
 }
 
 // Open is Locate, and reads the lanes.
@@ -55,6 +60,7 @@ func Open(req record.Request) (*Project, error) {
 	if err != nil {
 		return nil, err
 	}
+
 	if p.Lanes = config.Get[lanes.Options](cfg, "lanes"); len(p.Lanes) == 0 {
 		p.Lanes = lanes.Options{"check": p.checkLane(req.Config, cfg)}
 	}

@@ -32,12 +32,14 @@ func (p *Plan) selectSteps(lane *Lane, match *regexp.Regexp) (errs []error) {
 			errs = append(errs, fmt.Errorf("there is no step %d: it has %s, counted from 1", i, spelling.Count(len(lane.Steps), "step")))
 		}
 	}
+
 	for i, declared := range lane.Steps {
 		s := &Step{Step: declared, Index: i + 1}
 		matches := match.MatchString(s.Title()) || s.Run != "" && match.MatchString(s.Run)
 		if !matches || len(indexes) > 0 && !slices.Contains(indexes, s.Index) {
 			continue
 		}
+
 		if err := p.prepareStep(lane, s); err != nil {
 			errs = append(errs, fmt.Errorf("step %d (%s): %w", s.Index, s.Title(), err))
 		}
@@ -80,6 +82,7 @@ func (p *Plan) giveArguments(named []string) error {
 	if len(p.Request.Args) == 0 {
 		return nil
 	}
+
 	given := false
 	for _, lane := range p.Order {
 		placed := slices.ContainsFunc(lane.Steps, func(s lanes.Step) bool { return takesArguments(s) && shell.UsesArguments(s.Run) })
@@ -93,6 +96,7 @@ func (p *Plan) giveArguments(named []string) error {
 			s.Args, given = p.Request.Args, true
 		}
 	}
+
 	if !given {
 		return errors.New("no selected step of a named lane takes the arguments after --")
 	}

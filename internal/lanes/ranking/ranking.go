@@ -57,13 +57,17 @@ func (q Query) Score(results []string) float64 {
 func Results(out *capture.Output, path string) (ids []string, err error) {
 	if path == "" {
 		data, err := out.Data()
+		if err != nil {
+			return nil, err
+		}
 		for line := range bytes.Lines(data) {
 			if id := bytes.TrimSpace(line); len(id) > 0 && len(ids) < depth {
 				ids = append(ids, string(id))
 			}
 		}
-		return ids, err
+		return ids, nil
 	}
+
 	doc, err := out.JSON()
 	if err != nil {
 		return nil, err
@@ -72,6 +76,7 @@ func Results(out *capture.Output, path string) (ids []string, err error) {
 	if err != nil {
 		return nil, err
 	}
+
 	ids, ok := idList(list)
 	if !ok {
 		return nil, fmt.Errorf("stdout has no list of ids at %s", path)
@@ -98,16 +103,20 @@ func Load(path string) ([]Query, error) {
 	fault := func(offset int, err error) error {
 		return finding.Problemf(path, 1+bytes.Count(data[:offset], []byte("\n")), "%v", err)
 	}
+
 	var queries []Query
 	for decoder := json.NewDecoder(bytes.NewReader(data)); ; {
 		var raw json.RawMessage
-		if err := decoder.Decode(&raw); errors.Is(err, io.EOF) {
+		err := decoder.Decode(&raw)
+		if errors.Is(err, io.EOF) {
 			break
-		} else if err != nil {
+		}
+		if err != nil {
 			start := int(decoder.InputOffset())
 			offset, err := capture.JSONFault(data[start:])
 			return nil, fault(start+offset, fmt.Errorf("not JSON: %w", err))
 		}
+
 		for offset, object := range objects(gjson.ParseBytes(raw)) {
 			q, err := parse(object)
 			if len(queries) == lanes.MaxCases {
@@ -119,6 +128,7 @@ func Load(path string) ([]Query, error) {
 			queries = append(queries, q)
 		}
 	}
+
 	if len(queries) == 0 {
 		return nil, finding.Problemf(path, 0, "there are no queries")
 	}
@@ -140,6 +150,7 @@ func parse(object gjson.Result) (Query, error) {
 	mode, least := object.Get("mode"), object.Get(minKey)
 	ids, listed := idList(object.Get("expected_top_ids"))
 	q := Query{Text: object.Get("query").Str, Mode: mode.Str, Expected: ids}
+
 	switch {
 	case !utf8.ValidString(object.Raw):
 		return q, errors.New("the query is not UTF-8: save the file in that encoding")

@@ -21,7 +21,7 @@ const (
 	Skipped State = "skipped"
 	Blocked State = "blocked" // could not run
 	Stopped State = "stopped" // by Ctrl-C or `runs stop`
-	Killed  State = "killed"  // its process died without a word
+	Killed  State = "killed"  // its process died before it could record an end
 )
 
 // A Request is all that the command line says about what to run, and how.
@@ -63,6 +63,9 @@ type Run struct {
 	Results string `json:"results,omitempty"`
 	// Errors kept the run as a whole from starting or finishing.
 	Errors []string `json:"errors,omitempty"`
+	// Files is a digest of the project's files as this attempt found them. A record
+	// without it keeps no pass when it is resumed.
+	Files string `json:"files,omitempty"`
 	Progress
 }
 
@@ -70,6 +73,8 @@ type Run struct {
 type Progress struct {
 	Current *Current `json:"current"`
 	Lanes   []*Lane  `json:"lanes"`
+	// Warnings concern the run as a whole, and fail nothing.
+	Warnings []string `json:"warnings,omitempty"`
 }
 
 // Current is the command that is running.
@@ -145,6 +150,7 @@ func (r *Run) Verdict() State {
 	has := func(states ...State) bool {
 		return slices.ContainsFunc(r.Lanes, func(l *Lane) bool { return !l.Advisory && slices.Contains(states, l.State) })
 	}
+
 	switch {
 	case slices.ContainsFunc(r.Lanes, func(l *Lane) bool { return l.State == Stopped }):
 		return Stopped

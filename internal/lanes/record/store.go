@@ -39,7 +39,10 @@ func Slug(name string) string {
 // Open gives the store of the project in root, a path without symbolic links.
 func Open(root string) (*Store, error) {
 	cache, err := cachedir.Root()
-	return &Store{filepath.Join(cache, "lanes", Slug(root))}, err
+	if err != nil {
+		return nil, err
+	}
+	return &Store{filepath.Join(cache, "lanes", Slug(root))}, nil
 }
 
 // LockLane is Lock for an exclusive lane. All checkouts of a project share it.
@@ -47,8 +50,10 @@ func (s *Store) LockLane(project, lane string, me Holder) (unlock func(), err er
 	return Lock(filepath.Join(filepath.Dir(s.dir), "locks", Slug(project), lane), "the exclusive lane "+lane, me)
 }
 
-// Turn makes other processes wait that ask for it, until done is called.
-func (s *Store) Turn() (done func(), err error) { return await(filepath.Join(s.dir, "turn")) }
+// LockStart makes others wait who would start a run in the background.
+func (s *Store) LockStart(ctx context.Context) (unlock func(), err error) {
+	return await(ctx, filepath.Join(s.dir, "turn"))
+}
 
 // NewID makes the id of a run. It suits a file, a container or a database.
 func NewID() string {
@@ -70,6 +75,7 @@ func (s *Store) Claim(id string) (release func(), err error) {
 	if err := os.MkdirAll(s.ResultsPath(id), 0o700); err != nil {
 		return nil, fmt.Errorf("no place for the run (%w): set %s", err, cachedir.Variable)
 	}
+
 	// Those who look whether it is going hold the lock for a moment.
 	ctx, cancel := context.WithTimeout(context.Background(), 5*time.Second)
 	defer cancel()
@@ -77,6 +83,7 @@ func (s *Store) Claim(id string) (release func(), err error) {
 	if _, err := alive.TryLockContext(ctx, time.Millisecond); err != nil {
 		return nil, fmt.Errorf("cannot claim run %s, which may be going: %w", id, err)
 	}
+
 	_ = os.Remove(s.path(id, "stop")) // left by the stop before a resumption
 	return func() { _ = alive.Unlock() }, nil
 }
@@ -102,10 +109,12 @@ func (s *Store) Load(id string) (*Run, error) {
 		return nil, err
 	}
 	defer alive.Close()
+
 	r := &Run{}
 	if err := load(s.path(id, "run.json"), r); err != nil {
 		return nil, err
 	}
+
 	if !ended {
 		r.State, r.Seconds = Running, Since(r.Started)
 	} else if r.State == Running {
@@ -137,6 +146,7 @@ func (s *Store) List() ([]*Run, error) {
 			errs = append(errs, err)
 		}
 	}
+
 	slices.SortFunc(runs, func(a, b *Run) int { return cmp.Or(b.Started.Compare(a.Started), cmp.Compare(a.ID, b.ID)) })
 	return runs, errors.Join(errs...)
 }
@@ -145,12 +155,17 @@ func (s *Store) List() ([]*Run, error) {
 func (s *Store) Find(id string) (*Run, error) {
 	if slices.Contains(s.ids(), id) {
 		return s.Load(id)
-	} else if id != "" {
+	}
+	if id != "" {
 		return nil, fmt.Errorf("this project has no run %q: see `qualitygate runs list`", id)
 	}
+
 	runs, err := s.List()
-	if err != nil || len(runs) == 0 {
-		return nil, cmp.Or(err, errors.New("this project has no runs: start one with `qualitygate run LANE`"))
+	if err != nil {
+		return nil, err
+	}
+	if len(runs) == 0 {
+		return nil, errors.New("this project has no runs: start one with `qualitygate run LANE`")
 	}
 	return runs[0], nil
 }
@@ -195,6 +210,7 @@ func load(path string, value any) error {
 	if err != nil {
 		return err
 	}
+
 	var head struct{ Version int }
 	if json.Unmarshal(data, &head) == nil && head.Version > Version {
 		return fmt.Errorf("%s has version %d, and this qualitygate reads version %d: upgrade it", path, head.Version, Version)

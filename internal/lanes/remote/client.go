@@ -15,127 +15,145 @@ import (
 	"github.com/qualitygate/qualitygate/internal/lanes/runner"
 )
 
-// A Site is a host that is locked for one run.
-type Site struct {
+// A Client is a connection to a host that is locked for one run.
+type Client struct {
 	host *host
 	tree tree
-	// places is the news of the host's directories.
-	places news
+	// places has the host's directories.
+	places reply
 
-	orders  *os.File
-	sending sync.Mutex
-	news    *json.Decoder
-	hangUp  func()
+	messages *os.File
+	sending  sync.Mutex
+	replies  *json.Decoder
+	hangUp   func()
 }
 
 // Open plans a run, outlines it, connects to its host and takes the lock there.
-func Open(ctx context.Context, project *plan.Project, run *record.Run) (*Site, error) {
-	s := &Site{tree: tree{remove: func() {}}, hangUp: func() {}}
-	if err := s.open(ctx, project, run); err != nil {
-		s.Close()
+func Open(ctx context.Context, project *plan.Project, run *record.Run) (*Client, error) {
+	c := &Client{tree: tree{remove: func() {}}, hangUp: func() {}}
+	if err := c.open(ctx, project, run); err != nil {
+		c.Close()
 		return nil, err
 	}
-	return s, nil
+	return c, nil
 }
 
-func (s *Site) open(ctx context.Context, project *plan.Project, run *record.Run) (err error) {
+func (c *Client) open(ctx context.Context, project *plan.Project, run *record.Run) (err error) {
 	req := run.Request
-	if err := s.tree.open(ctx, project, req); err != nil {
+	if err := c.tree.open(ctx, project, req); err != nil {
 		return err
 	}
-	if s.host, err = newHost(req.Remote); err != nil {
+	if err := c.tree.plan.Begin(ctx, run); err != nil {
 		return err
 	}
-	base, program, err := s.host.prepare(ctx, req.RemoteDir, req.RemoteBinary)
-	first := opening{protocol, *run, run.Holder(), base, project.Name}
-	first.Run.Request = s.tree.request
-	if err == nil {
-		err = s.connect(program, first)
+
+	if c.host, err = newHost(req.Remote); err != nil {
+		return err
 	}
+	base, program, err := c.host.prepare(ctx, req.RemoteDir, req.RemoteBinary)
 	if err != nil {
 		return err
 	}
-	if s.places, err = s.receive(); err != nil && program == "qualitygate" {
+
+	// Once the server has answered, Ctrl-C leaves the connection up for the cleanup.
+	link, cut := context.WithCancel(context.WithoutCancel(ctx))
+	defer context.AfterFunc(ctx, cut)()
+	first := hello{protocol, *run, run.Holder(), base, project.Name}
+	first.Run.Request = c.tree.request
+	if err := c.connect(link, program, first); err != nil {
+		return err
+	}
+
+	if c.places, err = c.receive(); err != nil && program == "qualitygate" {
 		return fmt.Errorf("%w\nthis binary is for another platform: install qualitygate there, or send one with --remote-binary", err)
 	}
-	run.Lanes = s.tree.plan.Outline(run.Lanes)
 	return err
 }
 
-// connect starts the server. Only hanging up ends it, and not Ctrl-C.
-func (s *Site) connect(program string, first opening) error {
-	stdin, orders, err := os.Pipe()
+// connect starts the server, and sends heartbeats until it ends.
+func (c *Client) connect(link context.Context, program string, first hello) error {
+	stdin, messages, err := os.Pipe()
 	if err != nil {
-		//qualitygate:ignore coverage it takes running out of descriptors just after ssh, which needs more of them, has run
 		return err
 	}
-	heard, said := io.Pipe()
-	s.orders, s.news = orders, json.NewDecoder(heard)
-	c := s.host.command(program, "runs", "serve")
-	c.Stdin, c.Stdout = stdin, said
+	received, stdout := io.Pipe()
+	c.messages, c.replies = messages, json.NewDecoder(received)
+
+	server := c.host.command(program, "runs", "serve")
+	server.Stdin, server.Stdout = stdin, stdout
 	ended := make(chan struct{})
 	go func() {
 		defer close(ended)
-		err := s.host.run(context.Background(), c)
+		err := c.host.run(link, server)
 		stdin.Close()
-		said.CloseWithError(cmp.Or(err, fmt.Errorf("%s hung up, as it does after a signal or %v of silence", s.host.name, silence)))
+		stdout.CloseWithError(cmp.Or(err, fmt.Errorf("%s hung up, as it does after a signal or %v of silence", c.host.name, silence)))
 	}()
-	s.send(first)
+
+	c.send(first)
 	go func() {
 		for {
 			select {
 			case <-ended:
 				return
 			case <-time.After(heartbeat):
-				s.send(order{})
+				c.send(message{})
 			}
 		}
 	}()
-	s.hangUp = func() {
-		orders.Close()
-		_, _ = io.Copy(io.Discard, heard) // until it has cleaned up
+
+	c.hangUp = func() {
+		messages.Close()
+		_, _ = io.Copy(io.Discard, received) // until it has cleaned up
 		<-ended
 	}
 	return nil
 }
 
 // send leaves it to receive to tell of a lost connection.
-func (s *Site) send(message any) {
-	s.sending.Lock()
-	defer s.sending.Unlock()
-	_ = json.NewEncoder(s.orders).Encode(message)
+func (c *Client) send(value any) {
+	c.sending.Lock()
+	defer c.sending.Unlock()
+	_ = json.NewEncoder(c.messages).Encode(value)
 }
 
-func (s *Site) receive() (n news, err error) {
-	if err = s.news.Decode(&n); err == nil && n.Error != "" {
-		err = fmt.Errorf("%s: %s", s.host.name, n.Error)
+func (c *Client) receive() (r reply, err error) {
+	if err := c.replies.Decode(&r); err != nil {
+		return r, err
 	}
-	return n, err
+	if r.Error != "" {
+		return r, fmt.Errorf("%s: %s", c.host.name, r.Error)
+	}
+	return r, nil
 }
 
 // Run sends the tree, follows the run on the host, and fetches its results.
-func (s *Site) Run(ctx context.Context, job runner.Job) error {
-	rules, err := s.tree.rules(ctx)
-	if err == nil {
-		fmt.Fprintf(job.Log, "==> sending %s to %s:%s\n", s.tree.dir, s.host.name, s.places.Tree)
-		err = s.host.rsync(ctx, s.tree.dir, s.places.Tree, rules, "--delete", "--force", "--from0", "--filter=merge -", "./", s.host.here())
-	}
-	// Only now, since it may be in the tree.
-	if err := cmp.Or(err, os.MkdirAll(job.Results, 0o777)); err != nil {
+func (c *Client) Run(ctx context.Context, job runner.Job) error {
+	rules, err := c.tree.rules(ctx)
+	if err != nil {
 		return err
 	}
-	s.send(order{Go: true})
-	defer context.AfterFunc(ctx, func() { s.send(order{Stop: true}) })()
-	if err := s.follow(job); err != nil {
+	fmt.Fprintf(job.Log, "==> sending %s to %s:%s\n", c.tree.dir, c.host.name, c.places.Tree)
+	if err := c.host.rsync(ctx, c.tree.dir, c.places.Tree, rules, "--delete", "--force", "--from0", "--filter=merge -", "./", c.host.here()); err != nil {
+		return err
+	}
+	// Only now, since it may be in the tree.
+	if err := os.MkdirAll(job.Results, 0o777); err != nil {
+		return err
+	}
+
+	c.send(message{Go: true})
+	defer context.AfterFunc(ctx, func() { c.send(message{Stop: true}) })()
+	if err := c.follow(job); err != nil {
 		job.Run.Abandon()
 		return err
 	}
-	return s.host.rsync(context.WithoutCancel(ctx), job.Results, s.places.Results, "", "--safe-links", "--no-perms", s.host.here(), "./")
+
+	return c.host.rsync(context.WithoutCancel(ctx), job.Results, c.places.Results, "", "--safe-links", "--no-perms", c.host.here(), "./")
 }
 
-func (s *Site) follow(job runner.Job) error {
+func (c *Client) follow(job runner.Job) error {
 	for {
-		n, err := s.receive()
+		n, err := c.receive()
 		if err != nil || n.Done {
 			return err
 		}
@@ -148,7 +166,7 @@ func (s *Site) follow(job runner.Job) error {
 }
 
 // Close hangs up, and returns once the host has unlocked.
-func (s *Site) Close() {
-	s.hangUp()
-	s.tree.remove()
+func (c *Client) Close() {
+	c.hangUp()
+	c.tree.remove()
 }

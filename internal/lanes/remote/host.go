@@ -14,10 +14,10 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/zeebo/xxh3"
 	words "mvdan.cc/sh/v3/shell"
 
 	"github.com/qualitygate/qualitygate/internal/lanes/capture"
+	"github.com/qualitygate/qualitygate/internal/lanes/worktree"
 	"github.com/qualitygate/qualitygate/internal/sys/shell"
 )
 
@@ -44,11 +44,13 @@ func newHost(name string) (*host, error) {
 	if err != nil || len(ssh) == 0 {
 		return nil, fmt.Errorf("%s is not a command with its options", sshVariable)
 	}
+
 	for _, program := range []string{ssh[0], "rsync"} {
 		if _, err := exec.LookPath(program); err != nil {
 			return nil, fmt.Errorf("--remote needs the program %s, which is not in PATH", program)
 		}
 	}
+
 	// ssh runs outside of the terminal's foreground, so that Ctrl-C leaves the
 	// connection up for the cleanup. It could not ask for a password there.
 	return &host{name, append(ssh, "-T", "-oBatchMode=yes", "-oConnectTimeout=15", "-oServerAliveInterval=10", "-oServerAliveCountMax=3")}, nil
@@ -70,20 +72,40 @@ func (h *host) rsync(ctx context.Context, local, remote, stdin string, args ...s
 	for _, word := range h.ssh {
 		ssh = append(ssh, "'"+strings.ReplaceAll(word, "'", "''")+"'") // rsync's own quoting
 	}
+
 	// By content: rsync's default misses an edit that keeps the size and the second.
 	args = append([]string{"rsync", "--recursive", "--links", "--perms", "--times", "--checksum",
-		"--rsh=" + strings.Join(ssh, " "), "--rsync-path=cd " + shell.Quote(remote) + " && rsync"}, args...)
+		"--rsh=" + strings.Join(ssh, " "), "--rsync-path=" + rsyncIn(remote)}, args...)
 	return h.run(ctx, shell.Command{Args: args, Dir: local, Stdin: strings.NewReader(stdin)})
+}
+
+// plainPath matches text that every shell reads as it is.
+var plainPath = regexp.MustCompile(`^[\w./-]+$`)
+
+// rsyncIn gives shell text that starts rsync in an absolute directory. It has no
+// quotes: macOS's openrsync drops them, and --delete would then run elsewhere.
+func rsyncIn(dir string) string {
+	if plainPath.MatchString(dir) {
+		return "cd " + dir + " && rsync"
+	}
+
+	// printf spells the path out, and IFS and -f keep the shell from splitting or
+	// expanding it. The last dot saves a line end from being trimmed.
+	var octal strings.Builder
+	for _, b := range []byte(dir + "/.") {
+		fmt.Fprintf(&octal, `\\%03o`, b)
+	}
+	return "IFS= && set -f && cd $(printf " + octal.String() + ") && rsync"
 }
 
 func (h *host) here() string { return h.name + ":./" }
 
 // run runs ssh or rsync. Its error has their own words.
 func (h *host) run(ctx context.Context, c shell.Command) error {
-	said := capture.New(io.Discard, 64)
-	c.Stderr = said.Stderr
+	stderr := capture.New(io.Discard, 64)
+	c.Stderr = stderr.Stderr
 	status, err := c.Run(ctx)
-	text, _ := said.Tail()
+	text, _ := stderr.Tail()
 	switch {
 	case ctx.Err() != nil:
 		return errors.New("interrupted")
@@ -113,10 +135,11 @@ uname -sm; pwd -P; if [ -x "bin/$2/qualitygate" ]; then echo present; else echo 
 func (h *host) prepare(ctx context.Context, dir, binary string) (base, program string, err error) {
 	self, _ := os.Executable() // without it, hashing fails
 	file := cmp.Or(binary, self)
-	hash, err := hashFile(file)
+	hash, err := worktree.Hash(file)
 	if err != nil {
 		return "", "", fmt.Errorf("cannot read the binary for %s: %w", h.name, err)
 	}
+
 	var out strings.Builder
 	c := h.command("sh", "-s", "--", cmp.Or(dir, defaultBase), hash)
 	c.Stdin, c.Stdout = strings.NewReader(prepareScript), &out
@@ -127,6 +150,7 @@ func (h *host) prepare(ctx context.Context, dir, binary string) (base, program s
 	if len(lines) != 3 {
 		return "", "", fmt.Errorf("%s prints text of its own at login, which rsync cannot work with: silence it\n%s", h.name, &out)
 	}
+
 	base, bin := lines[1], lines[1]+"/bin/"+hash
 	platform := strings.NewReplacer(" ", "/", "x86_64", "amd64", "aarch64", "arm64").Replace(strings.ToLower(lines[0]))
 	switch {
@@ -136,15 +160,4 @@ func (h *host) prepare(ctx context.Context, dir, binary string) (base, program s
 		err = h.rsync(ctx, filepath.Dir(file), bin, "", "--copy-links", "--chmod=u+x", "./"+filepath.Base(file), h.here()+"qualitygate")
 	}
 	return base, bin + "/qualitygate", err
-}
-
-func hashFile(path string) (string, error) {
-	f, err := os.Open(path)
-	if err != nil {
-		return "", err
-	}
-	defer f.Close()
-	hash := xxh3.New()
-	_, err = io.Copy(hash, f)
-	return fmt.Sprintf("%016x", hash.Sum64()), err
 }

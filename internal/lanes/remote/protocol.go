@@ -4,16 +4,16 @@
 // serve`, which holds the lock, so that the lock ends when the connection does.
 // Each side writes one JSON value a line:
 //
-//	here                     there
-//	opening            ->    locks, makes the directories
-//	                   <-    news{Tree, Results}
+//	client                  server
+//	hello             ->    locks, makes the directories
+//	                  <-    reply{Tree, Results}
 //	rsync the tree
-//	order{Go}          ->    runs the lanes
-//	                   <-    news{Output}, news{Progress}, ..., news{Done}
+//	message{Go}       ->    runs the lanes
+//	                  <-    reply{Output}, reply{Progress}, ..., reply{Done}
 //	rsync the results
-//	hang up            ->    removes what was temporary, unlocks
+//	hang up           ->    removes what was temporary, unlocks
 //
-// order{Stop} is Ctrl-C. An empty order is a heartbeat: a connection can die
+// message{Stop} is Ctrl-C. An empty message is a heartbeat: a connection can die
 // without either end being told.
 package remote
 
@@ -31,7 +31,7 @@ const (
 	silence = 30 * time.Second
 )
 
-type opening struct {
+type hello struct {
 	Protocol int
 	// Run has a request whose paths are relative to the tree.
 	Run record.Run
@@ -40,12 +40,12 @@ type opening struct {
 	Base, Project string
 }
 
-type order struct {
+type message struct {
 	Go   bool `json:",omitempty"`
 	Stop bool `json:",omitempty"`
 }
 
-type news struct {
+type reply struct {
 	Tree     string           `json:",omitempty"`
 	Results  string           `json:",omitempty"`
 	Output   []byte           `json:",omitempty"`

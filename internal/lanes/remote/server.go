@@ -3,7 +3,6 @@ package remote
 import (
 	"context"
 	"encoding/json"
-	"errors"
 	"fmt"
 	"io"
 	"path/filepath"
@@ -22,24 +21,26 @@ type server struct {
 	out  io.Writer
 }
 
-// Serve runs the one run that is ordered on in. Whatever ends the connection, it
+// Serve runs the one run that a client asks for on in. Whatever ends the connection, it
 // stops the run, cleans up and unlocks before it returns.
 func Serve(parent context.Context, in io.Reader, out io.Writer) error {
-	orders := json.NewDecoder(in)
-	var first opening
-	if err := orders.Decode(&first); err != nil || first.Protocol != protocol {
+	messages := json.NewDecoder(in)
+	var first hello
+	if err := messages.Decode(&first); err != nil || first.Protocol != protocol {
 		return fmt.Errorf("this command is for `qualitygate run --remote` to call, with protocol %d: use the same version at both ends", protocol)
 	}
+
 	link, lose := context.WithCancel(parent)
 	defer lose()
 	s := &server{link, out}
 	ctx, stop := context.WithCancel(link)
 	defer stop()
+
 	arrived := make(chan struct{}, 1)
 	go func() {
 		defer lose()
 		quiet := time.AfterFunc(silence, lose)
-		for o := (order{}); orders.Decode(&o) == nil; o = (order{}) {
+		for o := (message{}); messages.Decode(&o) == nil; o = (message{}) {
 			quiet.Reset(silence)
 			if o.Go {
 				arrived <- struct{}{}
@@ -48,32 +49,34 @@ func Serve(parent context.Context, in io.Reader, out io.Writer) error {
 			}
 		}
 	}()
+
 	if err := s.serve(ctx, first, arrived); err != nil {
-		s.tell(news{Error: err.Error()})
+		s.send(reply{Error: err.Error()})
 	}
 	return nil
 }
 
-// tell never waits for a lost connection, which would hold up the cleanup.
-func (s *server) tell(n news) {
+// send never waits for a lost connection, which would hold up the cleanup.
+func (s *server) send(n reply) {
 	if s.link.Err() != nil {
 		return // a peer that was only asleep must not hear half of the story
 	}
-	line, _ := json.Marshal(n)
+
+	line, _ := json.Marshal(n) // of our own types
 	waiting, sent := context.WithCancel(s.link)
 	go func() {
 		defer sent()
-		_, _ = s.out.Write(append(line, '\n')) // a broken connection also ends the orders
+		_, _ = s.out.Write(append(line, '\n')) // a broken connection also ends the messages
 	}()
 	<-waiting.Done()
 }
 
 func (s *server) Write(p []byte) (int, error) {
-	s.tell(news{Output: p})
+	s.send(reply{Output: p})
 	return len(p), nil
 }
 
-func (s *server) serve(ctx context.Context, o opening, arrived <-chan struct{}) error {
+func (s *server) serve(ctx context.Context, o hello, arrived <-chan struct{}) error {
 	name, run := record.Slug(o.Project), &o.Run
 	unlock, err := record.Lock(filepath.Join(o.Base, "locks", name), "the project", o.Holder)
 	if err != nil {
@@ -81,7 +84,7 @@ func (s *server) serve(ctx context.Context, o opening, arrived <-chan struct{}) 
 	}
 	defer unlock()
 
-	if err := confine(o.Base); err != nil {
+	if err := redirectWrites(o.Base); err != nil {
 		return err
 	}
 	temp, err := scratch.New()
@@ -94,15 +97,19 @@ func (s *server) serve(ctx context.Context, o opening, arrived <-chan struct{}) 
 	if run.Request.Ref != "" {
 		tree = filepath.Join(temp.Path, name)
 	}
-	if err := errors.Join(own(tree), own(results)); err != nil {
-		return err
+	for _, dir := range []string{tree, results} {
+		if err := claimDir(dir); err != nil {
+			return err
+		}
 	}
-	s.tell(news{Tree: tree, Results: results})
+
+	s.send(reply{Tree: tree, Results: results})
 	select {
 	case <-arrived:
 	case <-s.link.Done():
 		return nil
 	}
+
 	run.Request = rooted(run.Request, tree)
 	run.Request.Remote = ""
 	p, err := plan.Make(run.Request)
@@ -110,10 +117,11 @@ func (s *server) serve(ctx context.Context, o opening, arrived <-chan struct{}) 
 		return err
 	}
 	run.Lanes = p.Outline(run.Lanes)
-	changed := func() { s.tell(news{Progress: &run.Progress}) }
+
+	changed := func() { s.send(reply{Progress: &run.Progress}) }
 	changed()
 	runner.Run(ctx, p, runner.Job{Run: run, Results: results, Log: s, Changed: changed})
-	s.tell(news{Done: true})
+	s.send(reply{Done: true})
 	<-s.link.Done() // while the results are fetched
 	return nil
 }

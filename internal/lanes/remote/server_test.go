@@ -17,9 +17,9 @@ import (
 
 // A peer is the near end of a connection to Serve.
 type peer struct {
-	orders *json.Encoder
-	news   *json.Decoder
-	ended  chan error
+	messages *json.Encoder
+	reply    *json.Decoder
+	ended    chan error
 }
 
 func newBase(t *testing.T) string {
@@ -30,29 +30,29 @@ func newBase(t *testing.T) string {
 	return base
 }
 
-func dial(t *testing.T, first opening) peer {
-	in, orders := io.Pipe()
-	heard, out := io.Pipe()
-	p := peer{json.NewEncoder(orders), json.NewDecoder(heard), make(chan error, 1)}
+func dial(t *testing.T, first hello) peer {
+	in, messages := io.Pipe()
+	received, out := io.Pipe()
+	p := peer{json.NewEncoder(messages), json.NewDecoder(received), make(chan error, 1)}
 	go func() { p.ended <- Serve(t.Context(), in, out) }()
-	t.Cleanup(func() { _, _ = orders.Close(), heard.Close() })
-	testenv.Must(t, p.orders.Encode(first))
+	t.Cleanup(func() { _, _ = messages.Close(), received.Close() })
+	testenv.Must(t, p.messages.Encode(first))
 	return p
 }
 
-func (p peer) hear(t *testing.T) (n news) {
-	testenv.Must(t, p.news.Decode(&n))
+func (p peer) hear(t *testing.T) (n reply) {
+	testenv.Must(t, p.reply.Decode(&n))
 	return n
 }
 
 // The peer reads nothing either, as when its machine sleeps.
 func TestSilenceEndsARunAndHeartbeatsDoNot(t *testing.T) {
-	first := opening{Protocol: protocol, Base: newBase(t), Project: "shop"}
+	first := hello{Protocol: protocol, Base: newBase(t), Project: "shop"}
 	synctest.Test(t, func(t *testing.T) {
 		asleep := dial(t, first)
 		for range 100 {
 			time.Sleep(heartbeat)
-			testenv.Must(t, asleep.orders.Encode(order{}))
+			testenv.Must(t, asleep.messages.Encode(message{}))
 		}
 		if n := dial(t, first).hear(t); !strings.Contains(n.Error, "the project is held") {
 			t.Fatalf("a second run is told %+v", n)
@@ -81,7 +81,7 @@ func TestServerRefusesWhatIsInItsWay(t *testing.T) {
 			testenv.Must(t, os.MkdirAll(filepath.Dir(path), 0o777))
 			testenv.Must(t, os.WriteFile(path, nil, 0o666))
 			testenv.Must(t, os.WriteFile(path+markSuffix, nil, 0o666))
-			p := dial(t, opening{Protocol: protocol, Base: base, Project: "shop"})
+			p := dial(t, hello{Protocol: protocol, Base: base, Project: "shop"})
 			if n := p.hear(t); !strings.Contains(n.Error, want) {
 				t.Fatalf("it says %+v, want an error with %q", n, want)
 			}
@@ -94,7 +94,7 @@ func TestServerRefusesWhatIsInItsWay(t *testing.T) {
 }
 
 func TestServerRefusesAnotherProtocol(t *testing.T) {
-	if err := <-dial(t, opening{Protocol: protocol + 1, Base: newBase(t)}).ended; err == nil || !strings.Contains(err.Error(), "same version at both ends") {
+	if err := <-dial(t, hello{Protocol: protocol + 1, Base: newBase(t)}).ended; err == nil || !strings.Contains(err.Error(), "same version at both ends") {
 		t.Errorf("got %v", err)
 	}
 }

@@ -35,6 +35,7 @@ func (t *tree) open(ctx context.Context, project *plan.Project, req record.Reque
 			return fmt.Errorf("--config: %s would not reach the remote: it is outside of %s", req.Config, t.dir)
 		}
 	}
+
 	if req.Ref != "" {
 		if err := t.clone(ctx, req.Ref); err != nil {
 			return err
@@ -85,6 +86,7 @@ func (t *tree) rules(ctx context.Context) (string, error) {
 	if t.request.Ref != "" {
 		return "", nil
 	}
+
 	var rules strings.Builder
 	// All lanes share the tree, so one must not delete what another keeps.
 	for _, name := range t.plan.Lanes.Names() {
@@ -96,12 +98,16 @@ func (t *tree) rules(ctx context.Context) (string, error) {
 	if _, err := os.Stat(filepath.Join(t.dir, ".git")); errors.Is(err, os.ErrNotExist) {
 		return rules.String(), nil
 	}
+
 	ignored, err := (&git.Repo{Dir: t.dir}).List(ctx, "ls-files", "-z", "--others", "--ignored", "--exclude-standard", "--directory")
+	if err != nil {
+		return "", err
+	}
 	for _, name := range ignored {
 		if strings.ContainsAny(name, "*?[") { // only then is a backslash an escape
 			name = wildcards.Replace(name)
 		}
 		fmt.Fprintf(&rules, "H /%s\x00", name)
 	}
-	return rules.String(), err
+	return rules.String(), nil
 }

@@ -68,6 +68,7 @@ func junit(out *bytes.Buffer, run *record.Run, r *report.Report) error {
 		}
 		doc.Suites = append(doc.Suites, s)
 	}
+
 	for _, lane := range run.Lanes {
 		var cases []testCase
 		for _, s := range slices.Concat(lane.Steps, lane.Cleanup) {
@@ -75,6 +76,7 @@ func junit(out *bytes.Buffer, run *record.Run, r *report.Report) error {
 		}
 		add(lane.Name, lane.Seconds, cases)
 	}
+
 	var whole []testCase
 	for _, p := range r.RelativeProblems(r.Root) {
 		whole = append(whole, testCase{Name: "could run", Error: &outcome{Message: p.Error()}})
@@ -85,6 +87,7 @@ func junit(out *bytes.Buffer, run *record.Run, r *report.Report) error {
 	if whole != nil {
 		add("qualitygate run", 0, whole)
 	}
+
 	encoder := xml.NewEncoder(out)
 	encoder.Indent("", "  ")
 	out.WriteString(xml.Header)
@@ -100,7 +103,9 @@ func testCases(run *record.Run, s *record.Step, prefix string, advisory bool) []
 	if s.Omitted > 0 {
 		why.Text = omission(run, s) + "\n" + why.Text
 	}
-	switch advisory = advisory || s.Advisory; {
+
+	advisory = advisory || s.Advisory
+	switch {
 	case s.State == record.Passed:
 	case s.State != record.Failed:
 		c.Skipped = why
@@ -109,6 +114,7 @@ func testCases(run *record.Run, s *record.Step, prefix string, advisory bool) []
 	default:
 		c.Failure = why
 	}
+
 	cases := []testCase{c}
 	for _, inner := range s.Cases {
 		cases = append(cases, testCases(run, inner, c.Name+" / ", advisory)...)

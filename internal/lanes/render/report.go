@@ -18,15 +18,18 @@ func Report(run *record.Run) *report.Report {
 	for _, text := range run.Errors {
 		r.AddError(errors.New(text))
 	}
+	r.Warnings = slices.Clone(run.Warnings)
+
 	counts := map[record.State]int{record.Passed: 0, record.Failed: 0, record.Skipped: 0, record.Stopped: 0, record.Pending: 0, record.Running: 0}
 	for _, lane := range run.Lanes {
-		judge(r, run, lane)
+		addLane(r, run, lane)
 		for _, s := range lane.Steps {
 			counts[s.State]++
 		}
 	}
-	conclude(r, run)
+	addOutcome(r, run)
 	r.Verdict = verdict(run, counts)
+
 	runFields.Set(r, runJSON{describe(run), counts, run.Lanes})
 	r.Formats = map[string]report.Format{
 		"junit": func(out *bytes.Buffer, r *report.Report, _ report.Style) error { return junit(out, run, r) },
@@ -48,7 +51,7 @@ func Refusal(err error, dir string) *report.Report {
 	return r
 }
 
-func judge(r *report.Report, run *record.Run, lane *record.Lane) {
+func addLane(r *report.Report, run *record.Run, lane *record.Lane) {
 	for _, reason := range lane.Reasons {
 		switch text := fmt.Sprintf("lane %s: %s", lane.Name, reason); {
 		case lane.State == record.Skipped:
@@ -60,9 +63,10 @@ func judge(r *report.Report, run *record.Run, lane *record.Lane) {
 			r.Failures = append(r.Failures, text)
 		}
 	}
+
 	for _, s := range slices.Concat(lane.Steps, lane.Cleanup) {
 		text := fmt.Sprintf("lane %s, %s: ", lane.Name, report.Inline(label(s)))
-		r.Warnings = append(r.Warnings, remarks(text, s)...)
+		r.Warnings = append(r.Warnings, warnings(text, s)...)
 		switch text += strings.Join(s.Reasons, "; "); {
 		case s.State != record.Failed:
 		case s.Advisory || lane.Advisory:
@@ -71,27 +75,28 @@ func judge(r *report.Report, run *record.Run, lane *record.Lane) {
 			r.Failures = append(r.Failures, text)
 		}
 	}
+
 	if lane.Sandbox != "" {
 		r.Notes = append(r.Notes, fmt.Sprintf("the sandbox of %s is kept in %s", lane.Name, strings.TrimPrefix(run.Request.Remote+":"+lane.Sandbox, ":")))
 	}
 }
 
-// remarks gives what failed nothing in a step: notes, and advisory cases that failed.
-func remarks(prefix string, s *record.Step) (texts []string) {
+// warnings gives what failed nothing in a step: notes, and advisory cases that failed.
+func warnings(prefix string, s *record.Step) (texts []string) {
 	for _, note := range s.Notes {
 		texts = append(texts, prefix+note)
 	}
 	for _, c := range s.Cases {
 		text := prefix + report.Inline(label(c)) + ": "
-		if texts = append(texts, remarks(text, c)...); c.State == record.Failed && c.Advisory {
+		if texts = append(texts, warnings(text, c)...); c.State == record.Failed && c.Advisory {
 			texts = append(texts, text+strings.Join(c.Reasons, "; ")+" (advisory)")
 		}
 	}
 	return texts
 }
 
-// conclude adds what concerns the run as a whole.
-func conclude(r *report.Report, run *record.Run) {
+// addOutcome adds what concerns the run as a whole.
+func addOutcome(r *report.Report, run *record.Run) {
 	if run.Results != "" {
 		r.Notes = append(r.Notes, "results are in "+run.Results)
 	}

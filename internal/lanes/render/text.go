@@ -44,6 +44,7 @@ func (t *Text) print(run *record.Run, all bool) {
 		t.printed++
 		return true
 	}
+
 	for _, lane := range run.Lanes {
 		if next(lane.State != record.Pending) {
 			t.heading(&out, lane)
@@ -57,6 +58,7 @@ func (t *Text) print(run *record.Run, all bool) {
 			t.ending(&out, run, lane)
 		}
 	}
+
 	if _, err := io.WriteString(t.Out, out.String()); err != nil {
 		t.err = fmt.Errorf("cannot print the text report: %w", err)
 	}
@@ -103,11 +105,13 @@ func (t *Text) step(out io.Writer, run *record.Run, s *record.Step, indent strin
 	if s.Advisory && s.State == record.Failed {
 		facts = append(facts, "advisory")
 	}
+
 	line := fmt.Sprintf("%s%s  %s", indent, t.mark(s.State, s.Advisory), report.Inline(label(s)))
 	if facts != nil {
 		line += t.Style.Faint("  (" + strings.Join(facts, ", ") + ")")
 	}
 	fmt.Fprintln(out, line)
+
 	indent += "      "
 	for _, c := range s.Cases {
 		t.step(out, run, c, indent)

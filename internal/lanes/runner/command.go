@@ -14,6 +14,7 @@ import (
 	"github.com/qualitygate/qualitygate/internal/lanes/capture"
 	"github.com/qualitygate/qualitygate/internal/lanes/record"
 	"github.com/qualitygate/qualitygate/internal/report"
+	"github.com/qualitygate/qualitygate/internal/sys/gotest"
 	"github.com/qualitygate/qualitygate/internal/sys/shell"
 	"github.com/qualitygate/qualitygate/internal/sys/spelling"
 )
@@ -36,18 +37,11 @@ func (r *laneRun) execute(ctx context.Context, c call, s *record.Step) {
 	r.announce(c, s)
 	out := capture.New(r.Log, outputLimit(c.Command))
 	defer out.Close()
-	status, err := r.start(ctx, c, out)
-	if err == nil {
-		s.Exit = &status
-		s.Fail(out.Check(ctx, c.Assert, status)...)
-		r.judgeTests(&out.Tests, s)
-	}
-	if err == nil && c.read != nil && s.State != record.Failed {
-		err = c.read(out)
-	}
-	if err != nil {
+
+	if err := r.runAndCheck(ctx, c, out, s); err != nil {
 		s.Fail(err.Error())
 	}
+
 	tail, omitted := out.Tail()
 	if s.State == record.Failed {
 		s.Output, s.Omitted = tail, omitted
@@ -58,6 +52,21 @@ func (r *laneRun) execute(ctx context.Context, c call, s *record.Step) {
 	for _, reason := range s.Reasons {
 		fmt.Fprintf(r.Log, "<== %s\n", report.Inline(reason))
 	}
+}
+
+func (r *laneRun) runAndCheck(ctx context.Context, c call, out *capture.Output, s *record.Step) error {
+	status, err := r.start(ctx, c, out)
+	if err != nil {
+		return err
+	}
+
+	s.Exit = &status
+	s.Fail(out.Check(ctx, c.Assert, status)...)
+	r.checkTests(&out.Tests, s)
+	if c.read == nil || s.State == record.Failed {
+		return nil
+	}
+	return c.read(out)
 }
 
 func outputLimit(c lanes.Command) int { return cmp.Or(c.MaxOutputMiB, defaultOutputMiB) }
@@ -72,6 +81,7 @@ func (r *laneRun) announce(c call, s *record.Step) {
 	for _, arg := range c.args {
 		now.Command += " " + shell.Quote(arg)
 	}
+
 	r.Run.Current = now
 	r.Changed()
 	fmt.Fprintf(r.Log, "==> %s, %s: %s\n", now.Lane, label, report.Inline(cmp.Or(now.Command, now.Step)))
@@ -79,9 +89,6 @@ func (r *laneRun) announce(c call, s *record.Step) {
 
 func (r *laneRun) start(ctx context.Context, c call, out *capture.Output) (status int, err error) {
 	env, err := c.Env.Over(slices.Concat(r.env, c.env))
-	if c.read != nil || capture.Reads(c.Assert) {
-		err = cmp.Or(err, out.Keep(r.dir))
-	}
 	if err != nil {
 		return 0, err
 	}
@@ -89,9 +96,17 @@ func (r *laneRun) start(ctx context.Context, c call, out *capture.Output) (statu
 		// go test then names its skips. Unlike -v, this means nothing to go's other commands.
 		env = append(env, "GOFLAGS=-test.v=true "+expand.ListEnviron(env...).Get("GOFLAGS").String())
 	}
+
+	if c.read != nil || capture.Reads(c.Assert) {
+		if err := out.Keep(r.dir); err != nil {
+			return 0, err
+		}
+	}
+
 	limit := time.Duration(cmp.Or(c.Timeout, r.lane.StepTimeout, defaultTimeout))
 	ctx, cancel := context.WithTimeoutCause(ctx, limit, fmt.Errorf("timed out after %v", limit))
 	defer cancel()
+
 	command := shell.Command{Line: c.Run, Args: c.args, Dir: r.plan.Path(c.Dir), Env: env, Stdout: out.Stdout, Stderr: out.Stderr}
 	if c.Builtin != nil {
 		return c.Builtin(ctx, command)
@@ -99,17 +114,17 @@ func (r *laneRun) start(ctx context.Context, c call, out *capture.Output) (statu
 	return command.Run(ctx)
 }
 
-func (r *laneRun) judgeTests(tests *capture.Tests, s *record.Step) {
-	if tests.None() {
-		object(s, r.plan.Request.FailOnEmpty, "go test ran no test")
+func (r *laneRun) checkTests(tests *gotest.Parser, s *record.Step) {
+	if tests.NoTestRan() {
+		warnOrFail(s, r.plan.Request.FailOnEmpty, "go test ran no test")
 	}
 	if tests.Skipped > 0 {
-		object(s, r.plan.Request.FailOnSkipped, fmt.Sprintf("go test skipped %s, first %s", spelling.Count(tests.Skipped, "test"), tests.FirstSkipped))
+		warnOrFail(s, r.plan.Request.FailOnSkipped, fmt.Sprintf("go test skipped %s, first %s", spelling.Count(tests.Skipped, "test"), tests.FirstSkipped))
 	}
 }
 
-// object records something that fails a step only under a flag.
-func object(s *record.Step, fails bool, text string) {
+// warnOrFail records something that fails a step only under a flag.
+func warnOrFail(s *record.Step, fails bool, text string) {
 	if fails {
 		s.Fail(text)
 	} else {

@@ -11,9 +11,9 @@ import (
 	"github.com/qualitygate/qualitygate/internal/lanes/record"
 )
 
-// missing says what the lane needs and does not have. Probes run only if they
+// missingNeeds says what the lane needs and does not have. Probes run only if they
 // have their programs and variables, and none runs after one has refused.
-func (r *laneRun) missing(ctx context.Context) (reasons []string) {
+func (r *laneRun) missingNeeds(ctx context.Context) (reasons []string) {
 	env := expand.ListEnviron(r.env...)
 	for _, program := range r.lane.Needs.Programs {
 		if _, err := interp.LookPathDir(r.plan.Root, env, program); err != nil {
@@ -25,10 +25,14 @@ func (r *laneRun) missing(ctx context.Context) (reasons []string) {
 			reasons = append(reasons, fmt.Sprintf("it needs the variable %s, which is not set", name))
 		}
 	}
-	for i := 0; reasons == nil && i < len(r.lane.Needs.Probes); i++ {
-		if s := r.aside(ctx, "probe", r.lane.Needs.Probes[i]); s.State != record.Passed {
-			reasons = []string{strings.TrimSpace(fmt.Sprintf("the probe %q failed: %s\n%s", s.Name, strings.Join(s.Reasons, "; "), s.Output))}
+	if reasons != nil {
+		return reasons
+	}
+
+	for _, probe := range r.lane.Needs.Probes {
+		if s := r.runCommand(ctx, "probe", probe); s.State != record.Passed {
+			return []string{strings.TrimSpace(fmt.Sprintf("the probe %q failed: %s\n%s", s.Name, strings.Join(s.Reasons, "; "), s.Output))}
 		}
 	}
-	return reasons
+	return nil
 }

@@ -11,9 +11,10 @@ import (
 	"github.com/qualitygate/qualitygate/internal/lanes"
 	"github.com/qualitygate/qualitygate/internal/lanes/plan"
 	"github.com/qualitygate/qualitygate/internal/lanes/record"
+	"github.com/qualitygate/qualitygate/internal/sys/shell"
 )
 
-// A Job is a run, and where its news goes.
+// A Job is a run, and where its output and progress go.
 type Job struct {
 	// Run has the outline of the plan.
 	Run *record.Run
@@ -28,6 +29,10 @@ type Job struct {
 // Run runs each lane that has yet to pass. When ctx ends, it stops the command
 // that is running and cleans up. All that goes wrong is in the record.
 func Run(ctx context.Context, p *plan.Plan, job Job) {
+	if warning := shell.Warning(); warning != "" {
+		job.Run.Warnings = append(job.Run.Warnings, warning)
+	}
+
 	for i, lane := range p.Order {
 		r := &laneRun{Job: job, plan: p, lane: lane, record: job.Run.Lanes[i]}
 		if r.record.State == record.Pending {
@@ -61,6 +66,7 @@ func (r *laneRun) run(ctx context.Context) record.State {
 			r.record.Reasons = append(r.record.Reasons, fmt.Sprintf("it includes %s, which did not pass", other.Name))
 		}
 	}
+
 	switch {
 	case r.record.Reasons != nil:
 		return record.Failed
@@ -70,18 +76,27 @@ func (r *laneRun) run(ctx context.Context) record.State {
 		r.record.Reasons = []string{"no step is selected"}
 		return record.Skipped
 	}
+
 	began := time.Now()
-	state := r.inSandbox(ctx, r.work)
+	state, err := r.inSandbox(ctx)
+	if err != nil {
+		state, r.record.Reasons = record.Blocked, append(r.record.Reasons, err.Error())
+	}
+	if state == record.Blocked && ctx.Err() != nil {
+		state, r.record.Reasons = record.Stopped, nil
+	}
 	r.record.Seconds = record.Since(began)
 	return state
 }
 
 func (r *laneRun) work(ctx context.Context) record.State {
-	if r.record.Reasons = r.missing(ctx); r.record.Reasons != nil {
+	if r.record.Reasons = r.missingNeeds(ctx); r.record.Reasons != nil {
 		return record.Blocked
 	}
+
 	state := r.steps(ctx)
-	if r.record.Cleanup = r.cleanup(ctx, r.lane.Cleanup); state == record.Passed && slices.ContainsFunc(r.record.Cleanup, (*record.Step).Fails) {
+	r.record.Cleanup = r.cleanup(ctx, r.lane.Cleanup)
+	if state == record.Passed && slices.ContainsFunc(r.record.Cleanup, (*record.Step).Fails) {
 		return record.Failed
 	}
 	return state
@@ -96,15 +111,19 @@ func (r *laneRun) steps(ctx context.Context) record.State {
 		if state == record.Failed && !r.lane.KeepGoing {
 			break
 		}
+
 		r.index = s.Index
 		r.timed(ctx, s, func() { r.step(ctx, r.lane.Selected[i], s) })
 		r.index, ran = 0, ran+1
+
 		if s.State == record.Stopped {
 			return record.Stopped
-		} else if s.Fails() {
+		}
+		if s.Fails() {
 			state = record.Failed
 		}
 	}
+
 	r.record.Whole = ran == len(r.lane.Steps) && len(r.plan.Request.Args) == 0
 	return state
 }
@@ -113,13 +132,13 @@ func (r *laneRun) steps(ctx context.Context) record.State {
 func (r *laneRun) cleanup(ctx context.Context, commands []lanes.Command) []*record.Step {
 	done := []*record.Step{}
 	for _, c := range commands {
-		done = append(done, r.aside(context.WithoutCancel(ctx), "cleanup", c))
+		done = append(done, r.runCommand(context.WithoutCancel(ctx), "cleanup", c))
 	}
 	return done
 }
 
-// aside runs a command that is no step of the lane.
-func (r *laneRun) aside(ctx context.Context, kind string, c lanes.Command, env ...string) *record.Step {
+// runCommand runs a command that is no step of the lane.
+func (r *laneRun) runCommand(ctx context.Context, kind string, c lanes.Command, env ...string) *record.Step {
 	s := &record.Step{Name: c.Title(), Kind: kind, Command: c.Run, Advisory: c.Advisory != nil && *c.Advisory}
 	r.timed(ctx, s, func() { r.execute(ctx, call{Command: c, env: env}, s) })
 	return s
@@ -131,6 +150,7 @@ func (r *laneRun) timed(ctx context.Context, s *record.Step, work func()) {
 	s.State = record.Running
 	work()
 	s.Seconds = record.Since(began)
+
 	switch {
 	case ctx.Err() != nil:
 		s.State, s.Reasons = record.Stopped, nil

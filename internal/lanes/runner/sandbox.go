@@ -1,7 +1,6 @@
 package runner
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -22,64 +21,76 @@ import (
 const sandboxVariable = "QUALITYGATE_SANDBOX"
 
 // inSandbox does the lane's work in a sandbox of its own.
-func (r *laneRun) inSandbox(ctx context.Context, work func(context.Context) record.State) (state record.State) {
-	blocked := func(err error) {
-		if err != nil {
-			state, r.record.Reasons = record.Blocked, append(r.record.Reasons, err.Error())
-		}
-	}
-	defer func() {
-		if state == record.Blocked && ctx.Err() != nil {
-			state, r.record.Reasons = record.Stopped, nil
-		}
-	}()
+func (r *laneRun) inSandbox(ctx context.Context) (_ record.State, err error) {
 	box, err := sandbox.New(ctx, sandbox.Options{Keep: r.lane.Keep})
 	if err != nil {
-		blocked(err)
-		return state
+		return "", err
 	}
 	if r.plan.Request.KeepTemp {
 		box.Retain()
 		r.record.Sandbox = box.Dir
 	}
-	defer func() { blocked(box.Remove()) }()
+	defer func() { err = errors.Join(err, box.Remove()) }()
 	defer scratch.Reap(sandboxVariable + "=" + box.Dir)()
+
 	r.dir, r.results = box.Dir, filepath.Join(r.Results, r.lane.Name)
 	defer syscall.Rmdir(r.results) //nolint:errcheck // it goes only if it is an empty directory
-	if err := r.furnish(ctx, box); err != nil {
-		blocked(err)
-		return state
+	env, err := r.prepare(box)
+	if err != nil {
+		return "", fmt.Errorf("cannot prepare the sandbox and the results: %w", err)
 	}
-	return work(ctx)
+	if r.env, err = r.lane.Env.Over(env); err != nil {
+		return "", err
+	}
+	if r.plan.Request.FailOnSkipped {
+		r.pinGoFlags(ctx)
+	}
+	if err := r.seed(ctx, box); err != nil {
+		return "", err
+	}
+
+	return r.work(ctx), nil
 }
 
-func (r *laneRun) furnish(ctx context.Context, box *sandbox.Sandbox) error {
-	self, err := os.Executable()
-	bin := filepath.Dir(self) // Windows lets few make a link
-	if runtime.GOOS != "windows" {
-		bin = filepath.Join(box.Dir, "bin")
-		err = errors.Join(err, os.Mkdir(bin, 0o700), os.Symlink(self, filepath.Join(bin, "qualitygate")))
+// prepare makes the lane's directories, and gives the variables that lead to them.
+func (r *laneRun) prepare(box *sandbox.Sandbox) ([]string, error) {
+	bin, err := linkSelf(box)
+	if err != nil {
+		return nil, err
 	}
 	env := append(slices.Clip(box.Env),
 		"PATH="+bin+string(os.PathListSeparator)+os.Getenv("PATH"), r.plan.Inside(r.lane),
 		"QUALITYGATE_RUN_ID="+r.Run.ID, "QUALITYGATE_LANE="+r.lane.Name, "QUALITYGATE_CONTEXT="+r.lane.Seed,
 		sandboxVariable+"="+box.Dir, "QUALITYGATE_RESULTS="+r.results)
+
+	dirs := []string{r.results}
 	for _, name := range r.lane.Dirs {
 		dir := filepath.Join(box.Dir, "dirs", name)
-		env, err = append(env, name+"="+dir), errors.Join(err, os.MkdirAll(dir, 0o700))
+		env, dirs = append(env, name+"="+dir), append(dirs, dir)
 	}
-	root, unopened := os.OpenRoot(box.Dir)
-	if err := cmp.Or(err, unopened, os.MkdirAll(r.results, 0o777)); err != nil {
-		return fmt.Errorf("cannot prepare the sandbox and the results: %w", err)
+	for _, dir := range dirs {
+		if err := os.MkdirAll(dir, 0o777); err != nil {
+			return nil, err
+		}
 	}
-	defer root.Close()
-	if r.env, err = r.lane.Env.Over(env); err != nil {
-		return err
+	return env, nil
+}
+
+// linkSelf gives a directory in which `qualitygate` is this binary.
+func linkSelf(box *sandbox.Sandbox) (string, error) {
+	self, err := os.Executable()
+	if err != nil {
+		return "", err
 	}
-	if r.plan.Request.FailOnSkipped {
-		r.pinGoFlags(ctx)
+	if runtime.GOOS == "windows" { // which lets few make a link
+		return filepath.Dir(self), nil
 	}
-	return r.seed(root, filepath.Base(box.Home))
+
+	bin := filepath.Join(box.Dir, "bin")
+	if err := os.Mkdir(bin, 0o700); err != nil {
+		return "", err
+	}
+	return bin, os.Symlink(self, filepath.Join(bin, "qualitygate"))
 }
 
 // pinGoFlags puts what `go env -w` has set into GOFLAGS, so that a flag can be added.

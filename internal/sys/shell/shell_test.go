@@ -16,6 +16,23 @@ import (
 	"github.com/qualitygate/qualitygate/internal/sys/shell"
 )
 
+func TestTheInterpreterWarnsOnce(t *testing.T) {
+	if os.Getenv("BE_WARNED") != "" {
+		expect(t, map[string]outcome{"first": {shell.Command{Line: "true"}, "", 0}, "second": {shell.Command{Line: "false"}, "", 1}})
+		if _, err := (shell.Command{Line: bashOnly}).Run(t.Context()); err == nil {
+			t.Error("text that only bash reads was run")
+		}
+		return
+	}
+
+	hideBash(t)
+	child := exec.CommandContext(t.Context(), os.Args[0], "-test.run=^"+t.Name()+"$")
+	child.Env = append(os.Environ(), "BE_WARNED=1")
+	if out, err := child.CombinedOutput(); err != nil || strings.Count(string(out), "warning: bash was not found") != 1 {
+		t.Errorf("got %q, %v", out, err)
+	}
+}
+
 func TestBashAndTheInterpreterAgree(t *testing.T) {
 	expect(t, portable())
 	hideBash(t)

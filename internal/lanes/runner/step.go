@@ -31,14 +31,9 @@ func (r *laneRun) step(ctx context.Context, step *plan.Step, s *record.Step) {
 	case step.Skip != "":
 		r.skip(s, step.Skip)
 	case step.Dialog != nil:
-		talk, base := dialog.New(step.Dialog, outputLimit(step.Command)), filepath.Join(r.results, step.Name)
-		_ = syscall.Unlink(base + ".txt") // an earlier run's must not stand for that of a dialog that cannot start
-		c.Builtin = func(ctx context.Context, c shell.Command) (int, error) { return talk.Run(ctx, c, base) }
-		if r.execute(ctx, c, s); s.Exit != nil {
-			s.Fail(talk.Unasked()...)
-		}
+		r.dialog(ctx, step, s)
 	case step.Commands != "":
-		r.printed(ctx, step, s)
+		r.runPrinted(ctx, step, s)
 	case step.Transcript != "":
 		c.Builtin = func(_ context.Context, c shell.Command) (int, error) { return 0, r.replay(step, c.Stdout) }
 		r.execute(ctx, c, s)
@@ -48,6 +43,18 @@ func (r *laneRun) step(ctx context.Context, step *plan.Step, s *record.Step) {
 		r.ranking(ctx, step, s)
 	default:
 		r.execute(ctx, c, s)
+	}
+}
+
+func (r *laneRun) dialog(ctx context.Context, step *plan.Step, s *record.Step) {
+	session, base := dialog.New(step.Dialog, outputLimit(step.Command)), filepath.Join(r.results, step.Name)
+	_ = syscall.Unlink(base + ".txt") // an earlier run's must not stand for that of a dialog that cannot start
+
+	c := call{Command: step.Command, args: step.Args}
+	c.Builtin = func(ctx context.Context, c shell.Command) (int, error) { return session.Run(ctx, c, base) }
+	r.execute(ctx, c, s)
+	if s.Exit != nil {
+		s.Fail(session.Unasked()...)
 	}
 }
 
@@ -65,35 +72,41 @@ func (r *laneRun) replay(step *plan.Step, w io.Writer) error {
 	return err
 }
 
-// printed runs the commands that a dialog printed, as its reader would: in
+// runPrinted runs the commands that a dialog printed, as its reader would: in
 // order, until one fails.
-func (r *laneRun) printed(ctx context.Context, step *plan.Step, s *record.Step) {
+func (r *laneRun) runPrinted(ctx context.Context, step *plan.Step, s *record.Step) {
 	text, err := capture.ReadFile(r.transcript(step))
 	if err != nil {
 		s.Fail(fmt.Sprintf("the transcript of %s: %v", step.Transcript, err))
 		return
 	}
+
 	matches := regexp.MustCompile("(?m)"+step.Commands).FindAllSubmatch(text, lanes.MaxCases+1)
 	if len(matches) == 0 {
 		s.Fail(fmt.Sprintf("the transcript of %s has no command that matches `%s`", step.Transcript, step.Commands))
-	} else if len(matches) > lanes.MaxCases {
+		return
+	}
+	if len(matches) > lanes.MaxCases {
 		s.Fail(fmt.Sprintf("the transcript of %s has more than %d commands", step.Transcript, lanes.MaxCases))
 		return
 	}
+
 	var cases []*record.Step
 	for _, match := range matches {
 		c := step.Command
 		c.Name, c.Run, c.Advisory = "", string(match[1]), nil
-		if cases = append(cases, r.aside(ctx, "printed", c)); cases[len(cases)-1].State != record.Passed {
+		outcome := r.runCommand(ctx, "printed", c)
+		cases = append(cases, outcome)
+		if outcome.State != record.Passed {
 			break
 		}
 	}
-	sumUp(s, cases)
+	addCases(s, cases)
 }
 
-// sumUp gives a step its cases, and fails it for them. They join the record only
+// addCases gives a step its cases, and fails it for them. They join the record only
 // now, since it is saved at each command.
-func sumUp(s *record.Step, cases []*record.Step) {
+func addCases(s *record.Step, cases []*record.Step) {
 	s.Cases = cases
 	if failed := slices.DeleteFunc(slices.Clone(s.Cases), func(c *record.Step) bool { return !c.Fails() }); len(failed) > 0 {
 		s.Fail(fmt.Sprintf("%d of %s failed", len(failed), spelling.Count(len(s.Cases), "case")))
@@ -103,28 +116,42 @@ func sumUp(s *record.Step, cases []*record.Step) {
 func (r *laneRun) ranking(ctx context.Context, step *plan.Step, s *record.Step) {
 	var total float64
 	var cases []*record.Step
-	for i := 0; i < len(step.Queries) && ctx.Err() == nil; i++ {
-		q := step.Queries[i]
-		searched := &record.Step{Name: q.Text, Kind: "query", Command: step.Run, Score: new(0.0)}
-		if q.Mode != "" {
-			searched.Name += " (" + q.Mode + ")"
+	for _, q := range step.Queries {
+		if ctx.Err() != nil {
+			break
 		}
-		c := call{Command: step.Command, args: []string{q.Text}, env: []string{"QUALITYGATE_MODE=" + q.Mode}}
-		scored := false
-		c.read = func(out *capture.Output) error {
-			ids, err := ranking.Results(out, step.Ranking.IDs)
-			*searched.Score, scored = q.Score(ids), err == nil
-			if least := *cmp.Or(q.Min, step.Ranking.Min, new(defaultScore)); scored && *searched.Score < least {
-				err = fmt.Errorf("nDCG@5 is %.4f, below %v: got [%s], want [%s]", *searched.Score, least, strings.Join(ids, ", "), strings.Join(q.Expected, ", "))
-			}
+		outcome := r.search(ctx, step, q)
+		cases, total = append(cases, outcome), total+*outcome.Score
+	}
+
+	s.Score = new(total / float64(len(step.Queries)))
+	addCases(s, cases)
+}
+
+// search runs one query, and scores its results.
+func (r *laneRun) search(ctx context.Context, step *plan.Step, q ranking.Query) *record.Step {
+	s := &record.Step{Name: q.Text, Kind: "query", Command: step.Run, Score: new(0.0)}
+	if q.Mode != "" {
+		s.Name += " (" + q.Mode + ")"
+	}
+
+	scored := false
+	c := call{Command: step.Command, args: []string{q.Text}, env: []string{"QUALITYGATE_MODE=" + q.Mode}}
+	c.read = func(out *capture.Output) error {
+		ids, err := ranking.Results(out, step.Ranking.IDs)
+		if err != nil {
 			return err
 		}
-		r.timed(ctx, searched, func() { r.execute(ctx, c, searched) })
-		if scored {
-			searched.Output, searched.Omitted = "", 0 // the reason has the ids
+		*s.Score, scored = q.Score(ids), true
+		if least := *cmp.Or(q.Min, step.Ranking.Min, new(defaultScore)); *s.Score < least {
+			return fmt.Errorf("nDCG@5 is %.4f, below %v: got [%s], want [%s]", *s.Score, least, strings.Join(ids, ", "), strings.Join(q.Expected, ", "))
 		}
-		cases, total = append(cases, searched), total+*searched.Score
+		return nil
 	}
-	s.Score = new(total / float64(len(step.Queries)))
-	sumUp(s, cases)
+
+	r.timed(ctx, s, func() { r.execute(ctx, c, s) })
+	if scored {
+		s.Output, s.Omitted = "", 0 // the reason has the ids
+	}
+	return s
 }
