@@ -24,7 +24,7 @@ func (d *Declarations) Key(path string, imports []string) cache.Key {
 	h := cache.NewHash(path).Key(d.run.salt)
 	for _, spelled := range imports {
 		if n := d.run.graph.byID[d.resolve(path, spelled)]; n != nil {
-			h.Strings(spelled, fmt.Sprint(n.seesC)).Key(n.summary.types)
+			h.Strings(spelled, fmt.Sprint(n.seesC)).Key(n.types)
 		}
 	}
 	return h.Sum()

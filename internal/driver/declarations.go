@@ -34,29 +34,25 @@ type Declarations struct {
 // build flags, environment and cache. It returns them with an error if only
 // some could be read.
 func LoadDeclarations(ctx context.Context, project *source.Project, paths []string, job Job) (*Declarations, error) {
-	r := &run{Job: job, project: project, imports: distinct(slices.Clone(paths)), lenient: true}
+	r := &run{Job: job, project: project, imports: distinct(slices.Clone(paths)), declarationsOnly: true}
 	if err := r.start(ctx); err != nil {
 		return nil, err
 	}
-	return &Declarations{run: r, universe: map[string]*types.Package{}}, r.errors(ctx)
+	return &Declarations{run: r, universe: map[string]*types.Package{}}, r.errors()
 }
 
 // Reaches gives the import paths of all that loaded packages import, directly or not.
 func (d *Declarations) Reaches(from ...string) []string {
-	var paths []string
-	seen := map[*node]bool{nil: true}
-	var visit func(n *node)
-	visit = func(n *node) {
-		if !seen[n] {
-			seen[n] = true
-			for _, dep := range n.deps {
-				paths = append(paths, dep.path)
-				visit(dep)
-			}
+	var roots []*node
+	for _, path := range from {
+		if n := d.run.graph.byID[path]; n != nil {
+			roots = append(roots, n)
 		}
 	}
-	for _, path := range from {
-		visit(d.run.graph.byID[path])
+
+	var paths []string
+	for _, n := range below(roots...) {
+		paths = append(paths, n.path)
 	}
 	return distinct(paths)
 }
@@ -114,13 +110,13 @@ func (d *Declarations) Import(ctx context.Context, path string) *types.Package {
 	return pkg
 }
 
-// decode adds a settled node's export data to a universe.
+// decode adds a processed node's export data to a universe.
 func (r *run) decode(ctx context.Context, n *node, fset *token.FileSet, universe map[string]*types.Package) (*types.Package, error) {
 	p, err := r.payloadOf(ctx, n)
 	if err != nil {
 		return nil, err
 	}
-	return gcexportdata.Read(bytes.NewReader(p.export), fset, universe, n.path)
+	return gcexportdata.Read(bytes.NewReader(p.Export), fset, universe, n.path)
 }
 
 // ImportsOf gives the paths that the files import, less "C" and "unsafe".

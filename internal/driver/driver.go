@@ -1,14 +1,17 @@
 // Package driver runs go/analysis analyzers over a project without compiling it.
 //
 // The go command lists the packages, and the driver type-checks them from
-// source, dependencies first, on all cores. Each package gets a world of types
-// of its own, decoded from the export data of its imports. When it is done only
-// its export data and its facts are kept, both as bytes, so memory follows the
-// largest packages and not the size of the project.
+// source, dependencies first, on all cores. Each package gets types of its own,
+// decoded from the export data of its imports. When it is done only its export
+// data and its facts are kept, so memory follows the largest packages and not
+// the size of the project.
 //
-// Export data is written without true positions. Its hash and that of the facts are
-// all that an importer's cache key knows of a package, so an edit that changes
-// neither is analysed in its own package and nowhere else.
+// Types, the facts of each producer and the result of each check are cached
+// under keys of their own. A package's types depend on its files and on its
+// imports' export data, which does not change when lines move. Facts and results
+// depend on that too, and on the imported facts of just the producers that they
+// use. So an edit to a function's body is mostly analysed in its own package and
+// nowhere else, and one more check runs only that check and its producers.
 //
 // As under go vet, a package with in-package tests is analysed once, with them,
 // and its external tests are a second unit. The copies of other packages that
@@ -39,22 +42,46 @@ type Job struct {
 	// BuildFlags and Env are added to those of the go command.
 	BuildFlags, Env []string
 
-	// Facts runs on every dependency, and on the packages that Analyzer passes
-	// over. Without it, function bodies outside the project are not read.
-	Facts Step
-	// Analyzer gives the step for one of the packages, or none. It must produce
-	// the same facts as Facts does, and a result that JSON can hold.
-	Analyzer func(*source.Package) (Step, error)
+	// Checks gives what to run on one of the packages. It is called concurrently.
+	Checks      func(*source.Package) []*Check
+	Substitutes Substitutes
 
 	Cache    *cache.Cache
 	Progress *progress.Line
 }
 
-// A Step is an analyzer to run.
-type Step struct {
+// Substitutes has functions that run in the place of some analyzers' own.
+type Substitutes map[*analysis.Analyzer]func(*analysis.Pass) (any, error)
+
+// A Check is some analyzers whose result on a package is cached as one.
+type Check struct {
+	// Key hashes whatever affects the result besides the package and this binary,
+	// with go.mod if an analyzer may read that.
+	Key cache.Key
+	// Typed is false for a check that needs syntax only. Its passes have no
+	// TypesInfo, a Pkg with nothing in it, and cgo's input rather than its output.
+	Typed bool
+	// ReadsImports says that the result depends on the text of imported packages.
+	// Such a check must be Typed.
+	ReadsImports bool
+
+	Analyzers []*analysis.Analyzer
+	// Producers has all with facts among the analyzers and what they require.
+	Producers []*Producer
+	// Collect makes the result from the output of each analyzer. JSON must be able
+	// to hold it. It is nil if there is nothing to say.
+	Collect func(pass *analysis.Pass, outputs []Output) any
+}
+
+// A Producer is an analyzer with facts, which therefore runs on dependencies too.
+type Producer struct {
 	Analyzer *analysis.Analyzer
-	// Key holds whatever affects the outcome besides the package and this binary.
-	Key string
+	// Key is the same only for producers that give the same facts.
+	Key cache.Key
+	// Shallow lets dependencies be pruned, as rule.Rule.ShallowFacts explains.
+	Shallow bool
+	// Upstream has the producers that it requires, directly or not.
+	Upstream []*Producer
 }
 
 // A Unit is the outcome for a package or for its external tests.
@@ -62,9 +89,15 @@ type Unit struct {
 	Package *source.Package
 	// Files are the names of the Go files that are built.
 	Files []string
-	// Result is that of the analyzer, or nil if it did not run.
-	Result json.RawMessage
-	// Complete is false if there was an error here or in a dependency.
+	// Results has one for each of the package's checks.
+	Results []Result
+}
+
+// A Result is what a check gave.
+type Result struct {
+	// Data is empty if Collect gave nil, or did not run.
+	Data json.RawMessage
+	// Complete is false if an analyzer failed, or could not see all that it needs.
 	Complete bool
 }
 
@@ -75,23 +108,24 @@ func Run(ctx context.Context, job Job) ([]Unit, error) {
 	if err := r.start(ctx); err != nil {
 		return nil, err
 	}
+
 	var units []Unit
 	for _, n := range r.graph.nodes {
 		if n.root != nil {
-			units = append(units, Unit{n.root, slices.Concat(n.GoFiles, n.CgoFiles), n.result, n.sound})
+			units = append(units, Unit{n.root, slices.Concat(n.GoFiles, n.CgoFiles), n.results})
 		}
 	}
-	return units, r.errors(ctx)
+	return units, r.errors()
 }
 
 // A run is a job under way.
 type run struct {
 	Job
 	project *source.Project
-	// imports are packages to load beside the job's, and lenient has all of them
-	// read for their declarations only.
+	// imports are packages to load beside the job's.
 	imports []string
-	lenient bool
+	// declarationsOnly has no function body read, and cgo not run.
+	declarationsOnly bool
 
 	env gocmd.Settings
 	// salt is the part of every key that does not depend on the package.
@@ -99,7 +133,8 @@ type run struct {
 	graph *graph
 }
 
-// start lists the packages and settles them all. It fails only if it cannot list.
+// start lists the packages and processes them all. It fails only if it cannot
+// list them, or is interrupted.
 func (r *run) start(ctx context.Context) error {
 	r.Progress.Set("listing packages")
 	if err := r.readToolchain(ctx); err != nil {
@@ -109,13 +144,13 @@ func (r *run) start(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
+
 	r.graph = r.newGraph(packages)
-	r.schedule(ctx)
-	return nil
+	return r.schedule(ctx)
 }
 
-func (r *run) errors(ctx context.Context) error {
-	errs := []error{ctx.Err()}
+func (r *run) errors() error {
+	var errs []error
 	for _, n := range r.graph.nodes {
 		errs = append(errs, n.err)
 	}

@@ -1,7 +1,7 @@
 package driver
 
 import (
-	"encoding/json"
+	"cmp"
 	"go/types"
 	"reflect"
 	"slices"
@@ -9,16 +9,19 @@ import (
 
 	"golang.org/x/tools/go/analysis"
 	"golang.org/x/tools/go/types/objectpath"
+
+	"github.com/qualitygate/qualitygate/internal/sys/cache"
 )
 
-// A factTable has the facts that a package states about itself and about its
-// exported objects, by the object's name; "" is the package. Facts are JSON
-// because gob's bytes depend on what else the process has encoded.
-type factTable map[string]map[string]json.RawMessage
-
-// factID is the second key of a table.
-func factID(path objectpath.Path, t reflect.Type) string {
-	return t.String() + " " + string(path)
+// A factSource has the facts of a package's dependencies. They are looked up in
+// each one's table when asked for, and not copied from importer to importer.
+type factSource interface {
+	// table gives nil if there is none.
+	table(path string, producer cache.Key) *factTable
+	// dependencies gives the sorted paths of all that the package imports, directly or not.
+	dependencies() []string
+	// whole gives a dependency, with as many of its declarations as can be had.
+	whole(path string) (pkg *types.Package, direct bool, err error)
 }
 
 // A factKey has no object for a fact about the package.
@@ -27,33 +30,221 @@ type factKey struct {
 	typ reflect.Type
 }
 
-// A factStore serves the analyzers of one package. Facts about another package
-// are looked up in that package's table when they are asked for, and are never
-// copied from importer to importer.
-type factStore struct {
-	world   *world
-	payload func(path string) (*payload, error)
-	// mentioned are the objects of other packages that the source names.
+// A factView gives one analyzer its facts.
+type factView struct {
+	*runner
+	// producer is nil for an analyzer that declares no facts.
+	producer *Producer
+	out      *Output
+	// err is why some imported facts could not be read. It fails the analyzer.
+	err error
+}
+
+func (v *factView) serve(pass *analysis.Pass) {
+	pass.ImportObjectFact = func(obj types.Object, fact analysis.Fact) bool { return v.get(obj.Pkg(), obj, fact) }
+	pass.ImportPackageFact = func(pkg *types.Package, fact analysis.Fact) bool { return v.get(pkg, nil, fact) }
+	pass.ExportObjectFact = func(obj types.Object, fact analysis.Fact) { v.out.facts[factKey{obj, reflect.TypeOf(fact)}] = fact }
+	pass.ExportPackageFact = func(fact analysis.Fact) { pass.ExportObjectFact(nil, fact) }
+	pass.AllObjectFacts = v.allObjectFacts
+	pass.AllPackageFacts = v.allPackageFacts
+}
+
+// get copies into fact what is known of obj, or of pkg if obj is nil.
+func (v *factView) get(pkg *types.Package, obj types.Object, fact analysis.Fact) bool {
+	known := v.out.facts[factKey{obj, reflect.TypeOf(fact)}]
+	if pkg != v.base.Pkg {
+		known = nil
+		for _, f := range v.imported(pkg, obj) {
+			if reflect.TypeOf(f) == reflect.TypeOf(fact) {
+				known = f
+			}
+		}
+	}
+
+	if known == nil {
+		return false
+	}
+	reflect.ValueOf(fact).Elem().Set(reflect.ValueOf(known).Elem())
+	return true
+}
+
+// imported gives the facts about an object of another package, or about that
+// package if obj is nil.
+func (v *factView) imported(pkg *types.Package, obj types.Object) []analysis.Fact {
+	if pkg == nil || obj != origin(obj) {
+		return nil
+	}
+	// Finding a path can mean a search of the package, so the name is tried first.
+	named := v.factsOf(pkg.Path())[nameOf(obj)]
+	if named == nil {
+		return nil
+	}
+
+	path, ok := v.objects.pathOf(obj)
+	var facts []analysis.Fact
+	for _, f := range named {
+		if ok && f.Path == path {
+			facts = append(facts, f.fact)
+		}
+	}
+	return facts
+}
+
+// factsOf gives a dependency's facts, by the name of their object.
+func (v *factView) factsOf(path string) map[string][]storedFact {
+	if v.producer == nil {
+		return nil
+	}
+	facts, err := v.imports.table(path, v.producer.Key).decode(v.producer)
+	if err != nil {
+		v.err = err
+	}
+	return facts
+}
+
+// shallow reports whether the analyzer can do with the facts about what the
+// source names. That spares decoding every dependency for every package.
+func (v *factView) shallow() bool { return v.producer == nil || v.producer.Shallow }
+
+func (v *factView) allPackageFacts() []analysis.PackageFact {
+	packages := v.base.Pkg.Imports()
+	if !v.shallow() {
+		packages = v.dependenciesWith(func(name string) bool { return name == "" })
+	}
+
+	var all []analysis.PackageFact
+	for _, pkg := range packages {
+		for _, fact := range v.imported(pkg, nil) {
+			all = append(all, analysis.PackageFact{Package: pkg, Fact: fact})
+		}
+	}
+	for key, fact := range v.out.facts {
+		if key.obj == nil {
+			all = append(all, analysis.PackageFact{Package: v.base.Pkg, Fact: fact})
+		}
+	}
+	return all
+}
+
+func (v *factView) allObjectFacts() []analysis.ObjectFact {
+	var all []analysis.ObjectFact
+	for key, fact := range v.out.facts {
+		if key.obj != nil {
+			all = append(all, analysis.ObjectFact{Object: key.obj, Fact: fact})
+		}
+	}
+
+	if v.shallow() {
+		for _, obj := range v.objects.mentioned() {
+			for _, fact := range v.imported(obj.Pkg(), obj) {
+				all = append(all, analysis.ObjectFact{Object: obj, Fact: fact})
+			}
+		}
+		return all
+	}
+
+	for _, pkg := range v.dependenciesWith(func(name string) bool { return name != "" }) {
+		all = append(all, objectFacts(pkg, v.factsOf(pkg.Path()))...)
+	}
+	slices.SortStableFunc(all, func(a, b analysis.ObjectFact) int { return cmp.Compare(a.Object.Pos(), b.Object.Pos()) })
+	return all
+}
+
+// objectFacts finds the objects that a package's facts are about. It passes over
+// those that the package's API does not reach, as go vet does.
+func objectFacts(pkg *types.Package, byName map[string][]storedFact) []analysis.ObjectFact {
+	var all []analysis.ObjectFact
+	for _, facts := range byName {
+		for _, f := range facts {
+			if obj, err := objectpath.Object(pkg, f.Path); err == nil {
+				all = append(all, analysis.ObjectFact{Object: obj, Fact: f.fact})
+			}
+		}
+	}
+	return all
+}
+
+// dependenciesWith gives the dependencies that have a fact under a wanted name.
+func (v *factView) dependenciesWith(wanted func(name string) bool) []*types.Package {
+	var packages []*types.Package
+	for _, path := range v.imports.dependencies() {
+		if !hasKey(v.factsOf(path), wanted) {
+			continue
+		}
+		pkg, direct, err := v.imports.whole(path)
+		if err != nil {
+			v.err = err
+			return nil
+		}
+		if !direct { // so its types are in no key
+			v.out.reach = max(v.out.reach, reachImports)
+		}
+		packages = append(packages, pkg)
+	}
+	return packages
+}
+
+func hasKey(facts map[string][]storedFact, wanted func(string) bool) bool {
+	for name := range facts {
+		if wanted(name) {
+			return true
+		}
+	}
+	return false
+}
+
+// An objectIndex knows the objects that one package sees.
+type objectIndex struct {
+	pkg *types.Package
+	// mentioned gives the objects of other packages that the source names.
 	mentioned func() []types.Object
 
 	mu      sync.Mutex
-	own     map[factKey]analysis.Fact
 	encoder objectpath.Encoder
-	err     error
 }
 
-func newFactStore(w *world, payload func(string) (*payload, error)) *factStore {
-	return &factStore{world: w, payload: payload, own: map[factKey]analysis.Fact{}, mentioned: sync.OnceValue(func() []types.Object {
+func newObjectIndex(pkg *types.Package, info *types.Info) *objectIndex {
+	return &objectIndex{pkg: pkg, mentioned: sync.OnceValue(func() []types.Object {
 		var objects []types.Object
 		seen := map[types.Object]bool{}
-		for _, obj := range w.info.Uses {
-			if pkg := obj.Pkg(); pkg != nil && pkg != w.pkg && !seen[origin(obj)] {
-				seen[origin(obj)] = true
-				objects = append(objects, origin(obj))
+		for _, obj := range info.Uses {
+			if obj = origin(obj); obj.Pkg() != pkg && obj.Pkg() != nil && !seen[obj] {
+				seen[obj] = true
+				objects = append(objects, obj)
 			}
 		}
 		return objects
 	})}
+}
+
+func (x *objectIndex) pathOf(obj types.Object) (objectpath.Path, bool) {
+	if obj == nil {
+		return "", true
+	}
+	x.mu.Lock()
+	defer x.mu.Unlock()
+	path, err := x.encoder.For(obj)
+	return path, err == nil
+}
+
+// exportable gives those of a package's facts that an importer could ask for.
+func (x *objectIndex) exportable(p *Producer, facts map[factKey]analysis.Fact) []storedFact {
+	var stored []storedFact
+	for key, fact := range facts {
+		if p.Shallow && !exposed(key.obj) {
+			continue
+		}
+		if path, ok := x.pathOf(key.obj); ok {
+			stored = append(stored, storedFact{Name: nameOf(key.obj), Path: path, Type: key.typ.String(), fact: fact})
+		}
+	}
+	return stored
+}
+
+// exposed reports whether an importer could name obj, or pass it an argument.
+func exposed(obj types.Object) bool {
+	v, isVar := obj.(*types.Var)
+	return obj == nil || obj.Exported() || isVar && v.Kind() == types.ParamVar
 }
 
 func origin(obj types.Object) types.Object {
@@ -66,122 +257,10 @@ func origin(obj types.Object) types.Object {
 	return obj
 }
 
-// serve gives a pass its functions for facts. "All" facts are those of the
-// package, its imports and the objects that it mentions, since an analyzer
-// has no way to meet others.
-func (s *factStore) serve(pass *analysis.Pass) {
-	pass.ImportObjectFact = func(obj types.Object, fact analysis.Fact) bool { return s.get(obj.Pkg(), obj, fact) }
-	pass.ImportPackageFact = func(pkg *types.Package, fact analysis.Fact) bool { return s.get(pkg, nil, fact) }
-	pass.ExportObjectFact = s.put
-	pass.ExportPackageFact = func(fact analysis.Fact) { s.put(nil, fact) }
-	pass.AllObjectFacts = func() (all []analysis.ObjectFact) {
-		for _, like := range pass.Analyzer.FactTypes {
-			all = append(all, s.objectFacts(reflect.TypeOf(like))...)
-		}
-		return all
-	}
-	pass.AllPackageFacts = func() (all []analysis.PackageFact) {
-		for _, like := range pass.Analyzer.FactTypes {
-			for _, pkg := range append(slices.Clip(pass.Pkg.Imports()), pass.Pkg) {
-				if fact := newFact(reflect.TypeOf(like)); s.get(pkg, nil, fact) {
-					all = append(all, analysis.PackageFact{Package: pkg, Fact: fact})
-				}
-			}
-		}
-		return all
-	}
-}
-
-func newFact(t reflect.Type) analysis.Fact { return reflect.New(t.Elem()).Interface().(analysis.Fact) }
-
-func (s *factStore) objectFacts(t reflect.Type) (all []analysis.ObjectFact) {
-	for _, obj := range s.mentioned() {
-		if fact := newFact(t); s.get(obj.Pkg(), obj, fact) {
-			all = append(all, analysis.ObjectFact{Object: obj, Fact: fact})
-		}
-	}
-	s.mu.Lock()
-	defer s.mu.Unlock()
-	for key, fact := range s.own {
-		if key.typ == t && key.obj != nil {
-			all = append(all, analysis.ObjectFact{Object: key.obj, Fact: fact})
-		}
-	}
-	return all
-}
-
-func (s *factStore) put(obj types.Object, fact analysis.Fact) {
-	s.mu.Lock()
-	defer s.mu.Unlock()
-	s.own[factKey{obj, reflect.TypeOf(fact)}] = fact
-}
-
-// get copies into fact what is known of obj, or of pkg if obj is nil.
-func (s *factStore) get(pkg *types.Package, obj types.Object, fact analysis.Fact) bool {
-	if pkg == nil || pkg == types.Unsafe || obj != origin(obj) {
-		return false
-	}
-	s.mu.Lock()
-	defer s.mu.Unlock()
-	if pkg == s.world.pkg {
-		known, ok := s.own[factKey{obj, reflect.TypeOf(fact)}]
-		if ok {
-			reflect.ValueOf(fact).Elem().Set(reflect.ValueOf(known).Elem())
-		}
-		return ok
-	}
-	p, err := s.payload(pkg.Path())
-	if err != nil {
-		s.err = err
-		return false
-	}
-	// Finding a path can mean a search of the package, so the name is tried first.
-	named := p.facts[nameOf(obj)]
-	if named == nil {
-		return false
-	}
-	path, _ := s.pathOf(obj) // without one, the table has no fact about it
-	return json.Unmarshal(named[factID(path, reflect.TypeOf(fact))], fact) == nil
-}
-
+// nameOf gives "" for the package itself, and for nothing else.
 func nameOf(obj types.Object) string {
 	if obj == nil {
 		return ""
 	}
-	return obj.Name()
-}
-
-func (s *factStore) pathOf(obj types.Object) (objectpath.Path, bool) {
-	if obj == nil {
-		return "", true
-	}
-	path, err := s.encoder.For(obj)
-	return path, err == nil
-}
-
-// table gives the facts that an importer could ask for.
-func (s *factStore) table() factTable {
-	table := factTable{}
-	for key, fact := range s.own {
-		if !visible(key.obj) {
-			continue
-		}
-		path, ok := s.pathOf(key.obj)
-		if !ok {
-			continue
-		}
-		name := nameOf(key.obj)
-		if table[name] == nil {
-			table[name] = map[string]json.RawMessage{}
-		}
-		table[name][factID(path, key.typ)], _ = json.Marshal(fact) // plain structs, as gob needs them too
-	}
-	return table
-}
-
-// visible reports whether an importer could meet obj: by its name, or as a
-// parameter of what it calls.
-func visible(obj types.Object) bool {
-	v, isVar := obj.(*types.Var)
-	return obj == nil || obj.Exported() || isVar && v.Kind() == types.ParamVar
+	return "." + obj.Name()
 }

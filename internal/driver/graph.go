@@ -2,7 +2,6 @@ package driver
 
 import (
 	"cmp"
-	"encoding/json"
 	"fmt"
 	"regexp"
 	"slices"
@@ -13,6 +12,7 @@ import (
 	"github.com/qualitygate/qualitygate/internal/finding"
 	"github.com/qualitygate/qualitygate/internal/source"
 	"github.com/qualitygate/qualitygate/internal/sys/cache"
+	"github.com/qualitygate/qualitygate/internal/sys/parallel"
 )
 
 // A graph is the packages asked for and all that they import.
@@ -40,14 +40,23 @@ type node struct {
 	deps, importers []*node
 	linking         bool
 
+	// checks are to run on it. If typed is set it must be type-checked, and give
+	// the facts of the producers.
+	checks    []*Check
+	typed     bool
+	producers []*Producer
+
 	// The rest is set by the time that importers run.
-	summary summary
-	// deepFacts is the hash of the facts of the node and of all below it.
-	deepFacts cache.Key
-	// exported says that importers can be type-checked, and sound that there
-	// was no error here or below.
+
+	// key hashes all that its types depend on, types its export data, and
+	// deepText its files and those of all below it.
+	key, types, deepText cache.Key
+	// facts has a table for each producer, by its key.
+	facts map[cache.Key]*factTable
+	// exported says that importers can be type-checked, and sound that it and all
+	// below it did load.
 	exported, sound bool
-	result          json.RawMessage
+	results         []Result
 	err             error
 
 	loadOnce sync.Once
@@ -71,21 +80,39 @@ func (r *run) newGraph(packages []*listed) *graph {
 			plain.ImportPath, l.listed[path] = path, &plain
 		}
 	}
-	if !r.lenient {
+	if !r.declarationsOnly {
 		for _, p := range r.project.Packages() {
 			l.own[p.ImportPath] = p
 		}
 	}
 	for _, path := range r.imports {
-		l.link(path)
+		l.link(path).require(true, nil)
 	}
-	for _, pkg := range r.Packages {
-		l.addRoot(r, pkg)
+	for i, checks := range parallel.Map(r.Packages, r.Checks) {
+		l.addRoot(r, r.Packages[i], checks)
+	}
+	for _, n := range slices.Backward(l.nodes) {
+		for _, dep := range n.deps {
+			dep.require(n.typed, n.producers)
+		}
 	}
 	return l.graph
 }
 
-func (l linker) addRoot(r *run, pkg *source.Package) {
+// require adds to what is wanted of a node, which may be nil.
+func (n *node) require(typed bool, producers []*Producer) {
+	if n == nil {
+		return
+	}
+	n.typed = n.typed || typed
+	for _, p := range producers {
+		if !slices.ContainsFunc(n.producers, func(q *Producer) bool { return q.Key == p.Key }) {
+			n.producers = append(n.producers, p)
+		}
+	}
+}
+
+func (l linker) addRoot(r *run, pkg *source.Package, checks []*Check) {
 	path := pkg.ImportPath
 	variant := " [" + path + ".test]"
 	plain := l.listed[path]
@@ -95,20 +122,25 @@ func (l linker) addRoot(r *run, pkg *source.Package) {
 	if plain.unbuilt() {
 		return
 	}
+
 	// The package by itself is checked too: its tests may declare what it lacks.
 	if len(plain.GoFiles)+len(plain.CgoFiles) > 0 || plain.Error != nil {
-		l.link(plain.ImportPath)
+		l.link(plain.ImportPath).require(slices.ContainsFunc(checks, func(c *Check) bool { return c.Typed }), nil)
 	}
-	if unit := cmp.Or(l.link(path+variant), l.byID[plain.ImportPath]); unit != nil {
-		unit.root = pkg
+	for _, unit := range []*node{cmp.Or(l.link(path+variant), l.byID[plain.ImportPath]), l.link(path + "_test" + variant)} {
+		if unit == nil {
+			continue
+		}
+		unit.root, unit.checks, unit.results = pkg, checks, make([]Result, len(checks))
+		for _, c := range checks {
+			unit.require(c.Typed, c.Producers)
+		}
 	}
-	if external := l.link(path + "_test" + variant); external != nil {
-		external.root = pkg
-	}
+
 	// Only the tests' main package tells of a test with the wrong signature. Its
 	// errors that have a position are syntax errors, which we find ourselves.
 	if main := l.listed[path+".test"]; main != nil && main.Error != nil && main.Error.Pos == "" {
-		l.nodes = append(l.nodes, &node{listed: main, path: path})
+		l.nodes = append(l.nodes, &node{listed: main, path: path, typed: true})
 	}
 }
 
@@ -179,6 +211,21 @@ func (n *node) depend(dep *node) bool {
 		n.deps, dep.importers = append(n.deps, dep), append(dep.importers, n)
 	}
 	return true
+}
+
+// below gives all that the nodes import, directly or not.
+func below(roots ...*node) []*node {
+	queue := slices.Clone(roots)
+	seen := map[*node]bool{}
+	for i := 0; i < len(queue); i++ {
+		for _, dep := range queue[i].deps {
+			if !seen[dep] {
+				seen[dep] = true
+				queue = append(queue, dep)
+			}
+		}
+	}
+	return queue[len(roots):]
 }
 
 var position = regexp.MustCompile(`^(.+?):(\d+)(?::(\d+))?$`)

@@ -2,13 +2,15 @@ package driver
 
 import (
 	"bytes"
-	"cmp"
 	"context"
 	"encoding/json"
 	"errors"
 	"fmt"
+	"path/filepath"
 	"slices"
 	"strings"
+
+	"golang.org/x/tools/go/analysis"
 
 	"github.com/qualitygate/qualitygate/internal/source"
 	"github.com/qualitygate/qualitygate/internal/sys/cache"
@@ -34,7 +36,16 @@ type listed struct {
 
 type module struct {
 	Path, Version, Dir, GoMod, GoVersion, Sum string
+	Main, Indirect                            bool
 	Replace                                   *module
+}
+
+func (m *module) forAnalysis() *analysis.Module {
+	if m == nil {
+		return nil
+	}
+	return &analysis.Module{Path: m.Path, Version: m.Version, Replace: m.Replace.forAnalysis(),
+		Main: m.Main, Indirect: m.Indirect, Dir: m.Dir, GoMod: m.GoMod, GoVersion: m.GoVersion}
 }
 
 const listFields = "ImportPath,Dir,Standard,GoFiles,CgoFiles,IgnoredGoFiles,IgnoredOtherFiles," +
@@ -45,6 +56,15 @@ func (p *listed) otherFiles() []string {
 	return slices.Concat(p.CFiles, p.CXXFiles, p.MFiles, p.HFiles, p.FFiles, p.SFiles, p.SwigFiles, p.SwigCXXFiles)
 }
 
+// paths puts the package's directory before the names of its files.
+func (p *listed) paths(lists ...[]string) []string {
+	var paths []string
+	for _, name := range slices.Concat(lists...) {
+		paths = append(paths, filepath.Join(p.Dir, name))
+	}
+	return paths
+}
+
 // portable are the settings that affect what is built and name no directory.
 var portable = strings.Fields(`GOVERSION GOOS GOARCH GOEXPERIMENT GOFIPS140 GO386 GOAMD64 GOARM GOARM64 GOMIPS
 	GOMIPS64 GOPPC64 GORISCV64 GOWASM CGO_ENABLED`)
@@ -53,14 +73,21 @@ var portable = strings.Fields(`GOVERSION GOOS GOARCH GOEXPERIMENT GOFIPS140 GO38
 var cgoSettings = strings.Fields(`CC CXX CGO_CFLAGS CGO_CPPFLAGS CGO_CXXFLAGS PKG_CONFIG`)
 
 func (r *run) readToolchain(ctx context.Context) error {
-	executable, unknown := cache.Executable()
+	executable, err := cache.Executable()
+	if err != nil {
+		return err
+	}
 	env, err := r.goCommand().Settings(ctx, slices.Concat([]string{"GOROOT", "GOMODCACHE", "GOFLAGS", "GO111MODULE"}, portable, cgoSettings)...)
 	if errors.Is(err, gocmd.ErrMissing) {
 		return fmt.Errorf("%w, and checking types needs it", err)
 	}
+	if err != nil {
+		return err
+	}
+
 	r.env, r.BuildFlags = env, slices.Concat(r.BuildFlags, env.Readonly())
-	r.salt = cache.NewHash(env.Values(portable)...).Key(executable).Strings(r.Facts.Key, fmt.Sprint(r.lenient)).Sum()
-	return cmp.Or(err, unknown)
+	r.salt = cache.NewHash(env.Values(portable)...).Key(executable).Strings(fmt.Sprint(r.declarationsOnly)).Sum()
+	return nil
 }
 
 // list runs go list as often as a Windows command line makes necessary.

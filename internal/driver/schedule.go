@@ -4,13 +4,15 @@ import (
 	"context"
 	"runtime"
 	"slices"
-	"sync"
 )
 
-// schedule settles every node, on all cores, each after its dependencies. Of
+// schedule processes every node, on all cores, each after its dependencies. Of
 // the nodes that are ready, the one with the most work waiting on it goes first,
 // so that no core idles through a long tail.
-func (r *run) schedule(ctx context.Context) {
+//
+// Neither an analyzer nor the type checker can be interrupted. So when ctx ends,
+// schedule returns its error without waiting, and the nodes must not be read.
+func (r *run) schedule(ctx context.Context) error {
 	nodes := r.graph.nodes
 	waiting, urgency := map[*node]int{}, map[*node]int{}
 	var ready []*node
@@ -25,18 +27,17 @@ func (r *run) schedule(ctx context.Context) {
 	}
 
 	work, done := make(chan *node), make(chan *node, len(nodes))
-	var workers sync.WaitGroup
-	defer workers.Wait()
 	defer close(work)
 	for range runtime.GOMAXPROCS(0) {
-		workers.Go(func() {
+		go func() {
 			for n := range work {
-				r.settle(ctx, n)
+				r.process(ctx, n)
 				done <- n
 			}
-		})
+		}()
 	}
-	for settled := 0; settled < len(nodes) && ctx.Err() == nil; {
+
+	for finished := 0; finished < len(nodes); {
 		var offer chan *node
 		var next *node
 		if len(ready) > 0 {
@@ -45,12 +46,15 @@ func (r *run) schedule(ctx context.Context) {
 		select {
 		case offer <- next:
 			ready = slices.DeleteFunc(ready, func(n *node) bool { return n == next })
-			r.Progress.Set("checking types %d/%d  %s", settled, len(nodes), next.path)
+			r.Progress.Set("checking types %d/%d  %s", finished, len(nodes), next.path)
 		case n := <-done:
-			settled++
+			finished++
 			ready = append(ready, released(n, waiting)...)
+		case <-ctx.Done():
+			return ctx.Err()
 		}
 	}
+	return ctx.Err()
 }
 
 // released gives the importers that were waiting for n alone.

@@ -50,8 +50,18 @@ type Finding struct {
 	Message string    `json:"message"`
 	Remedy  string    `json:"remedy,omitempty"`
 	Related []Related `json:"related,omitempty"`
-	// Edits together are the fix that the rule suggests.
+	// End is the place just after the code concerned, where the rule gives one.
+	End Place `json:"-"`
+	// Edits together are the fix that the rule suggests first.
 	Edits []Edit `json:"-"`
+	// Fixes has every fix that the rule suggests. They are alternatives.
+	Fixes []Fix `json:"-"`
+}
+
+// A Fix is one way to resolve a finding.
+type Fix struct {
+	Message string
+	Edits   []Edit
 }
 
 // A Related place explains a finding: another copy, or one increment of a score.

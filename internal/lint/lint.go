@@ -54,7 +54,7 @@ func Configs(set *source.Set) (map[string]*config.Config, error) {
 // itself runs even if the config skips it.
 func (req Request) runs(r rule.Rule, m *source.Module) bool {
 	switch {
-	case !r.Static() || r.In(req.Skip) || req.Syntactic && r.Analyzer != nil:
+	case !r.Static() || r.In(req.Skip) || req.Syntactic && perPackage(r):
 		return false
 	case slices.Contains(req.Only, r.Name):
 		return true

@@ -1,13 +1,9 @@
 package lint
 
 import (
-	"cmp"
 	"context"
-	"encoding/json"
-	"fmt"
 	"path/filepath"
 	"slices"
-	"strings"
 	"sync"
 
 	"github.com/qualitygate/qualitygate/internal/driver"
@@ -18,7 +14,7 @@ import (
 	"github.com/qualitygate/qualitygate/internal/sys/cache"
 )
 
-// A typedRun gathers what vet and staticcheck found, before directives.
+// A typedRun gathers what the rules that the driver runs have found, before directives.
 type typedRun struct {
 	req      Request
 	findings []finding.Finding
@@ -27,26 +23,40 @@ type typedRun struct {
 	errs     []error
 	warnings []string
 
-	// wanted has the packages to check, with the rules that the request selects.
-	wanted map[*source.Package][]rule.Rule
-	// enabled has those of the rules that staticcheck.conf leaves on.
-	enabled sync.Map
-	// built has the paths of the files that are built: true where all went well.
-	built map[string]bool
+	// wanted has the packages to check, with their rules.
+	wanted  map[*source.Package][]Enabled
+	builder *bundle.Builder
+	// built has the paths of the files that are built, each with the names of the
+	// rules that ran on it.
+	built map[string]map[string]bool
+	// inGoMod has the findings in go.mod files, which each package of the module repeats.
+	inGoMod map[goModFinding]bool
+}
+
+type goModFinding struct {
+	place         finding.Place
+	rule, message string
 }
 
 func newTypedRun(req Request) *typedRun {
-	t := &typedRun{req: req, wanted: map[*source.Package][]rule.Rule{}, built: map[string]bool{}}
-	for _, m := range req.Set.Modules() {
-		rules := slices.DeleteFunc(slices.Clone(rule.Rules()), func(r rule.Rule) bool { return r.Analyzer == nil || !req.runs(r, m) })
+	t := &typedRun{
+		req: req, wanted: map[*source.Package][]Enabled{}, builder: bundle.NewBuilder(&req.Set.Snapshot),
+		built: map[string]map[string]bool{}, inGoMod: map[goModFinding]bool{},
+	}
+	if req.Syntactic {
+		return t
+	}
+
+	for _, pkg := range req.Set.Selected {
 		// Types of a later Go would only add confusing errors to the one that says so.
-		if len(rules) == 0 || m.TooNew() != nil {
+		if pkg.Module.TooNew() != nil || !slices.ContainsFunc(pkg.Files, func(f *source.File) bool { return !req.excluded(pkg, f.Path) }) {
 			continue
 		}
-		for _, pkg := range req.Set.Selected {
-			if pkg.Module == m && slices.ContainsFunc(pkg.Files, func(f *source.File) bool { return !req.excluded(pkg, f.Path) }) {
-				t.wanted[pkg] = rules
-			}
+		enabled, err := req.enabled(pkg)
+		if err != nil {
+			t.errs = append(t.errs, err)
+		} else if len(enabled) > 0 {
+			t.wanted[pkg] = enabled
 		}
 	}
 	return t
@@ -61,6 +71,7 @@ func (t *typedRun) run(ctx context.Context) {
 		}
 		defer store.Trim()
 	}
+
 	for _, project := range t.req.Set.Projects {
 		packages := slices.DeleteFunc(t.req.Set.SelectedIn(project), func(p *source.Package) bool { return t.wanted[p] == nil })
 		if len(packages) > 0 {
@@ -70,65 +81,57 @@ func (t *typedRun) run(ctx context.Context) {
 }
 
 func (t *typedRun) runProject(ctx context.Context, packages []*source.Package, store *cache.Cache) {
-	var all []rule.Rule
-	for _, r := range rule.Rules() {
-		if r.Analyzer != nil && slices.ContainsFunc(t.req.Set.Modules(), func(m *source.Module) bool { return t.req.runs(r, m) }) {
-			all = append(all, r)
-		}
-	}
+	var mu sync.Mutex
+	plans := map[*source.Package]*bundle.Plan{}
 	job := driver.Job{
-		Packages: packages, Tests: true, Cache: store, Progress: t.req.Progress,
-		Analyzer: func(pkg *source.Package) (driver.Step, error) { return t.step(pkg, all) },
+		Packages: packages, Tests: true, Substitutes: bundle.Substitutes, Cache: store, Progress: t.req.Progress,
+		Checks: func(pkg *source.Package) []*driver.Check {
+			plan, err := t.plan(pkg)
+			mu.Lock()
+			defer mu.Unlock()
+			plans[pkg], t.errs = plan, append(t.errs, err)
+			return plan.Checks
+		},
 	}
 	if t.req.Tags != "" {
 		job.BuildFlags = []string{"-tags=" + t.req.Tags}
 	}
-	if makers := bundle.FactMakers(all); makers != nil {
-		job.Facts = driver.Step{Analyzer: bundle.New(nil, all), Key: fmt.Sprint(makers)}
-	}
+
 	units, err := driver.Run(ctx, job)
 	t.errs = append(t.errs, err)
 	for _, u := range units {
-		var outcome bundle.Outcome
-		if u.Result != nil {
-			t.errs = append(t.errs, json.Unmarshal(u.Result, &outcome))
-		}
-		t.add(u.Package, u.Files, outcome, u.Complete)
+		outcome, err := plans[u.Package].Outcome(u.Results)
+		t.errs = append(t.errs, err)
+		t.add(u.Package, u.Files, outcome)
 	}
 }
 
-// step gives the analyzer for a package, or none if it is all generated.
-func (t *typedRun) step(pkg *source.Package, all []rule.Rule) (driver.Step, error) {
+// plan gives the checks for a package. One that is all generated only has to compile.
+func (t *typedRun) plan(pkg *source.Package) (*bundle.Plan, error) {
 	if len(pkg.Assembly) == 0 && !slices.ContainsFunc(pkg.Files, func(f *source.File) bool { return !f.Generated() }) {
-		return driver.Step{}, nil
+		return bundle.TypesOnly(t.wanted[pkg]), nil
 	}
-	rules, settings, err := bundle.Configured(t.wanted[pkg], t.req.Only, pkg.Dir)
-	if err != nil {
-		return driver.Step{}, err
-	}
-	t.enabled.Store(pkg, rules)
-	var key strings.Builder
-	for _, r := range rules {
-		key.WriteString(r.Name + " ")
-	}
-	return driver.Step{Analyzer: bundle.New(rules, all), Key: cmp.Or(key.String()+settings, "none")}, nil
+	return t.builder.Plan(pkg.Dir, t.wanted[pkg])
 }
 
 // add takes in the outcome for some files of a package.
-func (t *typedRun) add(pkg *source.Package, names []string, outcome bundle.Outcome, complete bool) {
+func (t *typedRun) add(pkg *source.Package, names []string, outcome bundle.Outcome) {
 	for _, name := range names {
-		t.built[filepath.Join(pkg.Dir, name)] = complete
+		t.built[filepath.Join(pkg.Dir, name)] = outcome.Ran
 	}
+
 	suppression, _ := rule.Lookup(rule.Suppression)
-	for _, d := range outcome {
+	for _, d := range outcome.Diagnostics {
 		f := d.In(pkg.Dir)
 		f.Package = pkg.ImportPath
-		file := pkg.File(f.File) // nil for assembly
+		file := pkg.File(f.File) // nil for assembly and go.mod
 		switch {
 		case file != nil && file.Generated(), t.req.excluded(pkg, f.File):
-		case f.Rule == rule.Suppression && (!complete || !t.req.runs(suppression, pkg.Module)):
+		case f.Rule == rule.Suppression && !t.req.runs(suppression, pkg.Module):
 		case d.Ignored:
 			t.ignored++
+		case filepath.Base(f.File) == "go.mod":
+			t.addToModule(pkg.Module, f)
 		default:
 			if file != nil {
 				f.Symbol = source.SymbolAt(file.Syntax(), file.Pos(f.Line, f.Column))
@@ -138,8 +141,12 @@ func (t *typedRun) add(pkg *source.Package, names []string, outcome bundle.Outco
 	}
 }
 
-func (t *typedRun) ran(name string, f *source.File) bool {
-	rules, _ := t.enabled.Load(f.Package)
-	enabled, _ := rules.([]rule.Rule)
-	return t.built[f.Path] && slices.ContainsFunc(enabled, func(r rule.Rule) bool { return r.Name == name })
+// addToModule takes in a finding in go.mod, once.
+func (t *typedRun) addToModule(m *source.Module, f finding.Finding) {
+	if id := (goModFinding{f.Place, f.Rule, f.Message}); !t.inGoMod[id] {
+		t.inGoMod[id], f.Package = true, m.Path
+		t.findings = append(t.findings, f)
+	}
 }
+
+func (t *typedRun) ran(name string, f *source.File) bool { return t.built[f.Path][name] }

@@ -1,47 +1,127 @@
 package lint
 
 import (
+	"context"
+	"errors"
+	"path/filepath"
+	"reflect"
 	"slices"
 
 	"golang.org/x/tools/go/analysis"
 
+	"github.com/qualitygate/qualitygate/internal/driver"
 	"github.com/qualitygate/qualitygate/internal/finding"
 	"github.com/qualitygate/qualitygate/internal/lint/bundle"
-	"github.com/qualitygate/qualitygate/internal/rule"
 	"github.com/qualitygate/qualitygate/internal/source"
+	"github.com/qualitygate/qualitygate/internal/sys/cache"
 )
 
-// A Unit is the typed half of the gate on one package, for a driver that is not
-// ours. A syntactic Check is the other half.
+// A Unit is the driver's half of the gate on one package, for a host such as go
+// vet. A syntactic Check is the other half.
 type Unit struct {
-	// Analyzer is the bundle to run.
+	// Analyzer runs the rules. Its result is a bundle.Outcome.
 	Analyzer *analysis.Analyzer
 	typed    *typedRun
 	pkg      *source.Package
 }
 
-// FactsOnly gives the bundle for a package of which only facts are wanted. Under
-// go vet they are those of all rules, since importers' configs are not known.
-func FactsOnly() *analysis.Analyzer { return bundle.New(nil, typedRules()) }
-
-func typedRules() []rule.Rule {
-	return slices.DeleteFunc(slices.Clone(rule.Rules()), func(r rule.Rule) bool { return r.Analyzer == nil })
+// FactsOnly gives the analyzer for a package of which only facts are wanted:
+// those of vet and staticcheck, and of the other producers.
+func FactsOnly(others ...*driver.Producer) *analysis.Analyzer {
+	return guestAnalyzer(new(bundle.Plan), others, nil)
 }
 
-// NewUnit prepares the unit for the request's one package.
-func NewUnit(req Request) (*Unit, error) {
+// NewUnit prepares the unit for the request's one package. Its importers also
+// need the facts of the other producers.
+func NewUnit(req Request, others ...*driver.Producer) (*Unit, error) {
 	u := &Unit{typed: newTypedRun(req), pkg: req.Set.Selected[0]}
-	step, err := u.typed.step(u.pkg, typedRules())
-	if u.Analyzer = step.Analyzer; u.Analyzer == nil {
-		u.Analyzer = FactsOnly()
+	if err := errors.Join(u.typed.errs...); err != nil {
+		return nil, err
 	}
-	return u, err
+	plan, err := u.typed.plan(u.pkg)
+	if err != nil {
+		return nil, err
+	}
+
+	m := u.pkg.Module
+	u.Analyzer = guestAnalyzer(plan, others,
+		&analysis.Module{Path: m.Path, Main: true, Dir: m.Dir, GoMod: filepath.Join(m.Dir, "go.mod"), GoVersion: m.GoVersion()})
+	return u, nil
 }
 
-// Judge passes the bundle's result for the named files through the directives.
+func guestAnalyzer(plan *bundle.Plan, others []*driver.Producer, module *analysis.Module) *analysis.Analyzer {
+	guest := driver.Guest{Checks: plan.Checks, Producers: slices.Concat(bundle.StockProducers(), others), Substitutes: bundle.Substitutes, Module: module}
+	return &analysis.Analyzer{
+		Name:       "qualitygate",
+		Doc:        "run the analyzers of vet, staticcheck and the enabled linters",
+		FactTypes:  guest.FactTypes(),
+		ResultType: reflect.TypeFor[bundle.Outcome](),
+		Run: func(pass *analysis.Pass) (any, error) {
+			results, err := guest.Run(context.Background(), pass)
+			if err != nil {
+				return nil, err
+			}
+			return plan.Outcome(results)
+		},
+	}
+}
+
+// Judge passes the analyzer's result for the named files through the directives.
 func (u *Unit) Judge(names []string, outcome bundle.Outcome) []finding.Finding {
-	u.typed.add(u.pkg, names, outcome, true)
-	files := slices.DeleteFunc(slices.Clone(u.pkg.Files), func(f *source.File) bool { return !u.typed.built[f.Path] })
+	u.typed.add(u.pkg, names, outcome)
+	files := slices.DeleteFunc(slices.Clone(u.pkg.Files), func(f *source.File) bool { return u.typed.built[f.Path] == nil })
 	directives := readDirectives(u.typed.req, files)
 	return append(directives.Filter(u.typed.findings), unusedDirectives(u.typed.req, directives, u.typed.ran)...)
+}
+
+// A Setup is what a host must know of the units of a request before it runs any.
+type Setup struct {
+	// Key hashes the rules of all packages, with all that they are built from.
+	Key cache.Key
+	// Producers has those that are not vet's or staticcheck's, and Dirs has packages
+	// that between them use all of those.
+	Producers []*driver.Producer
+	Dirs      []string
+}
+
+// NewSetup builds the rules of the request's packages.
+func NewSetup(req Request) (Setup, error) {
+	t := newTypedRun(req)
+	if err := errors.Join(t.errs...); err != nil {
+		return Setup{}, err
+	}
+
+	var setup Setup
+	known := map[cache.Key]bool{}
+	for _, p := range bundle.StockProducers() {
+		known[p.Key] = true
+	}
+	h := new(cache.Hash)
+	var previous cache.Key
+	for _, pkg := range req.Set.Selected {
+		plan, err := t.builder.Plan(pkg.Dir, t.wanted[pkg])
+		if err != nil {
+			return Setup{}, err
+		}
+		// One more package with its neighbours' rules must not change the key, or
+		// the host would analyse every dependency again.
+		if key := plan.Key(); key != previous {
+			h.Strings(pkg.Dir).Key(key)
+			previous = key
+		}
+		setup.addProducers(pkg.Dir, plan, known)
+	}
+	setup.Key = h.Sum()
+	return setup, nil
+}
+
+func (s *Setup) addProducers(dir string, plan *bundle.Plan, known map[cache.Key]bool) {
+	for _, c := range plan.Checks {
+		for _, p := range c.Producers {
+			if !known[p.Key] {
+				known[p.Key] = true
+				s.Producers, s.Dirs = append(s.Producers, p), slices.Compact(append(s.Dirs, dir))
+			}
+		}
+	}
 }

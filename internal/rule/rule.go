@@ -50,6 +50,15 @@ type Rule struct {
 	// OptIn keeps the rule off until a config or a flag asks for it.
 	OptIn bool
 	Needs Needs
+	// ShallowFacts promises that the facts of the rule's analyzers matter to importers
+	// only on exported objects, and follow from declarations, comments, and the
+	// bodies of exported functions and of what those call. Other bodies of
+	// dependencies are then not analysed. It is known of vet's and staticcheck's
+	// facts, and so of all that buildssa needs.
+	ShallowFacts bool
+	// ReadsImports is for a rule that opens the files of imported packages. Its
+	// cached findings are then dropped on any edit to those.
+	ReadsImports bool
 
 	// Page is the rule's manual page in Markdown: a title, a one-line summary, and
 	// its sections. Another project's rule has a URL, and may have just a Summary.

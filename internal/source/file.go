@@ -89,8 +89,8 @@ func (f *File) Pos(line, column int) token.Pos {
 
 func (f *File) parsed() *File {
 	f.once.Do(func() {
-		var unread error
-		f.text, unread = Read(f.Path)
+		content, unread := f.Package.Module.Project.Set.Snapshot.Read(f.Path)
+		f.text = content.Text
 		// Even nil bytes keep the parser from reading the file itself.
 		f.syntax, f.err = parser.ParseFile(f.Fset(), f.Path, f.text, parser.ParseComments|parser.SkipObjectResolution)
 		if list, ok := errors.AsType[scanner.ErrorList](f.err); ok {

@@ -85,3 +85,12 @@ func (p *Project) emptyModule(dir string) (*Module, error) {
 func (m *Module) Peers() []*Module {
 	return slices.DeleteFunc(slices.Clone(m.Project.Modules), func(o *Module) bool { return o.Config != m.Config })
 }
+
+// GoVersion gives the module's go line, such as "1.24.1", or what the go command
+// assumes without one.
+func (m *Module) GoVersion() string {
+	if m.File.Go == nil {
+		return "1.16"
+	}
+	return m.File.Go.Version
+}

@@ -35,6 +35,8 @@ type Set struct {
 	// Config is the config file that holds at Dir, or "".
 	Config string
 	Fset   *token.FileSet
+	// Snapshot has the bytes of every file that the run reads.
+	Snapshot Snapshot
 	// Projects are those that hold a selected package.
 	Projects []*Project
 	// Selected are the packages asked for, sorted by directory.

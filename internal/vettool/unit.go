@@ -65,7 +65,7 @@ func factsOnly() *analysis.Analyzer {
 // since go vet caches one that an analyzer returns and passes the next time.
 func finishing(b *analysis.Analyzer, finish func(*analysis.Pass, bundle.Outcome)) *analysis.Analyzer {
 	a := *b
-	a.FactTypes = []analysis.Fact{new(builtForTest)}
+	a.FactTypes = append(a.FactTypes, new(builtForTest))
 	a.Run = func(pass *analysis.Pass) (any, error) {
 		outcome, err := b.Run(pass)
 		if err != nil {

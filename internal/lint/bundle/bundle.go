@@ -1,135 +1,162 @@
-// Package bundle makes one analyzer out of vet's and staticcheck's, whose result
-// is their findings. Every driver runs that one, so all give the same answer.
+// Package bundle turns the rules that run package by package into checks for the
+// driver, and their results into findings. Our driver and go vet run the same
+// checks, so both give the same answer.
 package bundle
 
 import (
+	"encoding/json"
 	"errors"
 	"fmt"
-	"reflect"
 	"slices"
+	"strings"
+	"sync"
 
 	"golang.org/x/tools/go/analysis"
 
-	"github.com/qualitygate/qualitygate/internal/finding"
+	"github.com/qualitygate/qualitygate/internal/driver"
 	_ "github.com/qualitygate/qualitygate/internal/lint/linters/govet"
 	_ "github.com/qualitygate/qualitygate/internal/lint/linters/staticcheck"
-	"github.com/qualitygate/qualitygate/internal/lint/syntaxrule"
 	"github.com/qualitygate/qualitygate/internal/rule"
+	"github.com/qualitygate/qualitygate/internal/source"
+	"github.com/qualitygate/qualitygate/internal/sys/cache"
 )
 
-// An Outcome is the result of a bundle. Files go by their names alone, so that
-// it holds in any checkout.
-type Outcome []Diagnostic
-
-// A Diagnostic is a finding as it is stored.
-type Diagnostic struct {
-	finding.Finding
-	Fix []finding.Edit `json:"fix,omitempty"`
-	// Ignored says that a //lint:ignore comment takes the finding out.
-	Ignored bool `json:"ignored,omitempty"`
+// An Enabled rule is one that is to run, with what it is built from.
+type Enabled struct {
+	rule.Rule
+	// Settings is what Maker.Settings gave, with the config decoded into it.
+	Settings any
+	Env      rule.Env
 }
 
-// New bundles the rules. It also makes the facts that the rules of needing use,
-// so that one package can serve importers that run other rules. When an
-// analyzer fails or panics, the bundle returns the others' findings with the error.
-func New(rules, needing []rule.Rule) *analysis.Analyzer {
-	guarded := guards{}
-	var required []*analysis.Analyzer
-	for _, a := range FactMakers(needing) {
-		required = append(required, guarded.of(a))
-	}
-	for _, r := range rules {
-		required = append(required, guarded.of(r.Analyzer))
-	}
-	return &analysis.Analyzer{
-		Name:       "qualitygate",
-		Doc:        "run the analyzers of vet and staticcheck",
-		Requires:   distinct(required),
-		ResultType: reflect.TypeFor[Outcome](),
-		Run: func(pass *analysis.Pass) (any, error) {
-			var errs []error
-			for _, a := range pass.Analyzer.Requires {
-				errs = append(errs, pass.ResultOf[a].(*capture).err)
-			}
-			return collect(pass, rules, guarded), errors.Join(distinct(errs)...)
-		},
-	}
+// A Builder builds each distinct rule, settings and environment once. It is safe
+// for concurrent use.
+type Builder struct {
+	snapshot *source.Snapshot
+
+	mu    sync.Mutex
+	built map[instance]built
 }
 
-// FactMakers gives the analyzers whose facts the rules use.
-func FactMakers(rules []rule.Rule) []*analysis.Analyzer {
-	var makers []*analysis.Analyzer
-	seen := map[*analysis.Analyzer]bool{}
-	var visit func(a *analysis.Analyzer)
-	visit = func(a *analysis.Analyzer) {
-		if seen[a] {
-			return
+// An instance is an Enabled in a form that can be compared.
+type instance struct {
+	name, settings                                             string
+	modulePath, moduleDir, goVersion, base, configDir, exclude string
+}
+
+type built struct {
+	check *driver.Check
+	err   error
+}
+
+// NewBuilder gives a builder that reads go.mod and the rules' own files from the snapshot.
+func NewBuilder(snapshot *source.Snapshot) *Builder {
+	return &Builder{snapshot: snapshot, built: map[instance]built{}}
+}
+
+// A Plan is what runs on one package.
+type Plan struct {
+	// Checks begins with one check for each of rules.
+	Checks []*driver.Check
+	rules  []*rule.Rule
+}
+
+// Plan gives the checks for the package in dir. A rule that cannot be built is an
+// error, and the plan has the others.
+func (b *Builder) Plan(dir string, enabled []Enabled) (*Plan, error) {
+	b.mu.Lock()
+	defer b.mu.Unlock()
+
+	plan := new(Plan)
+	var errs []error
+	encoded := map[any]string{} // the rules of one linter share their settings
+	for i := range enabled {
+		check, err := b.check(&enabled[i], encoded)
+		if err != nil {
+			errs = append(errs, fmt.Errorf("%s: %w", enabled[i].Name, err))
+			continue
 		}
-		seen[a] = true
-		for _, required := range a.Requires {
-			visit(required)
-		}
-		if len(a.FactTypes) > 0 {
-			makers = append(makers, a)
-		}
+		plan.Checks, plan.rules = append(plan.Checks, check), append(plan.rules, &enabled[i].Rule)
 	}
-	for _, r := range rules {
-		visit(r.Analyzer)
-	}
-	return makers
+	return plan, errors.Join(append(errs, plan.addStaticcheckConfig(dir))...)
 }
 
-// A capture is all that came of one analyzer on one package.
-type capture struct {
-	result      any
-	diagnostics []analysis.Diagnostic
-	err         error
+// Key hashes the plan's checks.
+func (p *Plan) Key() cache.Key {
+	h := new(cache.Hash)
+	for _, c := range p.Checks {
+		h.Key(c.Key)
+	}
+	return h.Sum()
 }
 
-// guards has a stand-in for each analyzer, whose result is a capture. A
-// stand-in reports nothing and cannot fail.
-type guards map[*analysis.Analyzer]*analysis.Analyzer
-
-func (g guards) of(a *analysis.Analyzer) *analysis.Analyzer {
-	if g[a] != nil {
-		return g[a]
+// TypesOnly gives a plan that only asks whether a package compiles, if any of the
+// rules would.
+func TypesOnly(enabled []Enabled) *Plan {
+	if !slices.ContainsFunc(enabled, func(e Enabled) bool { return e.Needs == rule.Types }) {
+		return new(Plan)
 	}
-	guard := &analysis.Analyzer{Name: a.Name, Doc: a.Doc, FactTypes: a.FactTypes, ResultType: reflect.TypeFor[*capture]()}
-	for _, required := range a.Requires {
-		guard.Requires = append(guard.Requires, g.of(required))
-	}
-	guard.Run = func(pass *analysis.Pass) (any, error) {
-		c := new(capture)
-		c.run(a, pass)
-		return c, nil
-	}
-	g[a] = guard
-	return guard
+	return &Plan{Checks: []*driver.Check{{Typed: true, Collect: func(*analysis.Pass, []driver.Output) any { return nil }}}}
 }
 
-func (c *capture) run(a *analysis.Analyzer, outer *analysis.Pass) {
-	pass := *outer
-	pass.Analyzer, pass.ResultOf = a, make(map[*analysis.Analyzer]any, len(a.Requires))
-	pass.Report = func(d analysis.Diagnostic) { c.diagnostics = append(c.diagnostics, d) }
-	for i, required := range a.Requires {
-		earlier := outer.ResultOf[outer.Analyzer.Requires[i]].(*capture)
-		if c.err = earlier.err; c.err != nil {
-			return
+func (b *Builder) check(e *Enabled, encoded map[any]string) (*driver.Check, error) {
+	if _, ok := encoded[e.Settings]; !ok {
+		data, err := json.Marshal(e.Settings)
+		if err != nil {
+			return nil, fmt.Errorf("its settings cannot be part of a cache key: %w", err)
 		}
-		pass.ResultOf[required] = earlier.result
+		encoded[e.Settings] = string(data)
 	}
-	defer syntaxrule.Recover(&c.err, "analyzer "+a.Name, pass.Pkg.Path())
-	if c.result, c.err = a.Run(&pass); c.err != nil {
-		c.err = fmt.Errorf("analyzer %s failed on package %s: %w", a.Name, pass.Pkg.Path(), c.err)
+
+	env := e.Env
+	id := instance{e.Name, encoded[e.Settings], env.ModulePath, env.ModuleDir, env.GoVersion, env.Base, env.ConfigDir, strings.Join(env.Exclude, "\x00")}
+	result, ok := b.built[id]
+	if !ok {
+		result.check, result.err = b.build(e, id)
+		b.built[id] = result
 	}
+	return result.check, result.err
 }
 
-func distinct[T comparable](list []T) []T {
-	var unique []T
-	for _, item := range list {
-		if !slices.Contains(unique, item) {
-			unique = append(unique, item)
-		}
+func (b *Builder) build(e *Enabled, id instance) (check *driver.Check, err error) {
+	defer driver.Recover(&err, "its constructor", e.Env.ModulePath)
+	analyzers, err := analyzersOf(e)
+	if err != nil {
+		return nil, err
 	}
-	return unique
+
+	key := b.key(e, id)
+	producers := producersOf(e, id.settings, key, analyzers)
+	return &driver.Check{
+		Key: key, Typed: e.Needs == rule.Types || e.ReadsImports || len(producers) > 0, ReadsImports: e.ReadsImports,
+		Analyzers: analyzers, Producers: producers, Collect: collector{&e.Rule, analyzers}.collect,
+	}, nil
+}
+
+func analyzersOf(e *Enabled) ([]*analysis.Analyzer, error) {
+	if e.NewFormatter == nil {
+		return e.New(e.Settings, e.Env)
+	}
+	format, err := e.NewFormatter(e.Settings, e.Env)
+	if err != nil {
+		return nil, err
+	}
+	return []*analysis.Analyzer{formatAnalyzer(e.Name, format)}, nil
+}
+
+// key hashes all that a rule is built from, in a form that holds in any checkout.
+func (b *Builder) key(e *Enabled, id instance) cache.Key {
+	dir := e.Env.ModuleDir
+	h := cache.NewHash(id.name, id.settings, id.modulePath, id.goVersion, id.exclude, source.Rel(dir, id.base), source.Rel(dir, id.configDir))
+
+	paths := []string{"go.mod"}
+	if e.Reads != nil {
+		paths = append(paths, e.Reads(e.Settings, e.Env)...)
+	}
+	for _, path := range paths {
+		// A rule may look for a file that is not there. If it needs the file, it says so.
+		content, err := b.snapshot.Read(source.Abs(dir, path))
+		h.Strings(source.Rel(dir, source.Abs(dir, path)), fmt.Sprint(err == nil)).Key(content.Hash)
+	}
+	return h.Sum()
 }

@@ -4,16 +4,18 @@ import (
 	"errors"
 	"fmt"
 	"go/ast"
-	"path"
+	"os"
+	"path/filepath"
 	"slices"
-	"strings"
 
 	"golang.org/x/tools/go/analysis"
-	"honnef.co/go/tools/analysis/lint"
+	"honnef.co/go/tools/analysis/facts/generated"
 	"honnef.co/go/tools/config"
 
+	"github.com/qualitygate/qualitygate/internal/driver"
 	"github.com/qualitygate/qualitygate/internal/finding"
 	"github.com/qualitygate/qualitygate/internal/rule"
+	"github.com/qualitygate/qualitygate/internal/sys/cache"
 )
 
 // Staticcheck's analyzers leave their checks list and their ignore comments to
@@ -28,85 +30,85 @@ func init() {
 	}
 }
 
-// Configured drops the rules that staticcheck.conf, or its absence, turns off
-// for a directory, except for the forced ones. It also spells out the rest of
-// that configuration, for cache keys.
-func Configured(rules []rule.Rule, forced []string, dir string) (enabled []rule.Rule, settings string, err error) {
-	if !slices.ContainsFunc(rules, func(r rule.Rule) bool { return r.Lint != nil }) {
-		return rules, "", nil
+// Substitutes corrects staticcheck's test for generated files, which takes the
+// header for one wherever it stands, also in a string.
+var Substitutes = driver.Substitutes{generated.Analyzer: func(pass *analysis.Pass) (any, error) {
+	marked := *pass
+	marked.Files = slices.DeleteFunc(slices.Clone(pass.Files), func(f *ast.File) bool { return !ast.IsGenerated(f) })
+	return generated.Analyzer.Run(&marked)
+}}
+
+// maxConfigSize is the size in bytes above which a staticcheck.conf is refused.
+const maxConfigSize = 1 << 20
+
+// ConfigFiles gives the paths of the staticcheck.conf files at and above dir.
+func ConfigFiles(dir string) ([]string, error) {
+	var paths []string
+	for below := ""; dir != below; below, dir = dir, filepath.Dir(dir) {
+		path := filepath.Join(dir, config.ConfigName)
+		info, err := os.Stat(path)
+		if err != nil || !info.Mode().IsRegular() {
+			continue // staticcheck passes over it, or says what is wrong
+		}
+		if info.Size() > maxConfigSize {
+			return nil, finding.Problemf(path, 0, "the file has %d bytes, and the limit is %d MiB", info.Size(), maxConfigSize>>20)
+		}
+		paths = append(paths, path)
+	}
+	return paths, nil
+}
+
+func loadConfig(dir string) (config.Config, error) {
+	if _, err := ConfigFiles(dir); err != nil {
+		return config.Config{}, err
 	}
 	conf, err := config.Load(dir)
 	if bad, ok := errors.AsType[config.ParseError](err); ok {
-		return nil, "", finding.Problemf(bad.Filename, bad.Position.Line, "%s", bad.Message)
-	} else if err != nil {
-		return nil, "", fmt.Errorf("a %s at or above %s is not valid: %w", config.ConfigName, dir, err)
+		return conf, finding.Problemf(bad.Filename, bad.Position.Line, "%s", bad.Message)
 	}
-	return slices.DeleteFunc(slices.Clone(rules), func(r rule.Rule) bool {
-		on, _ := r.Listed(conf.Checks)
-		return r.Lint != nil && !slices.Contains(forced, r.Name) && !on
-	}), conf.String(), nil
+	if err != nil {
+		return conf, fmt.Errorf("a %s at or above %s is not valid: %w", config.ConfigName, dir, err)
+	}
+	return conf, nil
 }
 
-// applyLintDirectives marks what //lint:ignore and //lint:file-ignore take out,
-// and reports those that lack a reason or match nothing.
-func applyLintDirectives(pass *analysis.Pass, files placer, rules []rule.Rule, outcome Outcome) Outcome {
-	rules = slices.DeleteFunc(slices.Clone(rules), func(r rule.Rule) bool { return r.Lint == nil })
-	if len(rules) == 0 {
-		return outcome
+// Configured drops the rules that staticcheck.conf, or its absence, turns off
+// for a directory, except for the forced ones.
+func Configured(enabled []Enabled, forced []string, dir string) ([]Enabled, error) {
+	if !slices.ContainsFunc(enabled, func(e Enabled) bool { return e.Lint != nil }) {
+		return enabled, nil
 	}
-	var faults Outcome
-	for _, d := range lint.ParseDirectives(slices.DeleteFunc(slices.Clone(pass.Files), lacksLintComment), pass.Fset) {
-		fault := finding.Finding{Rule: rule.Suppression, Metric: "lint", Place: files.place(d.Directive.Pos())}
-		switch {
-		case d.Command != "ignore" && d.Command != "file-ignore":
-			continue
-		case len(d.Arguments) < 2:
-			fault.Message = fmt.Sprintf("//lint:%s needs its checks and a reason", d.Command)
-		case ignore(d, files.place(d.Node.Pos()), outcome) || d.Command == "file-ignore" || !shouldMatch(d, rules):
-			continue
-		default:
-			fault.Message, fault.Remedy = fmt.Sprintf("//lint:ignore %s has nothing to suppress", d.Arguments[0]), "remove it"
-		}
-		faults = append(faults, Diagnostic{Finding: fault})
+	conf, err := loadConfig(dir)
+	if err != nil {
+		return nil, err
 	}
-	return append(outcome, faults...)
+	return slices.DeleteFunc(enabled, func(e Enabled) bool {
+		on, _ := e.Listed(conf.Checks)
+		return e.Lint != nil && !slices.Contains(forced, e.Name) && !on
+	}), nil
 }
 
-func lacksLintComment(f *ast.File) bool {
-	return !slices.ContainsFunc(f.Comments, func(g *ast.CommentGroup) bool {
-		return slices.ContainsFunc(g.List, func(c *ast.Comment) bool { return strings.HasPrefix(c.Text, "//lint:") })
-	})
-}
+// addStaticcheckConfig puts the options in staticcheck.conf into the keys of
+// staticcheck's rules, which read it themselves, and has their comments read.
+func (p *Plan) addStaticcheckConfig(dir string) error {
+	if !slices.ContainsFunc(p.rules, func(r *rule.Rule) bool { return r.Lint != nil }) {
+		return nil
+	}
+	conf, err := loadConfig(dir)
+	if err != nil {
+		*p = Plan{}
+		return err
+	}
 
-func checksOf(d lint.Directive) []string { return strings.Split(strings.ToUpper(d.Arguments[0]), ",") }
-
-// ignore marks the diagnostics that d, which is bound at a place, takes out.
-// U1000 reads the comments itself.
-func ignore(d lint.Directive, at finding.Place, outcome Outcome) (matched bool) {
-	for i, diagnostic := range outcome {
-		if diagnostic.File != at.File || d.Command == "ignore" && diagnostic.Line != at.Line {
-			continue
-		}
-		if r, _ := rule.Lookup(diagnostic.Rule); r.Lint == nil || r.Name == "U1000" {
-			continue
-		}
-		if slices.ContainsFunc(checksOf(d), func(pattern string) bool { ok, _ := path.Match(pattern, diagnostic.Rule); return ok }) {
-			outcome[i].Ignored, matched = true, true
+	conf.Checks = nil // to turn one check on must not run the others again
+	options := cache.NewHash(conf.String()).Sum()
+	for i, r := range p.rules {
+		if r.Lint != nil {
+			check := *p.Checks[i]
+			check.Key = new(cache.Hash).Key(check.Key).Key(options).Sum()
+			p.Checks[i] = &check
 		}
 	}
-	return matched
-}
-
-// shouldMatch reports whether d names a check that ran. What is unused depends
-// on the build, so staticcheck does not hold a comment to U1000.
-func shouldMatch(d lint.Directive, ran []rule.Rule) bool {
-	for _, check := range checksOf(d) {
-		if check == "U1000" {
-			return false
-		}
-		if slices.ContainsFunc(ran, func(r rule.Rule) bool { return r.Name == check }) {
-			return true
-		}
-	}
-	return false
+	p.Checks = append(p.Checks, lintCommentsCheck)
+	return nil
 }
