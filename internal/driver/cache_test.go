@@ -3,6 +3,7 @@ package driver_test
 import (
 	"context"
 	"errors"
+	"fmt"
 	"io/fs"
 	"os"
 	"path/filepath"
@@ -16,63 +17,117 @@ import (
 
 	"github.com/qualitygate/qualitygate/internal/devtools/testenv"
 	"github.com/qualitygate/qualitygate/internal/driver"
-	"github.com/qualitygate/qualitygate/internal/source"
+	"github.com/qualitygate/qualitygate/internal/lint/bundle"
+	"github.com/qualitygate/qualitygate/internal/rule"
 	"github.com/qualitygate/qualitygate/internal/sys/cache"
 	"github.com/qualitygate/qualitygate/internal/sys/cachedir"
 )
 
-const base = `package base
-
-func Price(n int) int {
-	println(n)
-	return n
-}
-`
-
-// chain writes a module in which top imports mid, and mid imports base.
-func chain(t *testing.T) string {
-	t.Helper()
-	dir := t.TempDir()
-	write(t, dir, "go.mod", "module example.com/chain\n\ngo 1.24\n")
-	write(t, dir, "base/base.go", base)
-	write(t, dir, "mid/mid.go", "package mid\n\nimport \"example.com/chain/base\"\n\nfunc Total() { base.Price(1) }\n")
-	write(t, dir, "top/top.go", "package top\n\nimport \"example.com/chain/mid\"\n\nfunc unused() { mid.Total() }\n")
-	return dir
+// A watch records on which packages analyzers really run.
+type watch struct {
+	mu   sync.Mutex
+	runs []string
 }
 
-func write(t *testing.T, dir, name, text string) {
-	t.Helper()
-	testenv.Must(t, os.MkdirAll(filepath.Dir(filepath.Join(dir, name)), 0o777))
-	testenv.Must(t, os.WriteFile(filepath.Join(dir, name), []byte(text), 0o666))
+// over gives substitutes for the job's analyzers and producers that name reports.
+func (w *watch) over(j job, name func(*analysis.Pass) string) driver.Substitutes {
+	substitutes := driver.Substitutes{}
+	add := func(a *analysis.Analyzer) {
+		substitutes[a] = func(pass *analysis.Pass) (any, error) {
+			w.mu.Lock()
+			w.runs = append(w.runs, name(pass))
+			w.mu.Unlock()
+			return a.Run(pass)
+		}
+	}
+	for _, c := range j.plan.Checks {
+		for _, a := range c.Analyzers {
+			add(a)
+		}
+		for _, p := range c.Producers {
+			add(p.Analyzer)
+		}
+	}
+	return substitutes
 }
 
-// analysed gives the names of the packages on which a run really ran an analyzer.
+func (w *watch) String() string {
+	slices.Sort(w.runs)
+	return strings.Join(slices.Compact(w.runs), " ")
+}
+
+// analysed gives the names of the packages on which vet or staticcheck ran.
 func analysed(t *testing.T, dir string, store *cache.Cache, patterns ...string) string {
 	t.Helper()
-	var mu sync.Mutex
-	var names []string
-	watch := func(step driver.Step) driver.Step {
-		a, run := *step.Analyzer, step.Analyzer.Run
-		a.Run = func(pass *analysis.Pass) (any, error) {
-			mu.Lock()
-			names = append(names, pass.Pkg.Name())
-			mu.Unlock()
-			return run(pass)
-		}
-		return driver.Step{Analyzer: &a, Key: step.Key}
-	}
-	job := newJob(t, dir, store, patterns...)
-	plain := job.Analyzer
-	job.Facts = watch(job.Facts)
-	job.Analyzer = func(pkg *source.Package) (driver.Step, error) {
-		step, err := plain(pkg)
-		return watch(step), err
-	}
-	if diff := cmp.Diff(findings(t, newJob(t, dir, nil, patterns...)), findings(t, job)); diff != "" {
+	var w watch
+	j := newJob(t, in(dir, patterns...), store, stockRules())
+	j.Substitutes = w.over(j, func(pass *analysis.Pass) string { return pass.Pkg.Name() })
+	if diff := cmp.Diff(newJob(t, in(dir, patterns...), nil, stockRules()).findings(t), j.findings(t)); diff != "" {
 		t.Errorf("(-without cache +with):\n%s", diff)
 	}
-	slices.Sort(names)
-	return strings.Join(names, " ")
+	return w.String()
+}
+
+// ran gives the analyzers that ran for the top package, each with its package.
+func ran(t *testing.T, dir string, store *cache.Cache, rules []bundle.Enabled) (string, error) {
+	t.Helper()
+	var w watch
+	j := newJob(t, in(dir, "./top"), store, rules)
+	j.Substitutes = w.over(j, func(pass *analysis.Pass) string { return pass.Analyzer.Name + ":" + pass.Pkg.Name() })
+	_, err := j.try(t)
+	return w.String(), err
+}
+
+func TestOneMoreLinterRunsOnlyThatLinter(t *testing.T) {
+	dir, store := chain(t), newCache(t)
+	analysed(t, dir, store)
+	rules := stockRules()
+	for _, step := range []struct {
+		more []bundle.Enabled
+		want string
+	}{
+		{linters(rule.Syntax, environment), "environment:top"},
+		{linters(rule.Types, blocks), "blocks:top ctrlflow:top"},
+		{linters(rule.Types, registry), "registry:base registry:mid registry:top"},
+		{nil, ""},
+	} {
+		rules = append(rules, step.more...)
+		if got, err := ran(t, dir, store, rules); got != step.want || err != nil {
+			t.Errorf("ran %q, error %v; want %q", got, err, step.want)
+		}
+	}
+}
+
+func TestAFailingAnalyzerSpoilsOnlyItsOwnEntries(t *testing.T) {
+	dir, store := chain(t), newCache(t)
+	fragile := marker("")
+	fragile.Run = func(pass *analysis.Pass) (any, error) {
+		if pass.Pkg.Name() == "mid" {
+			panic("boom")
+		}
+		return nil, nil
+	}
+	rules := linters(rule.Types, fragile, registry)
+	for _, want := range []string{"marker:base marker:mid registry:base registry:mid registry:top", "marker:mid"} {
+		got, err := ran(t, dir, store, rules)
+		if got != want || fmt.Sprint(err) != "analyzer marker panicked on package example.com/chain/mid: boom" {
+			t.Errorf("ran %q, error %v; want %q", got, err, want)
+		}
+	}
+}
+
+func TestAnEditToAnImportsBodyRunsOnlyTheRulesThatReadIt(t *testing.T) {
+	dir, store := chain(t), newCache(t)
+	rules := linters(rule.Types, blocks, registry, environment)
+	rules[2].ReadsImports = true
+	_, err := ran(t, dir, store, rules)
+	testenv.Must(t, err)
+
+	write(t, dir, "base/base.go", "\n"+base)
+	want := "ctrlflow:base environment:top registry:base"
+	if got, err := ran(t, dir, store, rules); got != want || err != nil {
+		t.Errorf("ran %q, error %v; want %q", got, err, want)
+	}
 }
 
 func TestAnEditReachesOnlyThePackagesThatItAffects(t *testing.T) {
@@ -114,7 +169,7 @@ func TestAnyDamagedEntryIsAMiss(t *testing.T) {
 		}
 		return err
 	}))
-	if len(entries) < 9 {
+	if len(entries) < 6 {
 		t.Fatalf("only %d entries", len(entries))
 	}
 	for i, path := range entries {
@@ -130,25 +185,25 @@ func TestAnyDamagedEntryIsAMiss(t *testing.T) {
 
 func TestConcurrentRunsShareOneCache(t *testing.T) {
 	dir, store := chain(t), newCache(t)
-	want := findings(t, newJob(t, dir, nil))
+	want := newJob(t, in(dir), nil, stockRules()).findings(t)
 	for range 4 {
 		t.Run("", func(t *testing.T) {
 			t.Parallel()
-			if diff := cmp.Diff(want, findings(t, newJob(t, dir, store))); diff != "" {
+			if diff := cmp.Diff(want, newJob(t, in(dir), store, stockRules()).findings(t)); diff != "" {
 				t.Error(diff)
 			}
 		})
 	}
 }
 
-func TestAnInterruptedRunIsAnError(t *testing.T) {
+func TestAnInterruptedRunDoesNotWaitForItsAnalyzers(t *testing.T) {
 	ctx, cancel := context.WithCancel(t.Context())
-	job := newJob(t, chain(t), nil)
-	job.Analyzer = func(*source.Package) (driver.Step, error) {
+	endless := &analysis.Analyzer{Name: "endless", Run: func(*analysis.Pass) (any, error) {
 		cancel()
-		return driver.Step{}, nil
-	}
-	if _, err := driver.Run(ctx, job); !errors.Is(err, context.Canceled) {
+		<-t.Context().Done()
+		return nil, nil
+	}}
+	if _, err := driver.Run(ctx, newJob(t, in(chain(t)), nil, linters(rule.Types, endless)).Job); !errors.Is(err, context.Canceled) {
 		t.Errorf("got %v", err)
 	}
 }

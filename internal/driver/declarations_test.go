@@ -17,7 +17,7 @@ func TestDeclarationsThatCannotBeHadAreMissingAndNotStale(t *testing.T) {
 	dir, store := chain(t), newCache(t)
 	write(t, dir, "top/top.go", "package top\n\nvar = 1\n")
 	load := func() *driver.Declarations {
-		project := newJob(t, dir, nil).Packages[0].Module.Project
+		project := newJob(t, in(dir), nil, nil).Packages[0].Module.Project
 		d, err := driver.LoadDeclarations(t.Context(), project, []string{mid, top}, driver.Job{Cache: store})
 		if err == nil {
 			t.Fatal("no error for a package that does not parse")

@@ -84,6 +84,14 @@ type Producer struct {
 	Upstream []*Producer
 }
 
+// AddProducer appends a producer, unless one in the list gives the same facts.
+func AddProducer(list []*Producer, p *Producer) []*Producer {
+	if slices.ContainsFunc(list, func(q *Producer) bool { return q.Key == p.Key }) {
+		return list
+	}
+	return append(list, p)
+}
+
 // A Unit is the outcome for a package or for its external tests.
 type Unit struct {
 	Package *source.Package

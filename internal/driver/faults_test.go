@@ -15,63 +15,52 @@ import (
 
 	"github.com/qualitygate/qualitygate/internal/devtools/testenv"
 	"github.com/qualitygate/qualitygate/internal/driver"
+	"github.com/qualitygate/qualitygate/internal/rule"
 	"github.com/qualitygate/qualitygate/internal/source"
 	"github.com/qualitygate/qualitygate/internal/sys/cachedir"
 )
 
-func wantError(t *testing.T, job driver.Job, want string) {
+func (j job) wantError(t *testing.T, want string) {
 	t.Helper()
-	units, err := driver.Run(t.Context(), job)
+	units, err := driver.Run(t.Context(), j.Job)
 	if err == nil || !strings.Contains(err.Error(), want) {
 		t.Errorf("got error %v, want %q", err, want)
 	}
-	if last := units[len(units)-1]; last.Complete {
+	if last := units[len(units)-1]; last.Results[0].Complete {
 		t.Errorf("%s counts as checked", last.Package.ImportPath)
 	}
 }
 
-// only gives a job with one analyzer, which also makes the facts.
-func only(t *testing.T, dir string, a *analysis.Analyzer, patterns ...string) driver.Job {
-	t.Helper()
-	job := newJob(t, dir, nil, patterns...)
-	job.Facts = driver.Step{Analyzer: a}
-	job.Analyzer = func(*source.Package) (driver.Step, error) { return job.Facts, nil }
-	return job
-}
-
-// The analyzer is chosen just before a package is read, which is the moment for
-// someone else to empty the cache and edit a file.
+// An analyzer that runs on base is the moment for someone else to empty the
+// cache and edit a dependency, whose files the snapshot does not keep.
 func TestAnEditDuringTheRunIsAnErrorAndNoStaleResult(t *testing.T) {
-	const mid = "package mid\n\nimport \"example.com/chain/base\"\n\nvar Till base.Till\n"
-	const till = "package base\n\ntype Till struct{}\n\nfunc (Till) Open() { println() }\n"
-	for _, c := range []struct{ file, text, want string }{
-		{"mid/mid.go", mid + "var More int\n", "example.com/chain/mid changed while it was being checked"},
-		{"mid/mid.go", "", "example.com/chain/mid changed while it was being checked"},
-		{"base/base.go", till + "var More int\n", "changed while it was being checked"},
-		{"top/top.go", "", "top.go"},
-	} {
+	const dep = "package dep\n\ntype Till struct{}\n"
+	for _, text := range []string{dep + "var More int\n", ""} {
 		dir, store := chain(t), newCache(t)
-		write(t, dir, "base/base.go", till)
-		write(t, dir, "mid/mid.go", mid)
-		write(t, dir, "top/top.go", "package top\n\nimport \"example.com/chain/mid\"\n\nfunc Use() { mid.Till.Open() }\n")
-		findings(t, newJob(t, dir, store, "./mid"))
-		payloads := entriesWith(t, "Till")
+		write(t, dir, "go.mod", "module example.com/chain\n\ngo 1.24\n\nrequire example.com/dep v0.0.0\n\nreplace example.com/dep => ./dep\n")
+		write(t, dir, "dep/go.mod", "module example.com/dep\n")
+		write(t, dir, "dep/dep.go", dep)
+		write(t, dir, "base/base.go", "package base\n\nimport _ \"example.com/dep\"\n")
+		write(t, dir, "mid/mid.go", "package mid\n\nimport (\n_ \"example.com/chain/base\"\n\"example.com/dep\"\n)\n\nvar _ dep.Till\n")
+		newJob(t, in(dir, "./base"), store, linters(rule.Types, blocks)).findings(t)
 
-		job := newJob(t, dir, store, "./top")
-		plain := job.Analyzer
-		job.Analyzer = func(pkg *source.Package) (driver.Step, error) {
-			for _, path := range payloads {
-				// Export data names other packages only, so mid's is the one that names base.
-				if data, _ := os.ReadFile(path); c.file != "base/base.go" || !strings.Contains(string(data), "chain/base") {
-					_ = os.Remove(path)
-				}
+		meddler := &analysis.Analyzer{Name: "meddler", Run: func(pass *analysis.Pass) (any, error) {
+			for _, path := range entriesWith(t, "Till") {
+				testenv.Must(t, os.Remove(path))
 			}
-			if write(t, dir, c.file, c.text); c.text == "" {
-				_ = os.Remove(filepath.Join(dir, c.file))
+			if write(t, dir, "dep/dep.go", text); text == "" {
+				return nil, os.Remove(filepath.Join(dir, "dep", "dep.go"))
 			}
-			return plain(pkg)
+			return nil, nil
+		}}
+		j := newJob(t, in(dir, "./base", "./mid"), store, append(linters(rule.Types, blocks), linters(rule.Syntax, meddler)...))
+		j.Checks = func(pkg *source.Package) []*driver.Check {
+			if pkg.Name() == "base" {
+				return j.plan.Checks
+			}
+			return j.plan.Checks[:1]
 		}
-		wantError(t, job, c.want)
+		j.wantError(t, "example.com/dep changed while it was being checked")
 	}
 }
 
@@ -98,7 +87,7 @@ func TestAListingIsNotKeptWhileItsFilesMayStillChange(t *testing.T) {
 			testenv.Must(t, os.Chtimes(path, time.Time{}, time.Now().Add(-age)))
 			testenv.Must(t, os.Chtimes(filepath.Dir(path), time.Time{}, time.Now().Add(-time.Hour)))
 		}
-		findings(t, newJob(t, dir, store))
+		newJob(t, in(dir), store, linters(rule.Types, blocks)).findings(t)
 		if got := entriesWith(t, dir); len(got) != want {
 			t.Errorf("with files %v old, %d entries name the checkout, want %d", age, len(got), want)
 		}
@@ -107,35 +96,40 @@ func TestAListingIsNotKeptWhileItsFilesMayStillChange(t *testing.T) {
 
 func TestAnAnalyzerThatFailsLeavesItsPackageUnchecked(t *testing.T) {
 	failing := &analysis.Analyzer{Name: "failing", Run: func(*analysis.Pass) (any, error) { return nil, errors.New("no") }}
-	wantError(t, only(t, chain(t), &analysis.Analyzer{Name: "needy", Requires: []*analysis.Analyzer{failing}}, "./base"), "no")
-	wantError(t, only(t, chain(t), &analysis.Analyzer{Name: "fragile", Run: func(*analysis.Pass) (any, error) { panic("boom") }}, "./base"),
-		"panicked on package example.com/chain/base: boom")
+	needy := &analysis.Analyzer{Name: "needy", Requires: []*analysis.Analyzer{failing}}
+	newJob(t, in(chain(t), "./base"), nil, linters(rule.Types, needy)).wantError(t, "analyzer failing failed on package example.com/chain/base: no")
 
 	dir := chain(t)
 	write(t, dir, "base/more.go", "package base\n\nvar Free int = \"\"\n")
-	wantError(t, only(t, dir, failing, "./mid"), "example.com/chain/mid was not fully analysed, because a package that it imports has errors")
+	newJob(t, in(dir, "./mid"), nil, linters(rule.Types, failing)).
+		wantError(t, "example.com/chain/mid was not fully analysed, because a package that it imports has errors")
 }
 
-type depth struct{ Imports int }
+type opaque struct{ text string }
 
-func (*depth) AFact() {}
+func (*opaque) AFact() {}
 
-func TestFactsAboutPackagesReachTheirImporters(t *testing.T) {
-	a := &analysis.Analyzer{Name: "depth", FactTypes: []analysis.Fact{new(depth)}, Run: func(pass *analysis.Pass) (any, error) {
-		var own depth
-		for _, imported := range pass.Pkg.Imports() {
-			if pass.ImportPackageFact(imported, &own) {
-				own.Imports++
-			}
-		}
-		pass.ExportPackageFact(&own)
-		pass.Reportf(pass.Files[0].Package, "a diagnostic is no part of the result")
-		return own.Imports, nil
-	}}
-	units, err := driver.Run(t.Context(), only(t, chain(t), a, "./top"))
-	testenv.Must(t, err)
-	if got, _ := json.Marshal(units[0].Result); string(got) != "2" {
-		t.Errorf("top is %s imports deep, want 2", got)
+type oneWay struct{}
+
+func (*oneWay) AFact()                         {}
+func (*oneWay) MarshalBinary() ([]byte, error) { return []byte("x"), nil }
+func (*oneWay) UnmarshalBinary([]byte) error   { return errors.New("no way back") }
+
+func TestAFactThatCannotTravelIsAnError(t *testing.T) {
+	for _, c := range []struct {
+		declared, fact analysis.Fact
+		want           string
+	}{
+		{new(opaque), &opaque{"lost"}, "has no exported fields"},
+		{new(opaque), new(mark), "*driver_test.mark is not among its FactTypes"},
+		{new(oneWay), new(oneWay), "no way back"},
+	} {
+		a := &analysis.Analyzer{Name: "stater", FactTypes: []analysis.Fact{c.declared}, Run: func(pass *analysis.Pass) (any, error) {
+			pass.ExportPackageFact(c.fact)
+			pass.AllPackageFacts()
+			return nil, nil
+		}}
+		newJob(t, in(chain(t), "./mid"), nil, linters(rule.Types, a)).wantError(t, c.want)
 	}
 }
 
@@ -145,7 +139,7 @@ func TestMorePackagesThanFitOnACommandLineAreAllChecked(t *testing.T) {
 	for i := range packages {
 		write(t, dir, fmt.Sprintf("many/%0100d/p.go", i), "package p\n")
 	}
-	units, err := driver.Run(t.Context(), only(t, dir, nil, "./many/..."))
+	units, err := driver.Run(t.Context(), newJob(t, in(dir, "./many/..."), nil, linters(rule.Types, environment)).Job)
 	if err != nil || len(units) != packages {
 		t.Errorf("%d units, error %v", len(units), err)
 	}
@@ -154,10 +148,10 @@ func TestMorePackagesThanFitOnACommandLineAreAllChecked(t *testing.T) {
 func TestSourcePastTheLimitsIsNotTypeChecked(t *testing.T) {
 	dir := chain(t)
 	write(t, dir, "base/deep.go", "package base\n\nfunc deep() "+strings.Repeat("{", 2000)+strings.Repeat("}", 2000)+"\n")
-	wantError(t, newJob(t, dir, nil), "deep.go:3:1: the declaration nests braces more than")
+	newJob(t, in(dir), nil, linters(rule.Types, blocks)).wantError(t, "deep.go:3:1: the declaration nests braces more than")
 	write(t, dir, "base/deep.go", "package base\n\nvar _ int\n")
 	testenv.Must(t, os.Truncate(filepath.Join(dir, "base", "deep.go"), source.MaxFileSize+1))
-	wantError(t, newJob(t, dir, nil), "the limit is 32 MiB")
+	newJob(t, in(dir), nil, linters(rule.Types, blocks)).wantError(t, "the limit is 32 MiB")
 }
 
 func TestAFileThatExistsOnlyInAnOverlayIsAnError(t *testing.T) {
@@ -170,9 +164,9 @@ func TestAFileThatExistsOnlyInAnOverlayIsAnError(t *testing.T) {
 	write(t, dir, "overlay.json", string(out))
 	write(t, dir, "extra.txt", "package cmp\n")
 	write(t, dir, "base/more.go", "package base\n\nimport _ \"cmp\"\n")
-	job := newJob(t, dir, nil, "./base")
-	job.BuildFlags = []string{"-overlay=overlay.json"}
-	wantError(t, job, "extra.go")
+	j := newJob(t, in(dir, "./base"), nil, linters(rule.Types, blocks))
+	j.BuildFlags = []string{"-overlay=overlay.json"}
+	j.wantError(t, "extra.go")
 }
 
 func goroot(t *testing.T) string {

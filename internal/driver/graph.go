@@ -106,9 +106,7 @@ func (n *node) require(typed bool, producers []*Producer) {
 	}
 	n.typed = n.typed || typed
 	for _, p := range producers {
-		if !slices.ContainsFunc(n.producers, func(q *Producer) bool { return q.Key == p.Key }) {
-			n.producers = append(n.producers, p)
-		}
+		n.producers = AddProducer(n.producers, p)
 	}
 }
 

@@ -130,15 +130,12 @@ func directoryInput(dir string) *input {
 			in.add(filepath.Join(dir, e.Name()), testHeader)
 		case ext == ".go":
 			in.add(filepath.Join(dir, e.Name()), goHeader)
-		case slices.Contains(sourceExtensions, strings.ToLower(ext)):
+		case source.IsOtherSource(e.Name()) || ext == ".mod":
 			in.add(filepath.Join(dir, e.Name()), wholeFile)
 		}
 	}
 	return in
 }
-
-// sourceExtensions are those of the other files that the go command reads.
-var sourceExtensions = strings.Fields(".c .cc .cpp .cxx .m .h .hh .hpp .hxx .f .for .f90 .s .sx .swig .swigcxx .mod")
 
 func (in *input) add(path string, relevant func([]byte) []byte) {
 	data, err := source.Read(path)

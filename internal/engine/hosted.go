@@ -5,6 +5,7 @@ import (
 
 	"golang.org/x/tools/go/analysis"
 
+	"github.com/qualitygate/qualitygate/internal/driver"
 	"github.com/qualitygate/qualitygate/internal/finding"
 	"github.com/qualitygate/qualitygate/internal/finding/baseline"
 	"github.com/qualitygate/qualitygate/internal/lint"
@@ -37,6 +38,15 @@ func Scan(ctx context.Context, dir string) (*source.Set, *report.Report, error) 
 	return j.set, j.finish(), nil
 }
 
+// Setup says what the units of a set's packages will run.
+func Setup(set *source.Set) (lint.Setup, error) {
+	configs, err := Rules{}.configs(set)
+	if err != nil {
+		return lint.Setup{}, err
+	}
+	return lint.NewSetup(lint.Request{Set: set, Configs: configs})
+}
+
 // A Unit is the rules that need types, on one package.
 type Unit struct {
 	// Analyzer is for the host to run. Its result goes to Findings.
@@ -47,8 +57,9 @@ type Unit struct {
 	baselines baseline.Files
 }
 
-// NewUnit prepares the unit for a set of one package.
-func NewUnit(set *source.Set) (*Unit, error) {
+// NewUnit prepares the unit for a set of one package. Its importers also need the
+// facts of the producers.
+func NewUnit(set *source.Set, producers []*driver.Producer) (*Unit, error) {
 	j := newJob(Request{Dir: set.Dir}, Static{}.name())
 	if err := j.use(set); err != nil {
 		return nil, err
@@ -57,7 +68,7 @@ func NewUnit(set *source.Set) (*Unit, error) {
 	if err != nil {
 		return nil, err
 	}
-	typed, err := lint.NewUnit(req)
+	typed, err := lint.NewUnit(req, producers)
 	if err != nil {
 		return nil, err
 	}

@@ -12,6 +12,7 @@ import (
 	"github.com/qualitygate/qualitygate/internal/driver"
 	"github.com/qualitygate/qualitygate/internal/finding"
 	"github.com/qualitygate/qualitygate/internal/lint/bundle"
+	"github.com/qualitygate/qualitygate/internal/rule"
 	"github.com/qualitygate/qualitygate/internal/source"
 	"github.com/qualitygate/qualitygate/internal/sys/cache"
 )
@@ -27,13 +28,13 @@ type Unit struct {
 
 // FactsOnly gives the analyzer for a package of which only facts are wanted:
 // those of vet and staticcheck, and of the other producers.
-func FactsOnly(others ...*driver.Producer) *analysis.Analyzer {
+func FactsOnly(others []*driver.Producer) *analysis.Analyzer {
 	return guestAnalyzer(new(bundle.Plan), others, nil)
 }
 
 // NewUnit prepares the unit for the request's one package. Its importers also
 // need the facts of the other producers.
-func NewUnit(req Request, others ...*driver.Producer) (*Unit, error) {
+func NewUnit(req Request, others []*driver.Producer) (*Unit, error) {
 	u := &Unit{typed: newTypedRun(req), pkg: req.Set.Selected[0]}
 	if err := errors.Join(u.typed.errs...); err != nil {
 		return nil, err
@@ -50,7 +51,11 @@ func NewUnit(req Request, others ...*driver.Producer) (*Unit, error) {
 }
 
 func guestAnalyzer(plan *bundle.Plan, others []*driver.Producer, module *analysis.Module) *analysis.Analyzer {
-	guest := driver.Guest{Checks: plan.Checks, Producers: slices.Concat(bundle.StockProducers(), others), Substitutes: bundle.Substitutes, Module: module}
+	guest := driver.Guest{Checks: plan.Checks, Substitutes: bundle.Substitutes, Module: module}
+	for _, p := range slices.Concat(plan.Producers(), bundle.StockProducers(), others) {
+		guest.Producers = driver.AddProducer(guest.Producers, p)
+	}
+
 	return &analysis.Analyzer{
 		Name:       "qualitygate",
 		Doc:        "run the analyzers of vet, staticcheck and the enabled linters",
@@ -82,6 +87,8 @@ type Setup struct {
 	// that between them use all of those.
 	Producers []*driver.Producer
 	Dirs      []string
+	// Linters says that a rule runs of which we do not know which files it reads.
+	Linters bool
 }
 
 // NewSetup builds the rules of the request's packages.
@@ -92,11 +99,7 @@ func NewSetup(req Request) (Setup, error) {
 	}
 
 	var setup Setup
-	known := map[cache.Key]bool{}
-	for _, p := range bundle.StockProducers() {
-		known[p.Key] = true
-	}
-	h := new(cache.Hash)
+	h, producers := new(cache.Hash), slices.Clone(bundle.StockProducers())
 	var previous cache.Key
 	for _, pkg := range req.Set.Selected {
 		plan, err := t.builder.Plan(pkg.Dir, t.wanted[pkg])
@@ -105,23 +108,21 @@ func NewSetup(req Request) (Setup, error) {
 		}
 		// One more package with its neighbours' rules must not change the key, or
 		// the host would analyse every dependency again.
-		if key := plan.Key(); key != previous {
-			h.Strings(pkg.Dir).Key(key)
-			previous = key
+		if plan.Key() == previous {
+			continue
 		}
-		setup.addProducers(pkg.Dir, plan, known)
-	}
-	setup.Key = h.Sum()
-	return setup, nil
-}
+		previous = plan.Key()
+		h.Strings(pkg.Dir).Key(previous)
 
-func (s *Setup) addProducers(dir string, plan *bundle.Plan, known map[cache.Key]bool) {
-	for _, c := range plan.Checks {
-		for _, p := range c.Producers {
-			if !known[p.Key] {
-				known[p.Key] = true
-				s.Producers, s.Dirs = append(s.Producers, p), slices.Compact(append(s.Dirs, dir))
-			}
+		known := len(producers)
+		for _, p := range plan.Producers() {
+			producers = driver.AddProducer(producers, p)
 		}
+		if len(producers) > known {
+			setup.Dirs = append(setup.Dirs, pkg.Dir)
+		}
+		setup.Linters = setup.Linters || slices.ContainsFunc(t.wanted[pkg], func(e Enabled) bool { return e.Group == rule.Linters })
 	}
+	setup.Key, setup.Producers = h.Sum(), producers[len(bundle.StockProducers()):]
+	return setup, nil
 }

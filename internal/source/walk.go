@@ -76,6 +76,14 @@ func ModulesBelow(dir string) []string {
 	return modules
 }
 
+// otherExtensions are those of the files besides Go's that the go command builds.
+var otherExtensions = strings.Fields(".c .cc .cpp .cxx .m .h .hh .hpp .hxx .f .for .f90 .s .sx .swig .swigcxx")
+
+// IsOtherSource reports whether a file of this name is source, and not Go.
+func IsOtherSource(name string) bool {
+	return slices.Contains(otherExtensions, strings.ToLower(path.Ext(name)))
+}
+
 func hasGoMod(entries []fs.DirEntry) bool {
 	return slices.ContainsFunc(entries, func(e fs.DirEntry) bool { return e.Name() == "go.mod" && !e.IsDir() })
 }

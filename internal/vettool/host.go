@@ -12,13 +12,13 @@ import (
 // may change though its files have not. The function gives the findings in a
 // directory, or why it could not be checked.
 func Scan(dir string) (cache.Key, func(dir string) ([]finding.Finding, error)) {
-	shares, key, err := scanProject(dir)
-	return key, func(pkg string) ([]finding.Finding, error) {
-		own := shares[pkg]
-		switch {
-		case err != nil:
-			return nil, err
-		case own == nil:
+	s, err := scanProject(dir)
+	if err != nil {
+		return cache.Key{}, func(string) ([]finding.Finding, error) { return nil, err }
+	}
+	return s.key, func(pkg string) ([]finding.Finding, error) {
+		own := s.shares[pkg]
+		if own == nil {
 			return nil, fmt.Errorf("%s is not a package of the project at %s", pkg, dir)
 		}
 		return own.Findings, own.err()

@@ -14,7 +14,7 @@ import (
 	"github.com/qualitygate/qualitygate/internal/source"
 )
 
-// Before Go 1.27.3, go vet caches a package's facts-only run under the same key
+// Before Go 1.27.2, go vet caches a package's facts-only run under the same key
 // as its full run, unless in-package tests set the two apart. After `go vet ./a`,
 // `go vet ./...` would then pass a's dependencies unseen. On those toolchains a
 // dependency in the project is therefore checked in full, asked for or not.
@@ -22,10 +22,19 @@ import (
 // mayShareKey reports whether the toolchain has that fault and the unit is in
 // one of the main modules.
 func (u *unit) mayShareKey() bool {
-	toolchain, _, _ := strings.Cut(os.Getenv("GOVERSION"), " ")
-	return goversion.Compare(toolchain, "go1.27.3") < 0 && u.ModulePath != "" && u.ModuleVersion == "" &&
-		!slices.ContainsFunc(u.GoFiles, func(path string) bool { return strings.HasSuffix(path, "_test.go") }) &&
-		!source.PassedOver(strings.TrimPrefix(u.ImportPath, u.ModulePath))
+	path, version := u.ModulePath, u.ModuleVersion
+	if u.Module != nil { // from Go 1.27 on, which may leave the others out
+		path, version = u.Module.Path, u.Module.Version
+	}
+	return goversion.Compare(toolchain(), "go1.27.2") < 0 && path != "" && version == "" &&
+		!slices.ContainsFunc(u.GoFiles, func(file string) bool { return strings.HasSuffix(file, "_test.go") }) &&
+		!source.PassedOver(strings.TrimPrefix(u.ImportPath, path))
+}
+
+// toolchain gives the version of the go command that started this process.
+func toolchain() string {
+	version, _, _ := strings.Cut(os.Getenv("GOVERSION"), " ")
+	return version
 }
 
 func (u *unit) hasInPackageTests() bool {
@@ -34,10 +43,10 @@ func (u *unit) hasInPackageTests() bool {
 	})
 }
 
-// invite rewrites the unit's description, a temporary file of the go command's,
+// forceFullRun rewrites the unit's description, a temporary file of the go command's,
 // to ask for a full run.
-func (u *unit) invite(path string, data []byte) error {
-	u.uninvited = true
+func (u *unit) forceFullRun(path string, data []byte) error {
+	u.forced = true
 	return os.WriteFile(path, bytes.Replace(data, []byte(`"VetxOnly": true`), []byte(`"VetxOnly": false`), 1), 0o666)
 }
 

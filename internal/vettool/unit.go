@@ -1,7 +1,6 @@
 package vettool
 
 import (
-	"cmp"
 	"encoding/json"
 	"fmt"
 	"os"
@@ -12,6 +11,7 @@ import (
 	"golang.org/x/tools/go/analysis"
 	"golang.org/x/tools/go/analysis/unitchecker"
 
+	"github.com/qualitygate/qualitygate/internal/driver"
 	"github.com/qualitygate/qualitygate/internal/engine"
 	"github.com/qualitygate/qualitygate/internal/finding"
 	"github.com/qualitygate/qualitygate/internal/lint"
@@ -24,44 +24,56 @@ import (
 type unit struct {
 	unitchecker.Config
 	pkg *source.Package
-	// uninvited marks a dependency that reports its findings all the same.
-	uninvited bool
+	// forced marks a dependency that reports its findings all the same.
+	forced bool
+	// handover is what -V=full left, or empty.
+	handover handover
 }
 
+// runUnit returns only with an error.
 func runUnit(path string) error {
-	var u unit
+	u := unit{handover: readHandover()}
 	data, err := os.ReadFile(path)
-	if err := cmp.Or(err, json.Unmarshal(data, &u.Config)); err != nil {
+	if err != nil {
 		return fmt.Errorf("cannot read what go vet asks for: %w", err)
 	}
-	if u.VetxOnly && !u.mayShareKey() {
-		unitchecker.Main(factsOnly())
+	if err := json.Unmarshal(data, &u.Config); err != nil {
+		return fmt.Errorf("cannot read what go vet asks for: %w", err)
 	}
+	producers, err := u.handover.producers()
+	if err != nil {
+		return err
+	}
+	if u.VetxOnly && !u.mayShareKey() {
+		unitchecker.Main(factsOnly(producers))
+	}
+
 	set, err := source.OpenDir(u.Dir)
 	if err != nil {
 		return err
 	}
 	u.pkg = set.Selected[0]
+	if u.VetxOnly && u.hasInPackageTests() {
+		unitchecker.Main(factsOnly(producers))
+	}
 	if u.VetxOnly {
-		if u.hasInPackageTests() {
-			unitchecker.Main(factsOnly())
-		}
-		if err := u.invite(path, data); err != nil {
+		if err := u.forceFullRun(path, data); err != nil {
 			return err
 		}
 	}
-	a, err := u.analyzer(set)
+
+	a, err := u.analyzer(set, producers)
 	if err == nil {
-		unitchecker.Main(a)
+		unitchecker.Main(a) // which exits
 	}
 	return err
 }
 
-func factsOnly() *analysis.Analyzer {
-	return finishing(lint.FactsOnly(), func(*analysis.Pass, bundle.Outcome) {})
+func factsOnly(producers []*driver.Producer) *analysis.Analyzer {
+	return finishing(lint.FactsOnly(producers), func(*analysis.Pass, bundle.Outcome) {})
 }
 
-// finishing has a bundle end with a call of finish. An error ends the process,
+// finishing has an analyzer end with a call of finish. An error ends the process,
 // since go vet caches one that an analyzer returns and passes the next time.
 func finishing(b *analysis.Analyzer, finish func(*analysis.Pass, bundle.Outcome)) *analysis.Analyzer {
 	a := *b
@@ -79,18 +91,18 @@ func finishing(b *analysis.Analyzer, finish func(*analysis.Pass, bundle.Outcome)
 	return &a
 }
 
-// analyzer gives the bundle that also reports the unit's share of the scan.
-func (u *unit) analyzer(set *source.Set) (*analysis.Analyzer, error) {
+// analyzer gives one that also reports the unit's share of the scan.
+func (u *unit) analyzer(set *source.Set, producers []*driver.Producer) (*analysis.Analyzer, error) {
 	findings, err := u.gateFindings()
 	if err != nil {
 		return nil, err
 	}
-	typed, err := engine.NewUnit(set)
+	typed, err := engine.NewUnit(set, producers)
 	if err != nil {
 		return nil, err
 	}
 	return finishing(typed.Analyzer, func(pass *analysis.Pass, outcome bundle.Outcome) {
-		if u.uninvited && pass.ImportPackageFact(pass.Pkg, new(builtForTest)) {
+		if u.forced && pass.ImportPackageFact(pass.Pkg, new(builtForTest)) {
 			return // the package's real unit reports
 		}
 		findings = append(findings, typed.Findings(u.builtNames(), outcome)...)
@@ -101,13 +113,13 @@ func (u *unit) analyzer(set *source.Set) (*analysis.Analyzer, error) {
 
 // gateFindings gives the unit's part of the syntax rules' findings.
 func (u *unit) gateFindings() ([]finding.Finding, error) {
-	own := shareOf(u.pkg)
+	own := u.handover.shareOf(u.pkg)
 	if own == nil {
-		s, _, err := scanProject(u.Dir)
+		s, err := scanProject(u.Dir)
 		if err != nil {
 			return nil, err
 		}
-		if own = s[u.Dir]; own == nil {
+		if own = s.shares[u.Dir]; own == nil {
 			return nil, fmt.Errorf("%s is not a package of its module: the go command's patterns pass over it", u.Dir)
 		}
 	}

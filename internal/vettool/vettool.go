@@ -14,6 +14,10 @@ import (
 	"slices"
 
 	"golang.org/x/tools/go/analysis/unitchecker"
+
+	"github.com/qualitygate/qualitygate/internal/engine"
+	"github.com/qualitygate/qualitygate/internal/source"
+	"github.com/qualitygate/qualitygate/internal/sys/cache"
 )
 
 // Invoked reports whether the arguments are those that the go command gives a vet tool.
@@ -28,21 +32,39 @@ func Main(args []string) error {
 	case "-V=full":
 		return version()
 	case "-flags":
-		unitchecker.Main(factsOnly())
+		unitchecker.Main(factsOnly(nil))
 	}
 	return runUnit(args[len(args)-1])
 }
 
 func version() error {
+	// Every unit of such a standard library would fail, and not say why.
+	if source.NewerGo(toolchain()) {
+		return fmt.Errorf("go vet is that of %s", source.RebuildAdvice(toolchain()))
+	}
 	dir, err := os.Getwd()
 	if err != nil {
 		return fmt.Errorf("no working directory: %w", err)
 	}
-	s, hash, err := scanProject(dir)
+
+	s, err := scanProject(dir)
 	if err != nil {
 		return err
 	}
-	s.leave()
-	_, err = fmt.Printf("qualitygate version devel buildID=%x\n", hash[:])
+	setup, err := engine.Setup(s.set)
+	if err != nil {
+		return err
+	}
+	h := new(cache.Hash).Key(s.key).Key(setup.Key)
+	for _, pkg := range s.set.Selected {
+		if err := hashUnbuilt(h, pkg, setup.Linters); err != nil {
+			return err
+		}
+	}
+
+	if err := writeHandover(s, setup.Dirs); err != nil {
+		return err
+	}
+	_, err = fmt.Printf("qualitygate version devel buildID=%x\n", h.Sum())
 	return err
 }

@@ -90,6 +90,15 @@ func (p *Plan) Key() cache.Key {
 	return h.Sum()
 }
 
+// Producers gives those of all checks, with repeats.
+func (p *Plan) Producers() []*driver.Producer {
+	var all []*driver.Producer
+	for _, c := range p.Checks {
+		all = append(all, c.Producers...)
+	}
+	return all
+}
+
 // TypesOnly gives a plan that only asks whether a package compiles, if any of the
 // rules would.
 func TypesOnly(enabled []Enabled) *Plan {

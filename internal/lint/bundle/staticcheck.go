@@ -41,25 +41,20 @@ var Substitutes = driver.Substitutes{generated.Analyzer: func(pass *analysis.Pas
 // maxConfigSize is the size in bytes above which a staticcheck.conf is refused.
 const maxConfigSize = 1 << 20
 
-// ConfigFiles gives the paths of the staticcheck.conf files at and above dir.
-func ConfigFiles(dir string) ([]string, error) {
-	var paths []string
+// checkConfigSizes refuses a huge staticcheck.conf at or above dir, which
+// staticcheck would read whole.
+func checkConfigSizes(dir string) error {
 	for below := ""; dir != below; below, dir = dir, filepath.Dir(dir) {
 		path := filepath.Join(dir, config.ConfigName)
-		info, err := os.Stat(path)
-		if err != nil || !info.Mode().IsRegular() {
-			continue // staticcheck passes over it, or says what is wrong
+		if info, err := os.Stat(path); err == nil && info.Size() > maxConfigSize {
+			return finding.Problemf(path, 0, "the file has %d bytes, and the limit is %d MiB", info.Size(), maxConfigSize>>20)
 		}
-		if info.Size() > maxConfigSize {
-			return nil, finding.Problemf(path, 0, "the file has %d bytes, and the limit is %d MiB", info.Size(), maxConfigSize>>20)
-		}
-		paths = append(paths, path)
 	}
-	return paths, nil
+	return nil
 }
 
 func loadConfig(dir string) (config.Config, error) {
-	if _, err := ConfigFiles(dir); err != nil {
+	if err := checkConfigSizes(dir); err != nil {
 		return config.Config{}, err
 	}
 	conf, err := config.Load(dir)
