@@ -52,7 +52,7 @@ func overCap(req Request) []finding.Finding {
 			continue
 		}
 
-		all := readDirectives(req, filesOf(peers)).All()
+		all := slices.DeleteFunc(slices.Clone(readDirectives(req, filesOf(peers)).All()), req.forOtherLinters)
 		selected := slices.DeleteFunc(slices.Clone(all), func(d *directive.Directive) bool {
 			return !req.checksDirectives(d.Source) || !slices.Contains(req.Set.Selected, d.Source.Package)
 		})

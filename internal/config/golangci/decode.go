@@ -19,10 +19,10 @@ import (
 // A decoder builds one Config, and gathers all that is wrong with its file.
 type decoder struct {
 	cfg *Config
-	// strict is for our own file, and version1 for one in the older format.
-	strict, version1 bool
-	lines            keyLines
-	errs             []error
+	// strict is for our own file.
+	strict bool
+	lines  keyLines
+	errs   []error
 }
 
 // decode fills the struct that into points to, as loosely as golangci-lint would:

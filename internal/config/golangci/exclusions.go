@@ -140,7 +140,7 @@ func (d *decoder) matcher(key string, c conditions, least int) *matcher {
 	if count < least {
 		d.fail(key, "the rule needs at least %d of linters, path or path-except, text and source", least)
 	}
-	if c.Path != "" && c.PathExcept != "" && !d.version1 {
+	if c.Path != "" && c.PathExcept != "" && !d.cfg.Version1 {
 		d.fail(key, "the rule may have path or path-except, but not both")
 	}
 

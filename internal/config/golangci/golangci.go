@@ -22,6 +22,8 @@ import (
 type Config struct {
 	// Path is the absolute path of the file.
 	Path string
+	// Version1 is true of a file in the older format.
+	Version1 bool
 	// Linters and Formatters are the sorted names of those that are enabled,
 	// whether we have them or not.
 	Linters, Formatters []string

@@ -92,7 +92,7 @@ func (d *decoder) unknownLinter(key, name string, known []string) {
 
 // listKey names an item of a list of linters. Version 1 has one list, whose order is lost.
 func (d *decoder) listKey(list string, i int) string {
-	if d.version1 {
+	if d.cfg.Version1 {
 		return "linters.enable"
 	}
 	return fmt.Sprintf("%s[%d]", list, i)

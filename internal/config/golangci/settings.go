@@ -53,7 +53,7 @@ func (d *decoder) section(key string, settings map[string]any, known []string) {
 	for _, name := range slices.Sorted(maps.Keys(settings)) {
 		if slices.Contains(known, name) {
 			d.settings(d.settingsKey(name), name, settings[name])
-		} else if !d.version1 {
+		} else if !d.cfg.Version1 {
 			d.unknownLinter(key+"."+name, name, known)
 		}
 	}
@@ -61,7 +61,7 @@ func (d *decoder) section(key string, settings map[string]any, known []string) {
 
 func (d *decoder) settingsKey(linter string) string {
 	switch {
-	case d.version1:
+	case d.cfg.Version1:
 		return "linters-settings." + linter
 	case IsFormatter(linter):
 		return "formatters.settings." + linter

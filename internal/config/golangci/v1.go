@@ -51,7 +51,7 @@ const v1DefaultDirs = `(^|/)(third_party|examples|Godeps|builtin)($|/)`
 // fromVersion1 gives the file of version 2 that means the same. Exclusions go straight
 // into the config, so that errors name their own keys.
 func (d *decoder) fromVersion1(tree map[string]any) (f file, unknown []string) {
-	d.version1 = true
+	d.cfg.Version1 = true
 	var old v1File
 	old.Run.Current = runSection{Tests: true, PathMode: "wd"}
 	old.Run.DefaultDirs, old.Issues.DefaultDirs, old.Issues.UseDefault = true, true, true

@@ -46,18 +46,21 @@ func parse(f *source.File) []*Directive {
 		return nil
 	}
 	var directives []*Directive
-	binder := sync.OnceValue(func() binder { return newBinder(f) }) // most //nolint are for other linters
+	binder := sync.OnceValue(func() binder { return newBinder(f) })
 	ends := sync.OnceValue(func() reach { return newReach(f) })
 	for _, group := range f.Syntax().Comments {
+		first := true
 		for _, c := range group.List {
 			if text, ok := strings.CutPrefix(c.Text, prefix); ok {
 				d := binder().bind(c)
 				d.Verb, text = word(text)
 				d.Rules, d.Reason = ruleList(text)
 				directives = append(directives, d)
-			} else if linters := lintersOf(c.Text); linters != nil {
+			} else if n := parseNolint(c.Text); n != nil {
+				n.place(f, ends(), group)
+				n.first, first = first, false
 				d := binder().bind(c)
-				d.nolint = newNolint(f, ends(), group, linters)
+				d.nolint = n
 				directives = append(directives, d)
 			}
 		}
@@ -95,8 +98,8 @@ func (d *Directive) Covers(p finding.Place) bool {
 	return d.Node != nil && d.start.Compare(p) <= 0 && p.Compare(d.end) <= 0
 }
 
-// IsNolint reports whether the directive is a //nolint comment. Those are honoured
-// and never reported, since they may be there for golangci-lint too.
+// IsNolint reports whether the directive is a //nolint comment. Only nolintlint
+// reports those, since they may be there for golangci-lint too.
 func (d *Directive) IsNolint() bool { return d.nolint != nil }
 
 // Suppresses reports whether the directive suppresses a finding in its file.
@@ -104,8 +107,7 @@ func (d *Directive) Suppresses(f finding.Finding) bool {
 	if !d.IsNolint() {
 		return d.Names(f.Rule) && d.Covers(f.Place)
 	}
-	// A copy may begin further into a function for us than it did for dupl.
-	return d.nolint.names(f) && (d.nolint.spans(f.Line) || f.Rule == "dupdetect" && d.Covers(f.Place))
+	return d.nolintSuppresses(f, false)
 }
 
 // Suppressed reports whether a directive of the file suppresses the finding.

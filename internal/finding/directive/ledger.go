@@ -16,10 +16,13 @@ import (
 type Ledger struct {
 	// Suppressed counts the findings that Filter has dropped.
 	Suppressed int
+	// Exact, if set, reports whether a config of golangci-lint 2 decides for a file.
+	Exact func(*source.File) bool
 
 	all    []*Directive
 	byPath map[string][]*Directive
-	used   map[use]bool
+	// needed is used for //nolint comments, by the names of linters.
+	used, needed map[use]bool
 }
 
 type use struct {
@@ -27,12 +30,13 @@ type use struct {
 	rule      string
 }
 
-// NewLedger reads the directives of the files, except those of generated files.
+// NewLedger reads the directives of the files. Those of generated files suppress, for a
+// config may have such files checked, but they are never reported or counted.
 func NewLedger(files []*source.File) *Ledger {
-	l := &Ledger{byPath: map[string][]*Directive{}, used: map[use]bool{}}
+	l := &Ledger{byPath: map[string][]*Directive{}, used: map[use]bool{}, needed: map[use]bool{}}
 	for i, directives := range parallel.Map(files, Parse) {
+		l.byPath[files[i].Path] = directives
 		if !files[i].Generated() {
-			l.byPath[files[i].Path] = directives
 			l.all = append(l.all, directives...)
 		}
 	}
@@ -49,19 +53,33 @@ func (l *Ledger) Use(d *Directive, rule string) { l.used[use{d, rule}] = true }
 // Filter deletes the findings that a directive suppresses.
 func (l *Ledger) Filter(findings []finding.Finding) []finding.Finding {
 	return slices.DeleteFunc(findings, func(f finding.Finding) bool {
-		suppressed := false
-		for _, d := range l.byPath[f.File] {
-			if f.Rule != rule.Suppression && d.Suppresses(f) {
-				l.Use(d, f.Rule)
-				suppressed = true
-			}
-		}
-
+		suppressed := f.Rule != rule.Suppression && l.suppress(f)
 		if suppressed {
 			l.Suppressed++
 		}
 		return suppressed
 	})
+}
+
+// suppress records the use of the directives that suppress a finding, if any do.
+func (l *Ledger) suppress(f finding.Finding) (suppressed bool) {
+	var nolints []*Directive
+	for _, d := range l.byPath[f.File] {
+		switch {
+		case d.IsNolint():
+			if d.nolintSuppresses(f, l.Exact != nil && l.Exact(d.Source)) {
+				nolints = append(nolints, d)
+			}
+		case d.Suppresses(f):
+			l.Use(d, f.Rule)
+			suppressed = true
+		}
+	}
+
+	if nolints != nil {
+		l.useNolint(nolints, f)
+	}
+	return suppressed || nolints != nil
 }
 
 // Unused reports each rule that a directive names and was not needed for. ran
