@@ -1,9 +1,9 @@
 package coverage
 
 import (
-	"cmp"
 	"context"
 	"errors"
+	"maps"
 
 	"github.com/qualitygate/qualitygate/internal/coverage/verdict"
 	"github.com/qualitygate/qualitygate/internal/source"
@@ -26,8 +26,8 @@ type Result struct {
 	Totals Metrics
 	// Files are all files of the source.
 	Files []File
-	// Failures has a sentence for each threshold that is not met, and for each run
-	// whose tests failed.
+	// Failures has a sentence for each threshold that is not met, for each run
+	// whose tests failed, and for each of those tests.
 	Failures []string
 }
 
@@ -57,24 +57,30 @@ type Gap struct {
 // Pass reports whether the tests passed and every threshold is met.
 func (r *Result) Pass() bool { return len(r.Failures) == 0 }
 
-// Check holds the data against the thresholds. A file that the data lacks is
+// Check compares the data with the thresholds. A file that the data lacks is
 // missed. It is an error if the data is of other source, lacks a shard or is that
 // of no run, or if there is no statement to cover.
 func (s *Source) Check(ctx context.Context, data *Data) (*Result, error) {
 	if len(data.record.Runs) == 0 {
 		return nil, errors.New("no data")
 	}
-	whole, err := Merge(data) // a copy, to be completed
-	if err = cmp.Or(err, s.scope.Fits(&data.record), data.record.MissingShards()); err != nil {
+	if err := s.scope.Fits(&data.record); err != nil {
 		return nil, err
 	}
-	if err := s.scope.Complete(ctx, &whole.record, s.flags); err != nil {
+	if err := data.record.MissingShards(); err != nil {
 		return nil, err
 	}
-	judged, err := verdict.Check(s.scope, &whole.record, s.options)
+
+	whole := data.record
+	whole.Files = maps.Clone(whole.Files) // Complete adds to them
+	if err := s.scope.Complete(ctx, &whole, s.flags); err != nil {
+		return nil, err
+	}
+	judged, err := verdict.Check(s.scope, &whole, s.options)
 	if err != nil {
 		return nil, err
 	}
+
 	res := &Result{Totals: metrics(judged.Totals), Failures: data.record.Failures()}
 	for _, shortfall := range judged.Shortfalls {
 		res.Failures = append(res.Failures, shortfall.String())

@@ -3,7 +3,7 @@
 //
 // [Open] fixes the source that counts. [Source.Measure] runs its tests, and
 // [Source.Read] takes in profiles and saved data. [Merge] joins any such data, and
-// [Source.Check] holds it against the thresholds. They use the go command on PATH.
+// [Source.Check] compares it with the thresholds. They use the go command on PATH.
 package coverage
 
 import (
@@ -22,7 +22,7 @@ import (
 	"github.com/qualitygate/qualitygate/internal/source"
 )
 
-// A Request says which source counts, and what it is held to.
+// A Request says which source counts, and what it must meet.
 type Request struct {
 	// Dir is the directory to work in; "" is the current one.
 	Dir string
@@ -30,7 +30,7 @@ type Request struct {
 	Packages []string
 	// Tags are build tags, separated by commas.
 	Tags string
-	// Options hold for every module. No config file is read.
+	// Options apply to every module. No config file is read.
 	Options Options
 }
 
@@ -44,27 +44,34 @@ type Source struct {
 
 // Open reads the source of the packages.
 func Open(req Request) (*Source, error) {
-	dir, err := filepath.Abs(req.Dir)
-	if err = cmp.Or(err, req.Options.Validate()); err != nil {
+	if err := req.Options.Validate(); err != nil {
 		return nil, err
 	}
+	dir, err := filepath.Abs(req.Dir)
+	if err != nil {
+		return nil, err
+	}
+
 	// Naming a config keeps the files on disk from grouping modules and moving globs.
 	set, err := source.Open(source.Request{Dir: dir, Patterns: req.Packages, Config: "options"})
 	if err != nil {
 		return nil, err
 	}
-	s := &Source{options: map[string]verdict.Options{set.Config: verdict.Options(req.Options)}, flags: scope.Tags(req.Tags)}
-	_, err = verdict.CheckGlobs(set, s.options)
 	for _, m := range set.Modules() {
-		err = errors.Join(append(m.Unreadable, m.TooNew(), err)...)
+		if err := errors.Join(append(m.Unreadable, m.TooNew())...); err != nil {
+			return nil, err
+		}
 	}
-	if err == nil {
-		s.scope, err = scope.New(set, func(*source.Module) []string { return req.Options.Exclude })
+
+	options := map[string]verdict.Options{set.Config: verdict.Options(req.Options)}
+	if _, err := verdict.CheckGlobs(set, options); err != nil {
+		return nil, err
 	}
+	counted, err := scope.New(set, func(*source.Module) []string { return req.Options.Exclude })
 	if err != nil {
 		return nil, err
 	}
-	return s, nil
+	return &Source{scope: counted, options: options, flags: scope.Tags(req.Tags)}, nil
 }
 
 // Data is what some runs have covered. It never changes, and the zero value is

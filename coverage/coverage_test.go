@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"os"
 	"path/filepath"
+	"regexp"
 	"strings"
 	"testing"
 
@@ -154,5 +155,25 @@ func TestOpenRefuses(t *testing.T) {
 		req.Dir = dir
 		_, err := coverage.Open(req)
 		wantError(t, err, want)
+	}
+}
+
+// Inlined probes make the compiler's time grow with the square of a function's size.
+func TestProbesAreNotInlinedIntoAHugeFunction(t *testing.T) {
+	const ifs = 150
+	huge := "package shop\nfunc Huge(n int) {" + strings.Repeat("if n > 0 { n-- };", ifs) + "}\nfunc Small() { println() }\n"
+	_, s := module(t, huge, "package shop\nimport \"testing\"\nfunc TestHuge(*testing.T) { Huge(10) }\n")
+	var output bytes.Buffer
+	data, err := s.Measure(t.Context(), coverage.Run{Flags: []string{"-vet=off", "-gcflags=-m"}, Output: &output})
+	testenv.Must(t, err)
+
+	inlined := func(line string) bool {
+		return regexp.MustCompile(`shop.go:` + line + `:\d+: inlining call to _qg`).Match(output.Bytes())
+	}
+	if inlined("2") || !inlined("3") {
+		t.Errorf("probes are inlined in Huge: %v, and in Small: %v", inlined("2"), inlined("3"))
+	}
+	if got, want := check(t, s, data).Totals.Branches, (coverage.Count{Covered: ifs, Total: 2 * ifs}); got != want {
+		t.Errorf("branches are %+v, want %+v", got, want)
 	}
 }

@@ -58,6 +58,7 @@ func (o Options) Validate() error {
 	if !slices.Contains([]string{"", "report", "fail"}, o.Unbuilt) {
 		return fmt.Errorf("unbuilt is %q: want report or fail", o.Unbuilt)
 	}
+
 	all := map[string]Thresholds{"": {&o.Lines, &o.Branches, &o.Functions, &o.Statements}}
 	for pattern, t := range o.Paths {
 		all["paths."+pattern+"."] = t

@@ -9,6 +9,7 @@ import (
 	"github.com/qualitygate/qualitygate/internal/coverage/render"
 	"github.com/qualitygate/qualitygate/internal/coverage/verdict"
 	"github.com/qualitygate/qualitygate/internal/engine"
+	"github.com/qualitygate/qualitygate/internal/report"
 )
 
 func coverageCommand() *cli.Command {
@@ -17,15 +18,15 @@ func coverageCommand() *cli.Command {
 		Name:      "coverage",
 		Usage:     "measure or merge the coverage of lines, branches, functions and statements",
 		UsageText: "qualitygate coverage [flags] [packages] [-- go test flags]",
-		Description: `Runs the tests of the packages, by default ./..., and holds their coverage of
-all source against four thresholds, each 100 by default. Programs that the tests
+		Description: `Runs the tests of the packages, by default ./..., and compares their coverage of
+all source with four thresholds, each 100 by default. Programs that the tests
 build and run count too. It exits with 0 for a pass, 1 if a threshold is missed
 or a test fails, and 2 if something could not be checked.
 
 Examples:
   qualitygate coverage                            run the tests, and gate
   qualitygate coverage --branches 90 -- -race     a lower threshold, and a flag for go test
-  qualitygate coverage --since origin/main        hold only the changed code to the thresholds
+  qualitygate coverage --since origin/main        judge only the changed code
   qualitygate coverage --format html=cover.html   also write a page to browse
   qualitygate coverage --exec 'make e2e'          measure what a script builds and runs
   qualitygate coverage --shard 2/4 --out 2.json   one share of a CI matrix
@@ -64,6 +65,7 @@ func parseCoverage(cmd *cli.Command, req *engine.Request) {
 			task.Thresholds[m] = cmd.Float(m.String())
 		}
 	}
+	task.Outputs, _ = report.ParseOutputs(cmd.StringSlice("format"), render.Names) // the gate has checked them
 	req.Patterns, task.Data = coverageData(cmd)
 	req.Task = task
 }

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -17,6 +18,7 @@ import (
 	"github.com/qualitygate/qualitygate/internal/coverage/render"
 	"github.com/qualitygate/qualitygate/internal/coverage/scope"
 	"github.com/qualitygate/qualitygate/internal/coverage/verdict"
+	"github.com/qualitygate/qualitygate/internal/report"
 	"github.com/qualitygate/qualitygate/internal/source"
 	"github.com/qualitygate/qualitygate/internal/sys/atomicfile"
 	"github.com/qualitygate/qualitygate/internal/sys/heap"
@@ -36,6 +38,8 @@ type Coverage struct {
 	Out string
 	// Shard, if set, is "I/N": the share of the packages to test.
 	Shard *string
+	// Outputs are the reports that the front end will write.
+	Outputs []report.Output
 }
 
 // CoverageData says where coverage comes from. By default that is a run of go test.
@@ -52,6 +56,19 @@ type CoverageData struct {
 func (Coverage) name() string { return "coverage" }
 
 func (t Coverage) run(ctx context.Context, j *job) error {
+	files := t.dataFiles(j.Dir)
+	if err := emptyFiles(files); err != nil {
+		return err
+	}
+
+	j.report.AddError(t.check(ctx, j))
+	if len(j.report.Problems) > 0 {
+		j.withholdData(files)
+	}
+	return nil
+}
+
+func (t Coverage) check(ctx context.Context, j *job) error {
 	run, err := t.prepare(j)
 	if err != nil {
 		return err
@@ -109,22 +126,22 @@ func (t Coverage) prepare(j *job) (*coverageRun, error) {
 // the report, and leaves the gaps and shortfalls to the caller. An error may come
 // with a result.
 func (r *coverageRun) measure(ctx context.Context) (*verdict.Result, error) {
-	data, err := r.gather(ctx)
+	data, gatherErr := r.gather(ctx)
 	if data == nil {
-		return nil, err
-	}
-	// What could not be checked must not come back as a pass in a later merge.
-	if r.Out != "" && err == nil && r.report.Problems == nil {
-		err = atomicfile.Write(r.Out, data.Encode())
+		return nil, gatherErr
 	}
 
-	res, empty := verdict.Check(r.scope, data, r.options)
-	render.Summarize(r.report, r.scope, res)
-	r.report.Failures = append(r.report.Failures, data.Failures()...)
+	res, checkErr := verdict.Check(r.scope, data, r.options)
+	render.Summarize(r.report, r.scope, data, res)
 	if r.Shard != nil {
 		r.report.Verdict = fmt.Sprintf("shard %s, not held to the thresholds: %s", *r.Shard, r.report.Verdict)
 	}
-	return res, errors.Join(err, empty)
+
+	// What could not be checked must not come back as a pass in a later merge.
+	if err := errors.Join(gatherErr, checkErr); err != nil || r.Out == "" || len(r.report.Problems) > 0 {
+		return res, err
+	}
+	return res, atomicfile.Write(r.Out, data.Encode())
 }
 
 func (t Coverage) measureRequest(j *job) (measure.Request, error) {
@@ -152,17 +169,22 @@ func (t Coverage) measureRequest(j *job) (measure.Request, error) {
 	return req, err
 }
 
-func parseShard(text, out string) (shard record.Shard, err error) {
-	index, count, _ := strings.Cut(text, "/")
-	shard.Index, _ = strconv.Atoi(index)
-	shard.Count, _ = strconv.Atoi(count)
-	switch {
-	case !shard.Valid():
-		err = fmt.Errorf("--shard %s: want I/N, where I is from 1 to N and N is at most %d", text, record.MaxShards)
-	case out == "":
-		err = errors.New("--shard needs --out FILE, since only the merge of all shards is held to the thresholds")
+var shardFlag = regexp.MustCompile(`^(\d{1,9})/(\d{1,9})$`)
+
+func parseShard(text, out string) (record.Shard, error) {
+	var shard record.Shard
+	if m := shardFlag.FindStringSubmatch(text); m != nil {
+		shard.Index, _ = strconv.Atoi(m[1]) // these are digits
+		shard.Count, _ = strconv.Atoi(m[2])
 	}
-	return shard, err
+
+	if !shard.Valid() {
+		return shard, fmt.Errorf("--shard %s: want I/N, where I is from 1 to N and N is at most %d", text, record.MaxShards)
+	}
+	if out == "" {
+		return shard, errors.New("--shard needs --out FILE, since only the merge of all shards must meet the thresholds")
+	}
+	return shard, nil
 }
 
 // openScope reads the packages, and the options of each by the path of its config.
@@ -170,6 +192,7 @@ func (t Coverage) openScope(j *job) (*scope.Scope, map[string]verdict.Options, e
 	if err := j.open(j.Patterns); err != nil {
 		return nil, nil, err
 	}
+
 	options := map[string]verdict.Options{}
 	for _, module := range j.set.Modules() {
 		cfg, err := j.configAt(module.Config)
@@ -182,11 +205,13 @@ func (t Coverage) openScope(j *job) (*scope.Scope, map[string]verdict.Options, e
 		}
 		options[module.Config] = opts
 	}
+
 	warnings, err := verdict.CheckGlobs(j.set, options)
 	j.report.Warnings = append(j.report.Warnings, warnings...)
 	if err != nil {
 		return nil, nil, err
 	}
+
 	s, err := scope.New(j.set, func(m *source.Module) []string { return options[m.Config].Exclude })
 	return s, options, err
 }

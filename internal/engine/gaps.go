@@ -3,12 +3,11 @@ package engine
 import (
 	"fmt"
 	"slices"
-	"strings"
 
+	"github.com/qualitygate/qualitygate/internal/coverage/render"
 	"github.com/qualitygate/qualitygate/internal/coverage/verdict"
 	"github.com/qualitygate/qualitygate/internal/finding"
 	"github.com/qualitygate/qualitygate/internal/finding/baseline"
-	"github.com/qualitygate/qualitygate/internal/report"
 	"github.com/qualitygate/qualitygate/internal/source"
 	"github.com/qualitygate/qualitygate/internal/sys/spelling"
 )
@@ -23,49 +22,74 @@ func (p *filter) filterGaps(all *verdict.Result) *verdict.Result {
 	if len(p.recorded) == 0 {
 		return res
 	}
+
 	today := p.surveyGaps(all)
 	p.reportStale(today)
-	worse, ceilings := map[baseline.Key]int{}, baseline.Ceilings(today.entries, p.entries)
-	for _, e := range baseline.NewOrWorse(today.entries, p.entries) {
-		worse[e.Key] = e.Score
-	}
-	left := res.Excusing(func(f *verdict.File, i int) bool {
-		return worse[gapKey(f.File.File, f.Place(i), f.Symbol(i), f.Metric(i).String())] == 0
-	})
-	for i, f := range left.Findings {
-		file := all.Files[slices.IndexFunc(all.Files, func(file *verdict.File) bool { return file.Path == f.File })]
-		if key := gapKey(file.File.File, f.Place, f.Symbol, f.Metric); ceilings[key] > 0 {
-			left.Findings[i].Message += fmt.Sprintf(" (%s missed in %s: %d, up from %d in the baseline)", key.Metric, f.Symbol, worse[key], ceilings[key])
-		}
-	}
+
+	left := p.beyondBaseline(res, today)
 	if n := len(res.Findings) - len(left.Findings); n > 0 {
 		p.report.Summary.Baselined = n
 		p.report.Verdict += "; " + spelling.Count(n, "gap") + " baselined"
 	}
+
+	// A change can take coverage from code that it leaves alone, as by deleting a test.
+	if p.change != nil && slices.ContainsFunc(p.entries, func(e baseline.Entry) bool { return e.Rule == "coverage" }) {
+		addOtherFunctions(left, p.beyondBaseline(all, today))
+	}
 	return left
 }
 
-var changedFields = report.DeclareFields[changedJSON]()
+// beyondBaseline judges again, and accepts the gaps of each function that misses
+// no more than the baseline allows.
+func (p *filter) beyondBaseline(res *verdict.Result, today survey) *verdict.Result {
+	worse := map[baseline.Key]int{}
+	for _, e := range baseline.NewOrWorse(today.entries, p.entries) {
+		worse[e.Key] = e.Score
+	}
+	left := res.Accepting(func(f *verdict.File, i int) bool {
+		return worse[gapKey(f.File.File, f.Place(i), f.Symbol(i), f.Metric(i).String())] == 0
+	})
 
-type changedJSON struct {
-	Changed map[string]report.Ratio `json:"changed"`
+	files := map[string]*source.File{}
+	for _, f := range res.Files {
+		files[f.Path] = f.File.File
+	}
+	ceilings := baseline.Ceilings(today.entries, p.entries)
+	for i, f := range left.Findings {
+		if key := gapKey(files[f.File], f.Place, f.Symbol, f.Metric); ceilings[key] > 0 {
+			left.Findings[i].Message += fmt.Sprintf(" (%s missed in %s: %d, up from %d in the baseline)", key.Metric, f.Symbol, worse[key], ceilings[key])
+		}
+	}
+	return left
 }
 
-// changedCode holds only what the change wrote to the thresholds.
+// addOtherFunctions adds to the changed code's verdict the functions that fail
+// only in the verdict on all code.
+func addOtherFunctions(changed, all *verdict.Result) {
+	reported := map[[2]string]bool{}
+	for _, f := range changed.Findings {
+		reported[[2]string{f.File, f.Symbol}] = true
+	}
+	others := slices.DeleteFunc(all.Findings, func(f finding.Finding) bool { return reported[[2]string{f.File, f.Symbol}] })
+	if len(others) == 0 {
+		return
+	}
+
+	changed.Findings = append(changed.Findings, others...)
+	finding.Sort(changed.Findings)
+	for _, shortfall := range all.Shortfalls {
+		shortfall.Where += ", with more missed than the baseline allows"
+		changed.Shortfalls = append(changed.Shortfalls, shortfall)
+	}
+}
+
+// changedCode compares only what the change wrote with the thresholds.
 func (p *filter) changedCode(all *verdict.Result) *verdict.Result {
-	res, r := all.On(p.change.Lines()), p.report
+	res := all.On(p.change.Lines())
 	for i := range res.Shortfalls {
 		res.Shortfalls[i].Where += ", changed since " + p.change.Ref
 	}
-	var figures []string
-	totals := map[string]report.Ratio{}
-	for _, m := range verdict.Metrics {
-		count := res.Totals[m]
-		figures = append(figures, fmt.Sprintf("%s %s (%d of %d)", m, count, count.Covered, count.Total))
-		totals[m.String()] = report.Ratio{Covered: count.Covered, Total: count.Total}
-	}
-	changedFields.Set(r, changedJSON{totals})
-	r.Verdict = fmt.Sprintf("changed since %s: %s; all code: %s", p.change.Ref, strings.Join(figures, ", "), r.Verdict)
+	render.SummarizeChange(p.report, p.change.Ref, res)
 	return res
 }
 

@@ -28,6 +28,7 @@ func (d decision) or(e decision) decision { return d.not().and(e.not()).not() }
 // condition adds the outcomes of each leaf of e.
 func (w *walker) condition(e ast.Expr, at place) decision {
 	e, negated := Bare(e)
+
 	var d decision
 	switch b := Logical(e); {
 	case b == nil:
@@ -39,18 +40,21 @@ func (w *walker) condition(e ast.Expr, at place) decision {
 		d = w.condition(b.X, at)
 		d = d.or(w.condition(b.Y, at.behind(d.not())))
 	}
+
 	if negated {
 		return d.not()
 	}
 	return d
 }
 
+// leaf adds the two outcomes of a condition that has no && or ||.
 func (w *walker) leaf(e ast.Expr, at place) decision {
 	var d decision
 	if v := w.Facts[e].Value; v != nil {
 		at, d.always = at.constant(), constant.Val(v) == true
 		d.never = !d.always
 	}
+
 	d.yes, d.no = []int{w.add(True, e, at)}, []int{w.add(False, e, at)}
 	w.search(e, at)
 	return d
@@ -63,9 +67,12 @@ func (w *walker) choice(s ast.Stmt, at place) {
 	if rest.never {
 		w.closed[s] = true
 	}
+
+	// In a switch without a tag, the conditions have the outcomes, and not the clauses.
 	sw, isSwitch := s.(*ast.SwitchStmt)
 	tagless := isSwitch && sw.Tag == nil
 	_, hasDefault := s.(*ast.SelectStmt) // one that waits is never without a match
+
 	fallenInto := false
 	for i, clause := range clauses {
 		arm, _ := ArmOf(clause)
@@ -76,14 +83,19 @@ func (w *walker) choice(s ast.Stmt, at place) {
 		if !tagless {
 			d.yes = []int{w.outcome(Clause, clause, d, at)}
 		}
-		if d.never = d.never && !fallenInto; d.never {
+
+		d.never = d.never && !fallenInto
+		if d.never {
 			w.closed[clause] = true
 		}
-		if first := w.list(arm.Body, at.behind(d)); !tagless {
+
+		first := w.list(arm.Body, at.behind(d))
+		if !tagless {
 			w.items[d.yes[0]].First = first
 		}
 		fallenInto = !d.never && arm.FallsThrough()
 	}
+
 	if !tagless && !hasDefault {
 		w.outcome(NoMatch, s, rest, at)
 	}
@@ -117,6 +129,7 @@ func (w *walker) matches(s ast.Stmt, at place) (each []decision, rest decision) 
 		}
 		each = append(each, d)
 	}
+
 	rest.always = rest.always && cases > 0 // without a case, no constant has decided
 	return each, rest
 }
@@ -130,6 +143,7 @@ func (w *walker) match(s ast.Stmt, e ast.Expr, at place) decision {
 	if sw.Tag == nil {
 		return w.condition(e, at)
 	}
+
 	w.search(e, at)
 	tag, value := w.Facts[sw.Tag].Value, w.Facts[e].Value
 	if tag == nil || value == nil {

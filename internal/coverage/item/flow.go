@@ -36,6 +36,7 @@ func (f flow) ends(stmt ast.Stmt) bool {
 	return false
 }
 
+// listEnds looks back as far as the last label, since a goto may enter there.
 func (f flow) listEnds(list []ast.Stmt) bool {
 	for _, s := range slices.Backward(list) {
 		if f.ends(s) {
@@ -48,6 +49,7 @@ func (f flow) listEnds(list []ast.Stmt) bool {
 	return false
 }
 
+// choiceEnds is ends for a switch or a select.
 func (f flow) choiceEnds(s ast.Node) bool {
 	_, waits := s.(*ast.SelectStmt)
 	enters := waits || f.closed[s]
@@ -74,6 +76,7 @@ func Breaks(body *ast.BlockStmt) bool {
 	return found
 }
 
+// catches reports whether n is what the break leaves.
 func catches(n ast.Node, b *ast.BranchStmt) bool {
 	switch n := n.(type) {
 	case *ast.LabeledStmt:

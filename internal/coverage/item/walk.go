@@ -5,6 +5,7 @@ import (
 	"go/token"
 )
 
+// A walker lists the items of a file.
 type walker struct {
 	flow
 	items []Item
@@ -21,7 +22,8 @@ type place struct {
 
 // behind gives the place that a decision leads to when it is true.
 func (p place) behind(d decision) place {
-	if p.via = d.yes; d.never && p.state == Missed {
+	p.via = d.yes
+	if d.never && p.state == Missed {
 		p.state = Unbuilt
 	}
 	return p
@@ -72,12 +74,15 @@ func (w *walker) search(root ast.Node, at place) {
 	})
 }
 
+// function adds a declared function or a literal, and all that is in it.
 func (w *walker) function(fn ast.Node, at place) {
 	index := w.add(Function, fn, at)
 	inside := at.within(index)
 	inside.labels = map[string]int{}
 	first := w.list(Body(fn).List, inside)
 	w.items[index].First = first
+
+	// Only now are all labels known, to which a goto may jump forward.
 	for i := index; i < len(w.items) && len(inside.labels) > 0; i++ {
 		jump, ok := w.items[i].Node.(*ast.BranchStmt)
 		if !ok || jump.Tok != token.GOTO || w.enclosing(i) != index {
@@ -108,6 +113,7 @@ func (w *walker) list(list []ast.Stmt, at place) int {
 		if _, empty := s.(*ast.EmptyStmt); empty {
 			continue
 		}
+
 		i := w.add(Statement, s, at)
 		w.items[i].Previous, w.items[i].Front, w.items[i].Labelled = previous, outer.Pos(), labelled
 		for l, ok := outer.(*ast.LabeledStmt); ok; l, ok = l.Stmt.(*ast.LabeledStmt) {
@@ -168,6 +174,7 @@ func (w *walker) ifStatement(s *ast.IfStmt, at place) []int {
 	w.search(s.Init, at)
 	d := w.guard(s, s.Cond, at)
 	w.list(s.Body.List, at.behind(d))
+
 	otherwise := at.behind(d.not())
 	switch e := s.Else.(type) {
 	case *ast.BlockStmt:
@@ -178,6 +185,7 @@ func (w *walker) ifStatement(s *ast.IfStmt, at place) []int {
 		w.items[i].ElseIf = true
 		return w.ifStatement(e, otherwise.within(i))
 	}
+
 	w.items[at.parent].Exits = w.alwaysEnds(s.Body)
 	return d.no
 }

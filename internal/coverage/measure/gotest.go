@@ -1,154 +1,117 @@
 package measure
 
 import (
-	"bytes"
 	"context"
-	"crypto/sha256"
-	"encoding/json"
 	"errors"
 	"fmt"
 	"io"
 	"maps"
-	"regexp"
 	"slices"
 	"strings"
 
 	"github.com/qualitygate/qualitygate/internal/coverage/record"
+	"github.com/qualitygate/qualitygate/internal/coverage/scope"
 	"github.com/qualitygate/qualitygate/internal/source"
+	"github.com/qualitygate/qualitygate/internal/sys/gocmd"
+	"github.com/qualitygate/qualitygate/internal/sys/gotest"
 	"github.com/qualitygate/qualitygate/internal/sys/shell"
 	"github.com/qualitygate/qualitygate/internal/sys/spelling"
 )
 
-// test runs go test in each project, and says what failed.
-func (r runner) test(ctx context.Context) (shard record.Shard, failure string, err error) {
-	packages, shard := r.share()
-	t := &tally{runner: r, ours: map[string]bool{}, done: map[string]bool{}}
-	for _, pkg := range packages {
-		t.ours[pkg.ImportPath] = true
-	}
-	var failed []string
+// test runs go test in each project, and notes in run what failed.
+func (r *runner) test(ctx context.Context, run *record.Run) error {
+	var packages []*source.Package
+	packages, run.Shard = share(r.scope.Set.Selected, r.Shard)
+	packages = slices.DeleteFunc(packages, func(pkg *source.Package) bool { return !r.build.Listed[pkg] })
+
+	// Projects do not depend on each other, so each is tested whatever became of the last.
+	var errs []error
 	for _, p := range r.scope.Set.Projects {
-		names, broken := t.testProject(ctx, p, packages)
-		failed, err = append(failed, names...), errors.Join(err, broken)
+		results, err := r.testProject(ctx, p, importPaths(packages, p))
+		errs = append(errs, err)
+		run.FailedTests = append(run.FailedTests, r.explain(ctx, p, failuresOf(results))...)
 	}
-	if failed != nil {
-		failure = fmt.Sprintf("tests failed in %s: %s", spelling.Count(len(failed), "package"), strings.Join(failed, ", "))
+
+	if failed := packagesOf(run.FailedTests); failed != nil {
+		run.Failure = fmt.Sprintf("tests failed in %s: %s", spelling.Count(len(failed), "package"), strings.Join(failed, ", "))
 	}
-	return shard, failure, err
+	return errors.Join(errs...)
 }
 
-// share deals out the packages that have tests, in turn and in an order that is
-// the same on every platform, and then the others, which go test only vets.
-func (r runner) share() ([]*source.Package, record.Shard) {
-	packages, shard := slices.Clone(r.scope.Set.Selected), r.Shard
-	if shard.Count > 0 {
-		slices.SortFunc(packages, func(a, b *source.Package) int { return strings.Compare(a.ImportPath, b.ImportPath) })
-		suite := sha256.New()
-		turns := map[bool]int{}
-		packages = slices.DeleteFunc(packages, func(pkg *source.Package) bool {
-			fmt.Fprintln(suite, pkg.ImportPath)
-			tested := slices.ContainsFunc(pkg.Files, func(f *source.File) bool { return f.Test })
-			turns[tested]++
-			return (turns[tested]-1)%shard.Count != shard.Index-1
-		})
-		shard.Suite = fmt.Sprintf("%.8x", suite.Sum(nil))
-	}
-	return slices.DeleteFunc(packages, func(pkg *source.Package) bool { return !r.build.Listed[pkg] }), shard
-}
-
-// A tally follows the lines in which go test gives each package's result. A test
-// may print such lines too, so they only explain the exit status.
-type tally struct {
-	runner
-	// These are sets of import paths. The last two are of one project.
-	ours, done     map[string]bool
-	failed, broken map[string]bool
-}
-
-// testProject gives the packages whose tests have failed.
-func (t *tally) testProject(ctx context.Context, p *source.Project, packages []*source.Package) ([]string, error) {
-	args := []string{"go", "test"}
+func importPaths(packages []*source.Package, p *source.Project) []string {
+	var paths []string
 	for _, pkg := range packages {
 		if pkg.Module.Project == p {
-			args = append(args, pkg.ImportPath)
+			paths = append(paths, pkg.ImportPath)
 		}
 	}
-	if len(args) == 2 {
-		return nil, nil
+	return paths
+}
+
+// results are keyed by import path.
+type results map[string]gotest.Result
+
+// with lists the packages that have a status.
+func (all results) with(status gotest.Status) []string {
+	paths := slices.Sorted(maps.Keys(all))
+	return slices.DeleteFunc(paths, func(path string) bool { return all[path].Status != status })
+}
+
+// testProject runs the tests of some packages with probes. Its error may come
+// with the results of the packages that did build.
+func (r *runner) testProject(ctx context.Context, p *source.Project, paths []string) (results, error) {
+	done := results{}
+	show := func() { r.Progress.Set("testing: %d of %s done", len(done), spelling.Count(len(paths), "package")) }
+	show()
+
+	flags := r.uncached().Without("overlay")
+	_, asJSON := slices.Concat(r.build.Goflags, flags).Last("json")
+	out := r.newOutput()
+	out.onResult = func(result gotest.Result) bool {
+		// A test may print what looks like a result. The go command has the last word.
+		if !slices.Contains(paths, result.Package) {
+			return true
+		}
+		done[result.Package] = result
+		show()
+
+		// The report says more about a package without tests than that line does.
+		return asJSON || result.Status != gotest.NoTests || result.Elapsed > 0
 	}
-	t.show()
-	t.failed, t.broken = map[string]bool{}, map[string]bool{}
-	out := t.lines(t.read)
-	cmd := shell.Command{Args: append(args, t.once().Words()...), Dir: t.scope.Dir(p), Env: t.withOverlay(t.scope.Env(p)), Stdout: out, Stderr: out}
-	status, err := cmd.Run(ctx)
+
+	status, err := r.goTest(ctx, p, r.overlay.Env(r.scope.Env(p)), paths, flags, out)
 	out.flush()
-	switch {
-	case status == 0:
+	if err != nil {
 		return nil, err
-	case len(t.broken) > 0:
-		err = fmt.Errorf("go test could not build or vet %s: see its output above", strings.Join(slices.Sorted(maps.Keys(t.broken)), ", "))
-	case len(t.failed) == 0:
-		err = fmt.Errorf("go test exited with status %d: see its output above", status)
 	}
-	return slices.Sorted(maps.Keys(t.failed)), err
+	return done, done.explainStatus(status)
 }
 
-func (t *tally) show() {
-	t.Progress.Set("testing: %d of %s done", len(t.done), spelling.Count(len(t.ours), "package"))
-}
-
-var resultLine = regexp.MustCompile(`^(ok  |FAIL|\?   )\t(\S+)( \[(?:build|setup) failed\])?`)
-
-// read takes note of a line, and says whether to pass it on.
-func (t *tally) read(line string) bool {
-	event := struct{ Output string }{line}
-	if strings.HasPrefix(line, "{") {
-		_ = json.Unmarshal([]byte(line), &event) // a test may print any line
+// explainStatus gives an error if go test failed, and not just because tests did.
+func (all results) explainStatus(status int) error {
+	if status == 0 {
+		return nil
 	}
-	m := resultLine.FindStringSubmatch(event.Output)
-	if m == nil || !t.ours[m[2]] {
-		return true
+	if broken := all.with(gotest.BuildFailed); len(broken) > 0 {
+		return fmt.Errorf("go test could not build or vet %s: see its output above", strings.Join(broken, ", "))
 	}
-	t.done[m[2]] = true
-	t.show()
-	switch {
-	case m[3] != "":
-		t.broken[m[2]] = true
-	case m[1] == "FAIL":
-		t.failed[m[2]] = true
+	if len(all.with(gotest.Failed)) == 0 {
+		return fmt.Errorf("go test exited with status %d: see its output above", status)
 	}
-	return line[0] != '?' // the report says more of a package without tests
+	return nil
 }
 
-// maxLine is the length at which a line is broken, so that memory stays bounded.
-const maxLine = 1 << 20
-
-// A lineWriter passes on whole lines, in which the overlay's files have the
-// names of the user's own.
-type lineWriter struct {
-	out     io.Writer
-	names   *strings.Replacer
-	keep    func(line string) bool
-	partial []byte
-}
-
-func (r runner) lines(keep func(line string) bool) *lineWriter {
-	return &lineWriter{out: r.Progress.Above(r.Output), names: r.overlay.names(), keep: keep}
-}
-
-func (w *lineWriter) Write(p []byte) (int, error) {
-	for piece := range bytes.Lines(p) {
-		if w.partial = append(w.partial, piece...); piece[len(piece)-1] == '\n' || len(w.partial) >= maxLine {
-			w.flush()
+// goTest runs go test, as often as the length of a command line makes necessary,
+// and gives the worst exit status.
+func (r *runner) goTest(ctx context.Context, p *source.Project, env, paths []string, flags scope.Flags, out io.Writer) (int, error) {
+	worst := 0
+	for _, batch := range gocmd.Batches(paths, flags.Words()) {
+		args := slices.Concat([]string{"go", "test"}, batch, flags.Words())
+		status, err := shell.Command{Args: args, Dir: r.scope.Dir(p), Env: env, Stdout: out, Stderr: out}.Run(ctx)
+		if err != nil {
+			return 0, err
 		}
+		worst = max(worst, status)
 	}
-	return len(p), nil
-}
-
-// flush ignores errors, since a log that nobody reads must not stop the tests.
-func (w *lineWriter) flush() {
-	if line := string(w.partial); line != "" && w.keep(line) {
-		fmt.Fprintln(w.out, w.names.Replace(strings.TrimSuffix(line, "\n")))
-	}
-	w.partial = w.partial[:0]
+	return worst, nil
 }

@@ -1,6 +1,5 @@
 // Package measure runs tests, or any command, against source that has probes in
-// it. The source reaches the go command through an overlay, so the user's tree is
-// never written.
+// it, and gives their coverage.
 package measure
 
 import (
@@ -8,15 +7,13 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"os"
 	"slices"
 	"strings"
 
-	"github.com/qualitygate/qualitygate/internal/coverage/probe"
+	"github.com/qualitygate/qualitygate/internal/coverage/instrument"
 	"github.com/qualitygate/qualitygate/internal/coverage/record"
 	"github.com/qualitygate/qualitygate/internal/coverage/scope"
 	"github.com/qualitygate/qualitygate/internal/sys/progress"
-	"github.com/qualitygate/qualitygate/internal/sys/shell"
 )
 
 // A Request says what to run.
@@ -38,103 +35,103 @@ type Result struct {
 	Warnings []string
 }
 
-// Run measures the scope. Tests that fail are noted in the data. Code that does
-// not build is an error, which comes with the data if some tests have run.
-func Run(ctx context.Context, s *scope.Scope, req Request) (Result, error) {
-	var res Result
-	var cover scope.Flags
-	cover, req.Flags = req.Flags.Split(scope.CoverFlags...)
-	req.Progress.Set("compiling")
-	b, err := s.Build(ctx, req.Flags)
-	if err != nil {
-		return res, err
-	}
-	if !probe.Supported(b.Context.GOOS) {
-		return res, fmt.Errorf("tests for %s cannot share memory with this program: use `go test -coverprofile` and --from", b.Context.GOOS)
-	}
-	if cover = append(cover, b.Cover...); cover != nil {
-		res.Warnings = append(res.Warnings, fmt.Sprintf("left out %s, under which Go would drop the probes: --format coverprofile=FILE writes a profile",
-			strings.Join(cover.Words(), " ")))
-	}
-	slot, err := takeSlot(s.Set.Root)
-	if err != nil {
-		return res, err
-	}
-	defer slot.release()
-	o, err := newOverlay(s, b, slot.dir, slices.Concat(b.Goflags, req.Flags))
-	if err != nil {
-		return res, err
-	}
-	res.Warnings = append(res.Warnings, o.warnings...)
-
-	r := runner{Request: req, scope: s, build: b, overlay: o}
-	_, r.Flags = r.Flags.Split("overlay")
-	run, runErr := r.run(ctx)
-	data, loaded, err := o.collect()
-	if err != nil || runErr != nil && !loaded {
-		return res, errors.Join(runErr, err)
-	}
-	data.Runs, res.Data = []record.Run{run}, data
-	if !loaded && req.Shard.Count == 0 {
-		return res, r.noData()
-	}
-	return res, runErr
-}
-
+// A runner is one request under way.
 type runner struct {
 	Request
 	scope   *scope.Scope
 	build   *scope.Build
-	overlay *overlay
+	overlay *instrument.Overlay
+	result  Result
 }
 
-func (r runner) run(ctx context.Context) (run record.Run, err error) {
-	run.Context = r.build.Context
-	if r.Exec != "" {
-		run.Failure, err = r.script(ctx)
-	} else {
-		run.Shard, run.Failure, err = r.test(ctx)
+// Run measures the scope. Tests that fail are noted in the data. Code that does
+// not build is an error, which comes with the data if some tests have run.
+func Run(ctx context.Context, s *scope.Scope, req Request) (Result, error) {
+	r := &runner{Request: req, scope: s}
+	if err := r.prepare(ctx); err != nil {
+		return r.result, err
 	}
-	return run, err
+	defer r.overlay.Close()
+
+	err := r.measure(ctx)
+	return r.result, err
 }
 
-// withOverlay gives an environment in which every go command below ours finds the overlay.
-func (r runner) withOverlay(env []string, more ...scope.Flag) []string {
-	// Go overlays nothing in the module cache, and without one takes every file to be
-	// in it. Naming a file keeps the cache as unusable as it was.
-	if r.build.ModCache == "" {
-		env = append(env, "GOMODCACHE="+r.overlay.path)
-	}
-	_, flags := slices.Concat(r.build.Goflags, more).Split("overlay")
-	return append(env, "GOFLAGS="+append(flags, scope.Flag{Words: []string{"-overlay=" + r.overlay.path}}).Goflags())
-}
+// prepare checks the code's types and writes the overlay.
+func (r *runner) prepare(ctx context.Context) (err error) {
+	var cover scope.Flags
+	cover, r.Flags = r.Flags.Split(scope.CoverFlags...)
 
-// once turns off the test cache: a cached result runs nothing, and hits nothing.
-func (r runner) once() scope.Flags {
-	if _, ok := slices.Concat(r.build.Goflags, r.Flags).Last("count"); ok {
-		return r.Flags
-	}
-	return append(scope.ParseFlags([]string{"-count=1"}), r.Flags...)
-}
-
-func (r runner) script(ctx context.Context) (failure string, err error) {
-	r.Progress.Set("running %s", r.Exec)
-	out := r.lines(func(string) bool { return true })
-	defer out.flush()
-	cmd := shell.Command{Line: r.Exec, Dir: r.scope.Set.Dir, Env: r.withOverlay(os.Environ(), r.once()...), Stdout: out, Stderr: out}
-	status, err := cmd.Run(ctx)
+	r.Progress.Set("compiling")
+	r.build, err = r.scope.Build(ctx, r.Flags)
 	if err != nil {
-		return "", fmt.Errorf("--exec: %w", err)
+		return err
 	}
-	if status != 0 {
-		failure = fmt.Sprintf("the command exited with status %d", status)
+	if cover = append(cover, r.build.Cover...); cover != nil {
+		r.warn("left out %s, under which Go would drop the probes: --format coverprofile=FILE writes a profile", strings.Join(cover.Words(), " "))
 	}
-	return failure, nil
+
+	r.overlay, err = instrument.New(r.scope, r.build, r.Flags)
+	if err != nil {
+		return err
+	}
+	r.result.Warnings = append(r.result.Warnings, r.overlay.Warnings...)
+	return nil
 }
 
-func (r runner) noData() error {
+func (r *runner) measure(ctx context.Context) error {
+	run := record.Run{Context: r.build.Context}
+	execute := r.test
+	if r.Exec != "" {
+		execute = r.script
+	}
+	// If one package does not build, the figures of the others are still shown.
+	runErr := execute(ctx, &run)
+
+	hits, err := r.overlay.Hits()
+	if err != nil {
+		return errors.Join(runErr, err)
+	}
+	if runErr != nil && !hits.Loaded {
+		return runErr
+	}
+
+	r.result.Data = r.data(run, hits)
+	if !hits.Loaded && r.Shard.Count == 0 {
+		return r.noData()
+	}
+	return runErr
+}
+
+// data gives the states of every file in the scope.
+func (r *runner) data(run record.Run, hits instrument.Hits) *record.Data {
+	data := &record.Data{Runs: []record.Run{run}, Files: map[string]record.File{}}
+	for _, f := range r.scope.Files {
+		states, ran := hits.Files[f]
+		if !ran {
+			states = r.build.Files[f.File].Initial()
+		}
+		data.Files[f.Key] = f.Record(states)
+	}
+	return data
+}
+
+func (r *runner) noData() error {
 	if r.Exec != "" {
 		return errors.New("no data: the command ran no program that it had built from these packages\nit must build with the go command, keep GOFLAGS, and pass neither -cover nor -overlay")
 	}
 	return errors.New("no data: no test has loaded any of these packages")
+}
+
+func (r *runner) warn(format string, args ...any) {
+	r.result.Warnings = append(r.result.Warnings, fmt.Sprintf(format, args...))
+}
+
+// uncached gives the flags with Go's test cache turned off: a cached result runs
+// nothing, and so hits nothing.
+func (r *runner) uncached() scope.Flags {
+	if _, ok := slices.Concat(r.build.Goflags, r.Flags).Last("count"); ok {
+		return r.Flags
+	}
+	return r.Flags.With("-count=1")
 }

@@ -5,7 +5,6 @@ package merge
 import (
 	"bufio"
 	"bytes"
-	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -17,7 +16,6 @@ import (
 	"strings"
 	"sync"
 
-	"github.com/bmatcuk/doublestar/v4"
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
 
@@ -66,29 +64,31 @@ type merger struct {
 func Read(ctx context.Context, s *scope.Scope, req Request) (Result, error) {
 	m := &merger{Request: req, scope: s, data: &record.Data{}, named: map[record.Context]map[string]bool{}, entered: map[string]bool{}}
 	m.build = sync.OnceValues(func() (*scope.Build, error) { return s.Build(ctx, req.Flags) })
+
+	// Every bad file is reported, so that one round fixes them all.
 	var errs []error
 	for _, pattern := range req.Paths {
-		paths, err := m.expand(pattern)
-		errs = append(errs, err)
-		for _, path := range paths {
-			errs = append(errs, m.read(ctx, path))
-		}
+		errs = append(errs, m.readPattern(ctx, pattern))
 	}
 	if err := errors.Join(errs...); err != nil {
 		return Result{}, err
 	}
+
 	res := Result{Data: m.data}
 	found := slices.ContainsFunc(s.Files, func(f *scope.File) bool { return m.data.Files[f.Key].Hash != "" })
-	if m.profiles != nil {
+	if m.profiles != nil && m.profiles.HasBlocks() {
 		plain, inScope := m.profiles.Data()
+		if err := m.data.Add(plain); err != nil {
+			return Result{}, err
+		}
 		res.Skipped, found = m.profiles.Skipped, found || inScope
-		errs = append(errs, m.data.Add(plain))
 	}
 	if !found {
 		return Result{}, fmt.Errorf("no data: nothing in %s is of these packages", strings.Join(req.Paths, ", "))
 	}
+
 	m.missUnselected()
-	return res, errors.Join(errs...)
+	return res, nil
 }
 
 // missUnselected counts a file as missed if the runs that have it rule it out, and
@@ -109,26 +109,24 @@ func (m *merger) missUnselected() {
 	}
 }
 
-// expand takes a name as it is if there is such a file, and else as a glob.
-func (m *merger) expand(pattern string) ([]string, error) {
-	if _, err := os.Stat(m.scope.Abs(pattern)); err == nil && pattern != "" {
-		return []string{m.scope.Abs(pattern)}, nil
+func (m *merger) readPattern(ctx context.Context, pattern string) error {
+	paths, err := expand(m.scope.Set.Dir, pattern)
+	if err != nil {
+		return err
 	}
-	// The name of the working directory is no part of the glob.
-	dir, glob := doublestar.SplitPattern(filepath.ToSlash(pattern))
-	dir = m.scope.Abs(dir)
-	matches, err := doublestar.Glob(os.DirFS(dir), glob, doublestar.WithNoFollow(), doublestar.WithFailOnIOErrors())
-	if len(matches) == 0 {
-		return nil, fmt.Errorf("--from %s: %w", pattern, cmp.Or(err, errors.New("no file matches")))
+
+	var errs []error
+	for _, path := range paths {
+		errs = append(errs, m.read(ctx, path))
 	}
-	for i, match := range matches {
-		matches[i] = filepath.Join(dir, match)
-	}
-	slices.Sort(matches)
-	return matches, nil
+	return errors.Join(errs...)
 }
 
 func (m *merger) read(ctx context.Context, path string) error {
+	if err := ctx.Err(); err != nil {
+		return err
+	}
+
 	m.Progress.Set("reading %s", source.Rel(m.scope.Set.Dir, path))
 	if info, err := os.Stat(path); err == nil && info.IsDir() {
 		return m.readDir(ctx, path)
@@ -143,12 +141,15 @@ func (m *merger) readFile(ctx context.Context, path, origin string) error {
 		return finding.Problemf(origin, 0, "%v", errors.Unwrap(err))
 	}
 	defer f.Close()
+	// Closing the file ends a read that waits on a pipe.
 	defer context.AfterFunc(ctx, func() { f.Close() })()
+
 	text := bufio.NewReader(transform.NewReader(f, unicode.BOMOverride(transform.Nop)))
-	start, _ := text.Peek(text.Size()) // an error comes again
+	start, _ := text.Peek(text.Size()) // the next read returns the same error
 	if bytes.HasPrefix(bytes.TrimSpace(start), []byte("{")) {
 		return m.readOwn(origin, text)
 	}
+
 	if m.profiles == nil {
 		b, err := m.build()
 		if err != nil {
@@ -164,9 +165,13 @@ func (m *merger) readOwn(path string, text io.Reader) error {
 	if err != nil {
 		return err
 	}
-	if err := cmp.Or(m.scope.Fits(data), m.data.Add(data)); err != nil {
+	if err := m.scope.Fits(data); err != nil {
 		return finding.Problemf(path, 0, "%v", err)
 	}
+	if err := m.data.Add(data); err != nil {
+		return finding.Problemf(path, 0, "%v", err)
+	}
+
 	for _, r := range data.Runs {
 		if m.named[r.Context] == nil {
 			m.named[r.Context] = map[string]bool{}
@@ -189,11 +194,16 @@ func (m *merger) readDir(ctx context.Context, dir string) error {
 		return nil
 	}
 	m.entered[resolved] = true
+
 	entries, err := os.ReadDir(dir)
+	if err != nil {
+		return err
+	}
 	entries = slices.DeleteFunc(entries, func(e os.DirEntry) bool { return strings.HasPrefix(e.Name(), ".") })
 	if len(entries) == 0 {
-		return finding.Problemf(dir, 0, "%v", cmp.Or(err, errors.New("the directory holds no coverage data")))
+		return finding.Problemf(dir, 0, "the directory holds no coverage data")
 	}
+
 	var errs []error
 	binary := false
 	for _, e := range entries {
@@ -216,6 +226,7 @@ func (m *merger) readBinary(ctx context.Context, dir string) error {
 		return err
 	}
 	defer temp.Close()
+
 	text := filepath.Join(temp.Path, "profile")
 	// The tool would split the directory's path at its commas.
 	if _, err := (gocmd.Command{Dir: dir}).Output(ctx, "tool", "covdata", "textfmt", "-i=.", "-o="+text); err != nil {

@@ -45,6 +45,11 @@ func NAME(i uint32) uint8 {
 }
 
 //go:norace
+//go:nosplit
+//go:noinline
+func NAMEcall(i uint32) uint8 { return NAME(i) }
+
+//go:norace
 func NAMEopen() uint8 {
 	fd, _ := NAMEsyscall.Open(PATH, NAMEsyscall.O_RDWR|NAMEsyscall.O_CLOEXEC, 0)
 	defer NAMEsyscall.Close(fd)
@@ -104,14 +109,17 @@ func (r Runtime) Host(syntax *ast.File) []Edit {
 	case mmapTraps[platform] != "":
 		imports, mapping = imports+`;import NAMEruntime "runtime"`, mapLinux
 	}
+
 	fill := strings.NewReplacer("NAME", r.Name, "SIZE", fmt.Sprint(r.Size), "PATH", strconv.Quote(r.Path),
 		"PLATFORM", strconv.Quote(platform), "TRAP", mmapTraps[platform]).Replace
+
 	afterImports := syntax.Name.End()
 	for _, decl := range syntax.Decls {
 		if d, ok := decl.(*ast.GenDecl); ok && d.Tok == token.IMPORT {
 			afterImports = d.End()
 		}
 	}
+
 	return []Edit{
 		insert(syntax.Name.End(), fill(imports)),
 		insert(afterImports, fill(variables)),

@@ -57,6 +57,7 @@ func newFile(src *source.File, counted *scope.File, compiled scope.Compiled) *fi
 	if counted == nil {
 		return f
 	}
+
 	f.lines = src.Fset().File(src.Syntax().FileStart)
 	f.divide()
 	if movesLines(src) {
@@ -115,20 +116,25 @@ func (f *file) divideList(list []ast.Stmt, pos token.Pos, whole span, braced boo
 		f.runs = append(f.runs, &run{span: whole, starts: []token.Pos{whole.pos}})
 		return
 	}
+
 	r := &run{span: span{pos: pos}}
 	finish := func(end, next token.Pos) {
-		if r.end = end; r.pos != end {
+		r.end = end
+		if r.pos != end {
 			r.starts = append(r.starts, r.pos)
 			f.runs = append(f.runs, r)
 		}
 		r, braced = &run{span: span{pos: next}}, false
 	}
+
 	for i, s := range list {
+		// A label ends a run, since a goto may enter there.
 		for l, ok := s.(*ast.LabeledStmt); ok && !keepsLabel(l.Stmt); l, ok = s.(*ast.LabeledStmt) {
 			s = l.Stmt
 			finish(l.Pos(), s.Pos())
 		}
 		r.starts, r.ends = append(r.starts, s.Pos(), item.Unlabel(s).Pos()), append(r.ends, item.Head(s))
+
 		switch head := boundary(s); {
 		case head < s.End() || jumps(s):
 			finish(head, list[min(i+1, len(list)-1)].Pos())
@@ -150,6 +156,8 @@ func boundary(s ast.Stmt) token.Pos {
 	return head
 }
 
+// keepsLabel reports whether break or continue may name the statement's label. Go's
+// tool puts no counter between the two.
 func keepsLabel(s ast.Stmt) bool {
 	switch s.(type) {
 	case *ast.ForStmt, *ast.RangeStmt, *ast.SwitchStmt, *ast.TypeSwitchStmt, *ast.SelectStmt:
@@ -188,6 +196,7 @@ func (f *file) fit(b cover.ProfileBlock) (span, bool) {
 	if r := f.moved[b]; r != nil {
 		return r.span, true
 	}
+
 	at := span{f.pos(b.StartLine, b.StartCol), f.pos(b.EndLine, b.EndCol)}
 	r := f.runAt(at.pos)
 	if r == nil || !slices.Contains(r.starts, at.pos) || at.end < at.pos || at.end > r.end {
@@ -201,6 +210,7 @@ func (f *file) pos(line, column int) token.Pos {
 	if line < 1 || line > f.lines.LineCount() || column < 1 {
 		return token.NoPos
 	}
+
 	start := f.lines.LineStart(line)
 	text, _, _ := bytes.Cut(f.Text()[f.lines.Offset(start):], []byte("\n"))
 	if column > len(text)+1 {

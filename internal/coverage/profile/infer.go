@@ -57,9 +57,12 @@ func (f *file) infer() []item.State {
 			p.states[it.Target] = item.Covered
 		}
 	}
+
 	for i, it := range f.Items {
 		p.states[i] = max(p.states[i], p.direct(it))
 	}
+
+	// Code that ran proves the outcomes on the way to it.
 	for i, it := range f.Items {
 		if it.Kind == item.Statement && p.states[i] == item.Covered {
 			p.bodies(it.Node)
@@ -69,6 +72,8 @@ func (f *file) infer() []item.State {
 	for _, s := range f.outnumbered {
 		p.prove(s.Cond, false)
 	}
+
+	// Code that did not run disproves the outcomes that lead only there.
 	for i, it := range f.Items {
 		if it.Kind == item.Statement && p.states[i] == item.Missed {
 			p.disprove(it.Via)
@@ -116,6 +121,7 @@ func (p proof) bodies(stmt ast.Node) {
 	}
 }
 
+// cases proves the condition of each clause that was entered, and only through it.
 func (p proof) cases(clauses []ast.Stmt) {
 	var before item.Arm
 	for _, clause := range clauses {
@@ -156,6 +162,7 @@ func (p proof) prove(cond ast.Expr, value bool) {
 		p.prove(b.X, value)
 		p.prove(b.Y, value)
 	}
+
 	if i, ok := p.leaves[cond]; ok && p.states[i] != item.Constant {
 		if !value {
 			i++
@@ -202,6 +209,7 @@ func (f *file) compareCounts() {
 		f.outnumbered = append(f.outnumbered, c.stmt)
 		return true
 	})
+
 	for _, r := range f.runs {
 		for _, t := range r.blocks {
 			t.count = 0

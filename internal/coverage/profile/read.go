@@ -61,6 +61,7 @@ func (s *Sources) Read(path string, in io.Reader) error {
 	r := &reader{sources: s, last: &entry{}}
 	lines := bufio.NewScanner(in)
 	lines.Buffer(make([]byte, maxLine), maxLine)
+
 	n := 1
 	for ; lines.Scan(); n++ {
 		if err := r.line(lines.Bytes()); err != nil {
@@ -68,13 +69,14 @@ func (s *Sources) Read(path string, in io.Reader) error {
 		}
 	}
 	r.endPart()
+
 	switch err := lines.Err(); {
 	case errors.Is(err, bufio.ErrTooLong):
 		return finding.Problemf(path, n, "not a coverage profile: the line is longer than %d KiB", maxLine>>10)
 	case err != nil:
 		return finding.Problemf(path, n, "%v", err)
-	case r.last.tally == nil:
-		return finding.Problemf(path, max(n-1, 1), "the profile is empty: it has no block")
+	case r.mode == "": // for a package without statements, go test writes only the mode
+		return finding.Problemf(path, max(n-1, 1), "the profile is empty: it has no mode line")
 	}
 	return nil
 }
@@ -89,6 +91,7 @@ func (r *reader) line(line []byte) error {
 		r.count(e, count)
 		return nil
 	}
+
 	// Joined files may each bring a byte order mark.
 	if clean := bytes.TrimSpace(bytes.TrimPrefix(line, []byte("\uFEFF"))); len(clean) < len(line) {
 		return r.line(clean)
@@ -102,26 +105,30 @@ func (r *reader) line(line []byte) error {
 	if r.mode == "" {
 		return fmt.Errorf(`not a coverage profile: it begins with %.40q, not with "mode:"`, line)
 	}
-	return r.learn(line)
+	return r.addBlock(line)
 }
 
-// learn takes in a line whose block no profile has had yet.
-func (r *reader) learn(line []byte) error {
+// addBlock takes in a line whose block no profile has had yet.
+func (r *reader) addBlock(line []byte) error {
 	key, count := cutCount(line)
 	parsed, err := cover.ParseProfilesFromReader(strings.NewReader("mode: set\n" + string(key) + " 0"))
 	if err != nil {
 		return fmt.Errorf("malformed line %.200q: want FILE:LINE.COLUMN,LINE.COLUMN STATEMENTS COUNT", line)
 	}
-	if r.sources.size += max(len(key), leastLine); r.sources.size > maxDistinct {
+
+	r.sources.size += max(len(key), leastLine)
+	if r.sources.size > maxDistinct {
 		return fmt.Errorf("the distinct lines of the profiles take more than %d MiB: give -coverpkg fewer packages", maxDistinct>>20)
 	}
+
 	t, err := r.sources.place(parsed[0].FileName, parsed[0].Blocks[0])
-	if err == nil {
-		e := &entry{key: string(key), tally: t}
-		r.sources.entries[e.key] = e
-		r.count(e, count)
+	if err != nil {
+		return err
 	}
-	return err
+	e := &entry{key: string(key), tally: t}
+	r.sources.entries[e.key] = e
+	r.count(e, count)
+	return nil
 }
 
 // cutCount splits a line before its last number, and gives no key if it ends in
@@ -132,6 +139,7 @@ func cutCount(line []byte) (key []byte, count uint64) {
 	if space < 0 || len(digits) == 0 || len(digits) > 18 {
 		return nil, 0
 	}
+
 	for _, digit := range digits {
 		if digit < '0' || digit > '9' {
 			return nil, 0
@@ -148,6 +156,7 @@ func (r *reader) count(e *entry, count uint64) {
 		return
 	}
 	t.entered = true
+
 	// Only atomic counts are exact.
 	if r.mode == "atomic" {
 		t.count += count
@@ -163,6 +172,7 @@ func (r *reader) beginPart(mode string) error {
 	}
 	r.endPart()
 	r.mode = mode
+	r.sources.locator.movedRoot = "" // joined profiles may be from different machines
 	return nil
 }
 

@@ -7,6 +7,7 @@ import (
 	"path"
 	"path/filepath"
 	"slices"
+	"strings"
 
 	"golang.org/x/tools/cover"
 
@@ -20,12 +21,11 @@ type Sources struct {
 	// Skipped counts the distinct blocks of packages that were not asked for.
 	Skipped int
 
-	scope *scope.Scope
-	build *scope.Build
-	// packages are keyed by import path and by directory.
-	packages map[string]*source.Package
-	counted  map[*source.File]*scope.File
-	files    map[*source.File]*file
+	scope   *scope.Scope
+	build   *scope.Build
+	locator *locator
+	counted map[*source.File]*scope.File
+	files   map[*source.File]*file
 	// named has the files that each name in a profile can mean.
 	named map[string][]*file
 	// ignored stands for every block that does not count.
@@ -38,10 +38,10 @@ type Sources struct {
 // NewSources prepares to read profiles of the scope, which are taken to have been
 // made in the build's context.
 func NewSources(s *scope.Scope, b *scope.Build) *Sources {
-	sources := &Sources{scope: s, build: b, packages: map[string]*source.Package{},
-		counted: map[*source.File]*scope.File{}, files: map[*source.File]*file{}, named: map[string][]*file{}, entries: map[string]*entry{}}
-	for _, pkg := range s.Set.Selected {
-		sources.packages[pkg.ImportPath], sources.packages[filepath.ToSlash(pkg.Dir)] = pkg, pkg
+	sources := &Sources{
+		scope: s, build: b, locator: newLocator(s.Set, b.GOROOT),
+		counted: map[*source.File]*scope.File{}, files: map[*source.File]*file{},
+		named: map[string][]*file{}, entries: map[string]*entry{},
 	}
 	for _, f := range s.Files {
 		sources.counted[f.File] = f
@@ -51,14 +51,18 @@ func NewSources(s *scope.Scope, b *scope.Build) *Sources {
 
 // place finds the block in the source.
 func (s *Sources) place(name string, b cover.ProfileBlock) (*tally, error) {
-	name = filepath.ToSlash(name)
-	pkg := s.packages[path.Dir(name)]
-	if pkg == nil {
+	name = strings.ReplaceAll(name, `\`, "/") // the profile may be from Windows
+	dir, err := s.locator.find(name)
+	if err != nil {
+		return nil, err
+	}
+	if !dir.selected {
 		s.Skipped++
 		return &s.ignored, nil
 	}
+
 	if s.named[name] == nil {
-		s.named[name] = s.candidates(pkg, path.Base(name))
+		s.named[name] = s.candidates(dir.Package, path.Base(name))
 	}
 	candidates := s.named[name]
 	for _, f := range candidates {
@@ -69,6 +73,7 @@ func (s *Sources) place(name string, b cover.ProfileBlock) (*tally, error) {
 			return f.tally(at), nil
 		}
 	}
+
 	if slices.ContainsFunc(candidates, func(f *file) bool { return f.counted == nil }) {
 		return &s.ignored, nil
 	}
@@ -95,6 +100,7 @@ func (s *Sources) candidates(pkg *source.Package, name string) []*file {
 	return files
 }
 
+// claims reports whether a //line directive gives one of the declarations in f that file name.
 func claims(f *source.File, name string) bool {
 	return movesLines(f) && slices.ContainsFunc(f.Syntax().Decls, func(d ast.Decl) bool {
 		return filepath.Base(f.Fset().Position(d.Pos()).Filename) == name
@@ -104,6 +110,9 @@ func claims(f *source.File, name string) bool {
 func movesLines(f *source.File) bool {
 	return bytes.Contains(f.Text(), []byte("//line ")) || bytes.Contains(f.Text(), []byte("/*line "))
 }
+
+// HasBlocks reports whether the profiles had more than their mode lines.
+func (s *Sources) HasBlocks() bool { return len(s.entries) > 0 }
 
 // Data gives what the profiles prove of every file in the scope, and says whether
 // they have a block of any.

@@ -8,7 +8,6 @@ import (
 	"errors"
 	"fmt"
 	"maps"
-	"path/filepath"
 	"slices"
 	"strings"
 
@@ -39,6 +38,8 @@ type Run struct {
 	Shard Shard `json:"shard,omitzero"`
 	// Failure says what went wrong with the tests, if anything.
 	Failure string `json:"failure,omitempty"`
+	// FailedTests are those that the output has named.
+	FailedTests []FailedTest `json:"failedTests,omitempty"`
 	// Origin is the file that the run was read from.
 	Origin string `json:"-"`
 }
@@ -79,6 +80,7 @@ func (d *Data) Add(more *Data) error {
 			d.Runs = slices.Insert(d.Runs, i, r)
 		}
 	}
+
 	if d.Files == nil {
 		d.Files = map[string]File{}
 	}
@@ -113,6 +115,7 @@ func (d *Data) MissingShards() error {
 	for _, r := range d.Runs {
 		have[share{r.Context, r.Shard}] = true
 	}
+
 	var errs []error
 	for _, r := range d.Runs {
 		first := share{r.Context, Shard{1, r.Shard.Count, r.Shard.Suite}}
@@ -120,6 +123,7 @@ func (d *Data) MissingShards() error {
 			continue
 		}
 		checked[first] = true
+
 		var missing []string
 		for s := first; s.Index <= s.Count; s.Index++ {
 			if !have[s] {
@@ -132,19 +136,4 @@ func (d *Data) MissingShards() error {
 		}
 	}
 	return errors.Join(errs...)
-}
-
-// Failures says what went wrong in the tests of each run.
-func (d *Data) Failures() []string {
-	var failures []string
-	for _, r := range d.Runs {
-		switch {
-		case r.Failure == "":
-		case r.Origin == "":
-			failures = append(failures, r.Failure)
-		default:
-			failures = append(failures, r.Failure+", in the run saved as "+filepath.Base(r.Origin))
-		}
-	}
-	return failures
 }

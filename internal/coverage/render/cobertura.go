@@ -75,12 +75,17 @@ func (r renderer) cobertura(out *bytes.Buffer, _ *report.Report, _ report.Style)
 		doc.Packages = append(doc.Packages, pkg)
 		total.Add(counts)
 	}
+
 	doc.xmlRates = rates(total)
 	doc.LinesCovered, doc.LinesValid = total[verdict.Lines].Covered, total[verdict.Lines].Total
 	doc.BranchesCovered, doc.BranchesValid = total[verdict.Branches].Covered, total[verdict.Branches].Total
+
 	text, err := xml.MarshalIndent(doc, "", "  ")
+	if err != nil {
+		return err
+	}
 	fmt.Fprintf(out, "%s%s\n", xml.Header, text)
-	return err
+	return nil
 }
 
 func classOf(f *verdict.File, base string) xmlClass {
@@ -98,6 +103,7 @@ func classOf(f *verdict.File, base string) xmlClass {
 		class.Lines = append(class.Lines, x)
 	}
 	class.xmlRates = rates(sum(class.Lines))
+
 	from := func(number int) int {
 		i, _ := slices.BinarySearchFunc(class.Lines, number, func(l xmlLine, number int) int { return l.Number - number })
 		return i

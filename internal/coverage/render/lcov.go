@@ -31,9 +31,10 @@ func lcovFile(out *bytes.Buffer, f *verdict.File) {
 		fmt.Fprintf(out, "FNDA:%d,%s\n", times(fn.hit), fn.name)
 	}
 	fmt.Fprintf(out, "FNF:%d\nFNH:%d\n", f.Counts[verdict.Functions].Total, f.Counts[verdict.Functions].Covered)
+
 	for _, l := range lines {
 		for n, i := range l.outcomes {
-			taken := "-"
+			taken := "-" // the line did not run
 			if l.hit {
 				taken = fmt.Sprint(times(f.Status[i] == verdict.Covered))
 			}
@@ -41,6 +42,7 @@ func lcovFile(out *bytes.Buffer, f *verdict.File) {
 		}
 	}
 	fmt.Fprintf(out, "BRF:%d\nBRH:%d\n", f.Counts[verdict.Branches].Total, f.Counts[verdict.Branches].Covered)
+
 	hit := 0
 	for _, l := range lines {
 		fmt.Fprintf(out, "DA:%d,%d\n", l.number, times(l.hit))

@@ -29,6 +29,7 @@ func linesOf(f *verdict.File) []*line {
 			lines[number] = &line{number: number, hit: status == verdict.Covered}
 		}
 	}
+
 	for i, it := range f.Items {
 		if !it.Kind.Outcome() || !f.Status[i].Counted() {
 			continue
@@ -37,6 +38,7 @@ func linesOf(f *verdict.File) []*line {
 		if lines[number] == nil && it.Parent != item.None {
 			number = f.Place(it.Parent).Line
 		}
+
 		// Only a variable's initialiser has outcomes and no statement.
 		l := cmp.Or(lines[number], &line{number: number})
 		l.hit = l.hit || f.Status[i] == verdict.Covered
@@ -60,6 +62,7 @@ func functionsOf(f *verdict.File) []function {
 		if it.Kind != item.Function {
 			continue
 		}
+
 		name := f.Symbol(i)
 		if _, literal := it.Node.(*ast.FuncLit); literal {
 			name += ".func"
@@ -68,6 +71,7 @@ func functionsOf(f *verdict.File) []function {
 		} else if seen[name]++; seen[name] > 1 {
 			name += fmt.Sprint(".", seen[name])
 		}
+
 		if at := f.Span(it.Node); f.Status[i].Counted() {
 			functions = append(functions, function{name, at.Line, at.EndLine, f.Status[i] == verdict.Covered})
 		}

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/qualitygate/qualitygate/internal/coverage/record"
 	"github.com/qualitygate/qualitygate/internal/coverage/scope"
 	"github.com/qualitygate/qualitygate/internal/coverage/verdict"
 	"github.com/qualitygate/qualitygate/internal/finding"
@@ -13,71 +14,70 @@ import (
 	"github.com/qualitygate/qualitygate/internal/sys/spelling"
 )
 
-var figureFields = report.DeclareFields[figuresJSON]()
+// Summarize puts the figures and the failed tests into a report, with all that the
+// figures leave out, and gives the report its formats.
+func Summarize(rep *report.Report, s *scope.Scope, data *record.Data, res *verdict.Result) {
+	r := &renderer{Result: res, data: data}
+	figures := r.figures(s.Excluded)
+	figureFields.Set(rep, figures)
 
-type figuresJSON struct {
-	Totals       map[string]any   `json:"totals"`
-	Files        []map[string]any `json:"files"`
-	Unbuilt      []string         `json:"unbuilt"`
-	UnbuiltCode  []finding.Place  `json:"unbuiltCode"`
-	Excluded     []string         `json:"excluded"`
-	Ignored      map[string]int   `json:"ignored"`
-	ErrorReturns errorReturns     `json:"errorReturns"`
-}
-
-// Summarize puts the figures into a report, with all that they leave out, and
-// gives it the formats.
-func Summarize(rep *report.Report, s *scope.Scope, res *verdict.Result) {
-	r := renderer{Result: res}
 	rep.Summary.Packages, rep.Summary.Files = len(s.Set.Selected), len(s.Files)
 	rep.Summary.Generated, rep.Summary.Excluded = len(s.Generated), len(s.Excluded)
-	ignored, unbuilt := res.Aside(verdict.Ignored), res.Aside(verdict.Unbuilt)
-	rep.Summary.Suppressed = ignored[verdict.Branches] + ignored[verdict.Functions] + ignored[verdict.Statements]
-	rep.Summary.Unbuilt = len(r.unbuiltFiles(res.Root))
-	figureFields.Set(rep, figuresJSON{
-		Totals: jsonCounts(res.Totals), Files: r.jsonFiles(),
-		Unbuilt: r.unbuiltFiles(res.Root), UnbuiltCode: r.unbuiltCode(res.Root),
-		Excluded: rels(res.Root, s.Excluded), Ignored: jsonAside(ignored), ErrorReturns: r.errorReturns(),
-	})
+	rep.Summary.Suppressed = figures.Ignored.Branches + figures.Ignored.Functions + figures.Ignored.Statements
+	rep.Summary.Unbuilt = len(figures.Unbuilt)
+	rep.Failures = append(rep.Failures, data.Failures()...)
+	if len(figures.Unbuilt)+len(figures.UnbuiltCode) > 0 {
+		rep.Notes = append(rep.Notes, r.unbuiltNote(rep.Dir))
+	}
+
+	r.aside = r.leftOut(s, figures.ErrorReturns)
+	rep.Verdict = r.headline()
+	rep.Formats = map[string]report.Format{"text": r.text, "html": r.html, "lcov": r.lcov, "cobertura": r.cobertura, "coverprofile": r.coverprofile}
+}
+
+// SummarizeChange adds the figures of the code that has changed since a git ref.
+func SummarizeChange(rep *report.Report, ref string, changed *verdict.Result) {
+	changedFields.Set(rep, newChangedJSON(changed.Totals))
 
 	var figures []string
 	for _, m := range verdict.Metrics {
-		figures = append(figures, fmt.Sprintf("%s %s", m, res.Totals[m]))
+		count := changed.Totals[m]
+		figures = append(figures, fmt.Sprintf("%s %s (%d of %d)", m, count, count.Covered, count.Total))
 	}
-	for _, left := range [][2]string{
-		{spell(unbuilt), "unbuilt"}, {spell(ignored), "ignored"},
-		{some(len(s.Excluded), "file"), "excluded"}, {some(len(s.Generated), "file"), "generated"},
-	} {
-		if left[0] != "" {
-			r.aside = append(r.aside, left[0]+" "+left[1])
+	rep.Verdict = fmt.Sprintf("changed since %s: %s; all code: %s", ref, strings.Join(figures, ", "), rep.Verdict)
+}
+
+// headline gives the four figures, and in brackets what they leave out.
+func (r *renderer) headline() string {
+	var figures []string
+	for _, m := range verdict.Metrics {
+		figures = append(figures, fmt.Sprintf("%s %s", m, r.Totals[m]))
+	}
+
+	text := strings.Join(figures, ", ")
+	if r.aside != nil {
+		text += " (" + strings.Join(r.aside, "; ") + ")"
+	}
+	return text
+}
+
+// leftOut has a phrase for each reason that something is not in the totals.
+func (r *renderer) leftOut(s *scope.Scope, returns errorReturnsJSON) []string {
+	var phrases []string
+	add := func(what, why string) {
+		if what != "" {
+			phrases = append(phrases, what+" "+why)
 		}
 	}
-	if e := r.errorReturns(); e.Budget > 0 {
-		r.aside = append(r.aside, fmt.Sprintf("%s, budget %d", spelling.Count(e.Untested, "untested error return"), e.Budget))
-	}
-	if spell(unbuilt) != "" {
-		rep.Notes = append(rep.Notes, r.unbuiltNote(rep.Dir))
-	}
-	if rep.Verdict = strings.Join(figures, ", "); r.aside != nil {
-		rep.Verdict += " (" + strings.Join(r.aside, "; ") + ")"
-	}
-	rep.Formats = map[string]report.Format{"text": r.text, "lcov": r.lcov, "cobertura": r.cobertura, "coverprofile": r.coverprofile, "html": r.html}
-}
+	add(spell(r.CountOf(verdict.Unbuilt)), "unbuilt")
+	add(spell(r.CountOf(verdict.Ignored)), "ignored")
+	add(some(len(s.Excluded), "file"), "excluded")
+	add(some(len(s.Generated), "file"), "generated")
 
-// errorReturns are the untested blocks that only pass an error on.
-type errorReturns struct {
-	Untested int             `json:"untested"`
-	Budget   int             `json:"budget"`
-	Places   []finding.Place `json:"places"`
-}
-
-func (r renderer) errorReturns() errorReturns {
-	places, budget := r.ErrorReturns()
-	e := errorReturns{Untested: len(places), Budget: budget, Places: []finding.Place{}}
-	for _, at := range places {
-		e.Places = append(e.Places, finding.Place{File: source.Rel(r.Root, at.File), Line: at.Line})
+	if returns.Budget > 0 {
+		phrases = append(phrases, fmt.Sprintf("%s, budget %d", spelling.Count(returns.Untested, "untested error return"), returns.Budget))
 	}
-	return e
+	return phrases
 }
 
 // unbuiltNote names the first places that are unbuilt.
@@ -87,12 +87,14 @@ func (r renderer) unbuiltNote(dir string) string {
 	for _, at := range r.unbuiltCode(dir) {
 		places = append(places, at.Location())
 	}
+
 	if more := len(places) - shown; more > 0 {
 		places = append(places[:shown], fmt.Sprintf("and %d more, which --json lists", more))
 	}
 	return "unbuilt: " + strings.Join(places, ", ")
 }
 
+// some is spelling.Count, but gives "" for none.
 func some(n int, noun string) string {
 	if n == 0 {
 		return ""
@@ -106,7 +108,7 @@ func spell(n [len(verdict.Metrics)]int) string {
 	return strings.Join(slices.DeleteFunc(parts, func(part string) bool { return part == "" }), ", ")
 }
 
-func rels(base string, files []*source.File) []string {
+func relativePaths(base string, files []*source.File) []string {
 	names := []string{}
 	for _, f := range files {
 		names = append(names, source.Rel(base, f.Path))
@@ -121,7 +123,7 @@ func (r renderer) unbuiltFiles(base string) []string {
 			files = append(files, f.File.File)
 		}
 	}
-	return rels(base, files)
+	return relativePaths(base, files)
 }
 
 // unbuiltCode gives the places where a constant condition rules code out.
@@ -137,32 +139,4 @@ func (r renderer) unbuiltCode(base string) []finding.Place {
 		}
 	}
 	return slices.Compact(places)
-}
-
-func jsonCounts(counts verdict.Counts) map[string]any {
-	fields := map[string]any{}
-	for _, m := range verdict.Metrics {
-		count := map[string]int{"covered": counts[m].Covered, "total": counts[m].Total}
-		if m == verdict.Branches {
-			count["unknown"] = counts[m].Unknown
-		}
-		fields[m.String()] = count
-	}
-	return fields
-}
-
-func jsonAside(n [len(verdict.Metrics)]int) map[string]int {
-	return map[string]int{"branches": n[verdict.Branches], "functions": n[verdict.Functions], "statements": n[verdict.Statements]}
-}
-
-func (r renderer) jsonFiles() []map[string]any {
-	files := []map[string]any{}
-	for _, p := range r.packages() {
-		for _, f := range p.files {
-			fields := jsonCounts(f.Counts)
-			fields["file"], fields["package"] = source.Rel(r.Root, f.Path), p.ImportPath
-			files = append(files, fields)
-		}
-	}
-	return files
 }

@@ -7,6 +7,7 @@ import (
 	"strings"
 	"unicode/utf8"
 
+	"github.com/qualitygate/qualitygate/internal/coverage/record"
 	"github.com/qualitygate/qualitygate/internal/coverage/verdict"
 	"github.com/qualitygate/qualitygate/internal/finding"
 	"github.com/qualitygate/qualitygate/internal/report"
@@ -16,8 +17,12 @@ import (
 // Names are the formats that only coverage has.
 var Names = []string{"lcov", "cobertura", "coverprofile", "html"}
 
+// DataFormats are those that other tools merge, and that cannot show a failed run.
+var DataFormats = []string{"lcov", "cobertura", "coverprofile"}
+
 type renderer struct {
 	*verdict.Result
+	data *record.Data
 	// aside counts what is not in the totals, in a phrase for each reason.
 	aside []string
 }
@@ -48,6 +53,14 @@ func (r renderer) packages() []*pack {
 // text writes a table of the packages, and then each finding with its line.
 func (r renderer) text(out *bytes.Buffer, rep *report.Report, style report.Style) error {
 	r.table(out, rep.Dir, style)
+	if failures := r.data.Failures(); failures != nil && len(rep.Findings) > 0 {
+		out.WriteString("\n")
+		for _, failure := range failures {
+			fmt.Fprintln(out, style.Red(report.Inline(failure)))
+		}
+		out.WriteString("Fix that first: a test that stops early leaves gaps such as those below.\n")
+	}
+
 	files := map[string]*verdict.File{}
 	for _, f := range r.Files {
 		files[f.Path] = f
@@ -83,6 +96,7 @@ func (r renderer) table(out *bytes.Buffer, dir string, style report.Style) {
 	if len(rows) != 1 {
 		rows = append(rows, row{"total", r.Totals})
 	}
+
 	fraction := func(c verdict.Count) string { return fmt.Sprintf("%d/%d", c.Covered, c.Total) }
 	room := func(m verdict.Metric) int { return max(3, len(fraction(r.Totals[m]))) }
 
@@ -91,6 +105,7 @@ func (r renderer) table(out *bytes.Buffer, dir string, style report.Style) {
 		header += fmt.Sprintf("  %*s", 8+room(m), m)
 	}
 	fmt.Fprintln(out, style.Bold(header))
+
 	for _, row := range rows {
 		fmt.Fprintf(out, "%-*s", width, row.name)
 		for _, m := range verdict.Metrics {
@@ -130,6 +145,7 @@ func excerpt(out *bytes.Buffer, f *verdict.File, at finding.Place, style report.
 	shown := func(text []byte) string {
 		return report.Inline(strings.ReplaceAll(strings.TrimLeft(string(text), " \t\uFEFF"), "\t", " "))
 	}
+
 	fmt.Fprintf(out, "%s %s\n", style.Faint(fmt.Sprintf("%6d |", at.Line)), shown(bytes.TrimSpace(line)))
 	if indent := utf8.RuneCountInString(shown(line[:at.Column-1])); indent > 0 {
 		fmt.Fprintf(out, "%s %*s%s\n", style.Faint("       |"), indent, "", style.Red("^"))

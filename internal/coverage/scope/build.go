@@ -23,6 +23,7 @@ type Build struct {
 	Cover Flags
 	// ModCache is the value of `go env GOMODCACHE`, which is empty without a home.
 	ModCache string
+	GOROOT   string
 	// Files has every file of the scope.
 	Files map[*source.File]Compiled
 	// Listed has the selected packages that have a file to build or a test to run.
@@ -63,7 +64,7 @@ func (s *Scope) Build(ctx context.Context, flags Flags) (*Build, error) {
 			return nil, err
 		}
 		b.Cover, b.Goflags = parseGoflags(decls.Setting("GOFLAGS")).Split(CoverFlags...)
-		b.ModCache = decls.Setting("GOMODCACHE")
+		b.ModCache, b.GOROOT = decls.Setting("GOMODCACHE"), decls.Setting("GOROOT")
 		b.Context = record.Context{GOOS: decls.Setting("GOOS"), GOARCH: decls.Setting("GOARCH"), Cgo: decls.Setting("CGO_ENABLED") == "1",
 			Tags: slices.Concat(b.Goflags, flags).tags()}
 	}
@@ -102,8 +103,8 @@ func (s *Scope) load(ctx context.Context, p *source.Project, job driver.Job, b *
 	}
 	// go/types also stumbles over what comes from C or from an overlay, so the
 	// compiler has the last word. With -export, go list runs it and writes nothing.
-	if suspects != nil {
-		list := slices.Concat([]string{"list", "-export", "-buildvcs=false"}, job.BuildFlags, suspects)
+	for _, batch := range gocmd.Batches(suspects, job.BuildFlags) {
+		list := slices.Concat([]string{"list", "-export", "-buildvcs=false"}, job.BuildFlags, batch)
 		if _, err := (gocmd.Command{Dir: s.Dir(p), Env: s.Env(p)}).Output(ctx, list...); err != nil {
 			return nil, fmt.Errorf("the code does not build: %w", err)
 		}

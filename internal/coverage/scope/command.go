@@ -5,6 +5,7 @@ import (
 	"path/filepath"
 
 	"github.com/qualitygate/qualitygate/internal/source"
+	"github.com/qualitygate/qualitygate/internal/sys/git"
 )
 
 // Dir gives the directory in which to run the go command for a project. Where it
@@ -24,7 +25,8 @@ func (s *Scope) Env(p *source.Project) []string {
 		_, err := os.Stat(filepath.Join(dir, "go.work"))
 		inWorkspace = err == nil
 	}
-	env := os.Environ()
+
+	env := git.Unbind(os.Environ(), nil)
 	if inWorkspace && p.Work == "" {
 		env = p.Env()
 	}

@@ -34,7 +34,8 @@ func ParseFlags(args []string) Flags {
 		name, value, joined := strings.Cut(args[0], "=")
 		name, dashed := strings.CutPrefix(name, "-")
 		name = strings.TrimPrefix(strings.TrimPrefix(name, "-"), "test.")
-		n := 1
+
+		n := 1 // how many words the flag has
 		switch {
 		case !dashed:
 			name = ""
@@ -76,6 +77,19 @@ func (flags Flags) Split(names ...string) (named, rest Flags) {
 		}
 	}
 	return named, rest
+}
+
+// Without gives the flags less the named ones.
+func (flags Flags) Without(names ...string) Flags {
+	_, rest := flags.Split(names...)
+	return rest
+}
+
+// With adds flags that override the others. They go before -args, after which all
+// is for the test binary.
+func (flags Flags) With(args ...string) Flags {
+	binary, rest := flags.Split("args")
+	return slices.Concat(rest, ParseFlags(args), binary)
 }
 
 // Words gives the flags as arguments.

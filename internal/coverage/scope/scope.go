@@ -49,6 +49,7 @@ func New(set *source.Set, exclude func(*source.Module) []string) (*Scope, error)
 	s := &Scope{Set: set, byPackage: map[*source.Package][]*File{}}
 	files := slices.DeleteFunc(source.Files(set.Selected), func(f *source.File) bool { return f.Test })
 	source.Parse(files)
+
 	var errs []error
 	for _, f := range files {
 		switch {
@@ -58,13 +59,15 @@ func New(set *source.Set, exclude func(*source.Module) []string) (*Scope, error)
 			s.Excluded = append(s.Excluded, f)
 		default:
 			counted := &File{File: f, Key: f.Package.ImportPath + "/" + f.Name()}
-			s.Files, s.byPackage[f.Package] = append(s.Files, counted), append(s.byPackage[f.Package], counted)
+			s.Files = append(s.Files, counted)
+			s.byPackage[f.Package] = append(s.byPackage[f.Package], counted)
 			errs = append(errs, f.Err())
 		}
 	}
 	if err := errors.Join(errs...); err != nil {
 		return nil, err
 	}
+
 	parallel.Each(s.Files, func(f *File) {
 		f.Hash, f.Items = record.Hash(f.Text()), item.List(f.Syntax(), nil)
 	})
@@ -98,6 +101,7 @@ func (s *Scope) Complete(ctx context.Context, data *record.Data, flags Flags) er
 		if _, ok := data.Files[f.Key]; ok {
 			continue
 		}
+
 		b, err := host()
 		if err != nil {
 			return err
@@ -114,11 +118,14 @@ func (f *File) BuiltIn(c record.Context) bool {
 	if !c.Cgo && slices.ContainsFunc(f.Syntax().Imports, func(s *ast.ImportSpec) bool { return s.Path.Value == `"C"` }) {
 		return false
 	}
+
 	target := build.Default
 	target.GOOS, target.GOARCH, target.CgoEnabled, target.BuildTags = c.GOOS, c.GOARCH, c.Cgo, strings.Split(c.Tags, ",")
 	target.OpenFile = func(string) (io.ReadCloser, error) { return io.NopCloser(bytes.NewReader(f.Text())), nil }
-	built, malformed := target.MatchFile(f.Package.Dir, f.Name())
-	return built || malformed != nil
+
+	// A file with a malformed constraint counts, so that it cannot hide.
+	built, err := target.MatchFile(f.Package.Dir, f.Name())
+	return built || err != nil
 }
 
 // Abs gives a path that the user typed as an absolute one.

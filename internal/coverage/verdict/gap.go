@@ -27,6 +27,7 @@ func (f *File) findGaps() {
 		if !status.Open() {
 			continue
 		}
+
 		if cause := f.cause(i); cause != item.None {
 			gaps[i] = gaps[cause]
 		} else {
@@ -54,8 +55,8 @@ func (f *File) cause(i int) int {
 	return item.None
 }
 
-// bearsOn gives the metrics that a gap lowers, that of its cause first.
-func (f *File) bearsOn(g *Gap) []Metric {
+// loweredBy gives the metrics that a gap lowers, that of its cause first.
+func (f *File) loweredBy(g *Gap) []Metric {
 	var metrics []Metric
 	for _, i := range g.Items {
 		if f.accepted[i] {
@@ -69,12 +70,12 @@ func (f *File) bearsOn(g *Gap) []Metric {
 	return metrics
 }
 
-// lowers reports whether one of the file's gaps bears on a metric.
+// lowers reports whether one of the file's gaps lowers a metric.
 func (f *File) lowers(m Metric) bool {
-	return slices.ContainsFunc(f.Gaps, func(g *Gap) bool { return slices.Contains(f.bearsOn(g), m) })
+	return slices.ContainsFunc(f.Gaps, func(g *Gap) bool { return slices.Contains(f.loweredBy(g), m) })
 }
 
-// finding reports a gap under the first metric that fails and that it bears on.
+// finding reports a gap under the first metric that fails and that it lowers.
 func (f *File) finding(g *Gap) (finding.Finding, bool) {
 	if g.overBudget {
 		found := f.Describe(g)
@@ -82,7 +83,7 @@ func (f *File) finding(g *Gap) (finding.Finding, bool) {
 		return found, true
 	}
 
-	metrics := f.bearsOn(g)
+	metrics := f.loweredBy(g)
 	first := slices.IndexFunc(metrics, func(m Metric) bool { return f.failing[m] })
 	if first < 0 {
 		return finding.Finding{}, false
@@ -98,14 +99,17 @@ func (f *File) Describe(g *Gap) finding.Finding {
 	found := finding.Finding{Rule: "coverage", Place: f.Place(cause), Package: f.Package.ImportPath,
 		Symbol: f.Symbol(cause), Metric: f.Metric(cause).String()}
 	found.Message, found.Remedy = f.Explain(cause)
+
 	statements := slices.DeleteFunc(slices.Clone(g.Items), func(i int) bool { return f.Items[i].Kind != item.Statement })
 	if len(statements) == 0 {
 		return found
 	}
+
 	stretch := f.Place(statements[0])
 	for _, i := range statements {
 		stretch.EndLine = max(stretch.EndLine, f.Span(f.Items[i].Node).EndLine)
 	}
+
 	neverRan := spelling.Count(len(statements), "statement") + " never ran"
 	switch f.Items[cause].Kind {
 	case item.Statement:
@@ -145,6 +149,7 @@ func (f *File) Explain(i int) (message, remedy string) {
 			return f.quote(it.Node, end) + " always matched a case", "add a test in which none matches"
 		}
 	}
+
 	subject := f.quote(it.Node, end)
 	if f.Status[i] == Unknown {
 		return fmt.Sprintf("%s is not known to have been %s", subject, event), "a plain profile cannot show it: `qualitygate coverage` measures it"

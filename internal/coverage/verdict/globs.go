@@ -14,7 +14,7 @@ import (
 	"github.com/qualitygate/qualitygate/internal/sys/glob"
 )
 
-// CheckGlobs holds each config's globs against all files that it governs, whether
+// CheckGlobs matches each config's globs against all files that it governs, whether
 // selected or not. A threshold for no file is an error, as it would check nothing.
 func CheckGlobs(set *source.Set, options map[string]Options) (warnings []string, err error) {
 	var errs []error
@@ -23,6 +23,7 @@ func CheckGlobs(set *source.Set, options map[string]Options) (warnings []string,
 		if len(opts.Exclude)+len(opts.Paths) == 0 {
 			continue
 		}
+
 		rels := governed(set, config)
 		for _, pattern := range glob.Unmatched(opts.Exclude, rels) {
 			warnings = append(warnings, fmt.Sprintf("coverage.exclude: %q matches no file%s", pattern, glob.Hint(pattern, rels)))
@@ -41,10 +42,12 @@ func governed(set *source.Set, config string) []string {
 	m := set.Modules()[i]
 	packages := m.Project.Packages()
 	for _, dir := range source.ModulesBelow(m.Base) {
+		// A module that cannot be read has no file for a glob to match.
 		if other, err := m.Project.ReadModule(dir); err == nil {
 			packages = append(packages, other.Packages...)
 		}
 	}
+
 	var rels []string
 	for _, f := range source.Files(packages) {
 		if !f.Test {
@@ -56,7 +59,7 @@ func governed(set *source.Set, config string) []string {
 
 // lineOf finds a key in a config, or gives 0.
 func lineOf(config, key string) int {
-	text, _ := os.ReadFile(config)
+	text, _ := os.ReadFile(config) // the public API has no config file
 	isKey := regexp.MustCompile(regexp.QuoteMeta(key) + `["']?\s*:`).MatchString
 	return 1 + slices.IndexFunc(strings.Split(string(text), "\n"), isKey)
 }

@@ -8,7 +8,7 @@ import (
 
 // On judges only the code on some lines, which are keyed by the path of their file.
 func (r *Result) On(lines map[string]map[int]bool) *Result {
-	return r.again(func(f *File) {
+	return r.rejudge(func(f *File) {
 		on := f.itemsOn(lines[f.Path])
 		for i := range f.Status {
 			if !on[i] {
@@ -18,23 +18,25 @@ func (r *Result) On(lines map[string]map[int]bool) *Result {
 	})
 }
 
-// Excusing judges again, with some open items failing nothing. They still count
+// Accepting judges again, with some open items failing nothing. They still count
 // as missed, so they make no room under a threshold for others.
-func (r *Result) Excusing(accepted func(f *File, i int) bool) *Result {
-	return r.again(func(f *File) {
+func (r *Result) Accepting(accepted func(f *File, i int) bool) *Result {
+	return r.rejudge(func(f *File) {
 		for i, status := range f.Status {
 			f.accepted[i] = status.Open() && accepted(f, i)
 		}
 	})
 }
 
-func (r *Result) again(edit func(*File)) *Result {
+// rejudge gives the result for a copy of the files, each changed by edit.
+func (r *Result) rejudge(edit func(*File)) *Result {
 	next := &Result{Root: r.Root, Warnings: r.Warnings, options: r.options, budgets: r.budgets, dir: r.dir}
 	for _, old := range r.Files {
 		f := &File{File: old.File, Status: slices.Clone(old.Status), Unbuilt: old.Unbuilt, accepted: map[int]bool{}, errorReturns: old.errorReturns}
 		edit(f)
 		next.Files = append(next.Files, f)
 	}
+
 	next.decide()
 	return next
 }
@@ -46,6 +48,7 @@ func (f *File) itemsOn(lines map[int]bool) map[int]bool {
 	if len(lines) == 0 {
 		return on
 	}
+
 	for i, it := range f.Items {
 		span := f.Span(it.Node)
 		on[i] = lines[span.Line]
@@ -61,6 +64,8 @@ func (f *File) itemsOn(lines map[int]bool) map[int]bool {
 			innermost[span.Line] = i
 		}
 	}
+
+	// A line that begins nothing stands for the innermost statement or function around it.
 	for line, i := range innermost {
 		on[i] = on[i] || lines[line]
 	}

@@ -1,4 +1,4 @@
-// Package verdict counts the four metrics, holds them against the thresholds, and
+// Package verdict counts the four metrics, compares them with the thresholds, and
 // says what to test next.
 package verdict
 
@@ -40,7 +40,7 @@ func (o *Options) Threshold(m Metric) *float64 {
 	return [...]*float64{&o.Lines, &o.Branches, &o.Functions, &o.Statements}[m]
 }
 
-// least gives the threshold of a metric for the files of a glob, or of "" for the rest.
+// least gives the threshold of a metric for the files of a glob.
 func (o *Options) least(pattern string, m Metric) float64 {
 	t := o.Paths[pattern]
 	return *cmp.Or([...]*float64{t.Lines, t.Branches, t.Functions, t.Statements}[m], o.Threshold(m))
@@ -91,11 +91,11 @@ func (s Shortfall) String() string {
 // config that they are from. An error may come with a result.
 func Check(s *scope.Scope, data *record.Data, options map[string]Options) (*Result, error) {
 	r := &Result{Root: s.Set.Root, options: options, budgets: map[string]Budget{}, dir: s.Set.Dir}
-	for _, sf := range s.Files {
-		f, warnings := judge(sf, data.Files[sf.Key].States, options[sf.Package.Module.Config])
-		r.Files, r.Warnings = append(r.Files, f), append(r.Warnings, warnings...)
+	for _, f := range s.Files {
+		r.Files = append(r.Files, newFile(f, data.Files[f.Key].States, options[f.Package.Module.Config]))
 	}
 
+	r.Warnings = applyDirectives(r.Files, r.dir)
 	for config, files := range r.byConfig() {
 		r.budgets[config] = applyBudget(files, options[config].ErrorReturns)
 	}
@@ -130,7 +130,7 @@ func (r *Result) decide() {
 		if len(byConfig) > 1 {
 			under = " under " + cmp.Or(source.Rel(r.dir, config), "the defaults")
 		}
-		r.hold(byConfig[config], r.options[config], under)
+		r.enforceThresholds(byConfig[config], r.options[config], under)
 		r.enforceBudget(byConfig[config], r.budgets[config], under)
 	}
 
@@ -144,32 +144,30 @@ func (r *Result) decide() {
 	finding.Sort(r.Findings)
 }
 
-// hold compares the files of each glob with its thresholds, and the files of no
-// glob with the general ones.
-func (r *Result) hold(files []*File, opts Options, under string) {
+// enforceThresholds compares the files of each glob with its thresholds, and the
+// files of no glob with the general ones.
+func (r *Result) enforceThresholds(files []*File, opts Options, under string) {
 	patterns := slices.Sorted(maps.Keys(opts.Paths))
-	for _, pattern := range append(patterns, "") {
-		where := " in " + pattern
-		group := slices.DeleteFunc(slices.Clone(files), func(f *File) bool {
-			if pattern == "" {
-				return glob.Any(patterns, f.Rel())
-			}
-			return !glob.Match(pattern, f.Rel())
-		})
-		if len(group) == len(files) && pattern == "" {
-			where = ""
-		} else if pattern == "" {
-			where = " outside coverage.paths"
-		}
-		r.compare(group, where+under, func(m Metric) float64 { return opts.least(pattern, m) })
+	for _, pattern := range patterns {
+		group := slices.DeleteFunc(slices.Clone(files), func(f *File) bool { return !glob.Match(pattern, f.Rel()) })
+		r.compare(group, " in "+pattern+under, func(m Metric) float64 { return opts.least(pattern, m) })
 	}
+
+	rest := slices.DeleteFunc(slices.Clone(files), func(f *File) bool { return glob.Any(patterns, f.Rel()) })
+	if len(rest) < len(files) {
+		under = " outside coverage.paths" + under
+	}
+	r.compare(rest, under, func(m Metric) float64 { return *opts.Threshold(m) })
 }
 
+// compare records a shortfall for each threshold that the files miss together,
+// unless all of their gaps are accepted.
 func (r *Result) compare(group []*File, where string, least func(Metric) float64) {
 	var sum Counts
 	for _, f := range group {
 		sum.Add(f.Counts)
 	}
+
 	for _, m := range Metrics {
 		if sum[m].Meets(least(m)) || !slices.ContainsFunc(group, func(f *File) bool { return f.lowers(m) }) {
 			continue
@@ -181,8 +179,8 @@ func (r *Result) compare(group []*File, where string, least func(Metric) float64
 	}
 }
 
-// Aside counts the items that have a status outside the totals.
-func (r *Result) Aside(status Status) (n [len(Metrics)]int) {
+// CountOf counts the items that have a status outside the totals.
+func (r *Result) CountOf(status Status) (n [len(Metrics)]int) {
 	for _, f := range r.Files {
 		for i, s := range f.Status {
 			if s == status {

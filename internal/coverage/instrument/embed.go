@@ -1,4 +1,4 @@
-package measure
+package instrument
 
 import (
 	"bytes"
@@ -32,10 +32,12 @@ type embed struct {
 func findEmbeds(set *source.Set) []embed {
 	files := source.Files(set.Selected)
 	found := parallel.Map(files, func(f *source.File) (embeds []embed) {
-		// Most files are tests that need not be parsed.
+		// Most files are tests that need not be parsed. The go command reports one that
+		// cannot be read.
 		if text, _ := os.ReadFile(f.Path); !bytes.Contains(text, []byte("//go:embed")) {
 			return nil
 		}
+
 		for _, group := range f.Syntax().Comments {
 			for _, c := range group.List {
 				if d, ok := ast.ParseDirective(c.Slash, c.Text); ok && d.Tool == "go" && d.Name == "embed" {
@@ -54,6 +56,8 @@ func newEmbed(f *source.File, c *ast.Comment, d ast.Directive) embed {
 	for _, arg := range args {
 		e.patterns = append(e.patterns, strings.TrimPrefix(arg.Arg, "all:"))
 	}
+
+	// The directive is about the next variable.
 	for n := range ast.Preorder(f.Syntax()) {
 		if spec, ok := n.(*ast.ValueSpec); ok && spec.Pos() > c.Pos() {
 			e.single = slices.Contains([]string{"string", "[]byte"}, types.ExprString(spec.Type))
@@ -77,20 +81,22 @@ func (e embed) holds(f *source.File) bool {
 
 // keepOriginals points a directive that embeds a file with probes at the file on
 // disk, under another name. A file system would show that name, so it cannot be helped.
-func (o *overlay) keepOriginals(embeds []embed) {
+func (o *Overlay) keepOriginals(embeds []embed) {
 	probed := slices.SortedFunc(maps.Keys(o.edits), func(a, b *source.File) int { return strings.Compare(a.Path, b.Path) })
 	for _, e := range embeds {
 		i := slices.IndexFunc(probed, e.holds)
 		if i < 0 {
 			continue
 		}
-		if _, theirs := o.Replace[e.file.Path]; theirs || !e.single {
-			o.warnings = append(o.warnings, fmt.Sprintf("%s:%d embeds %s, and the tests see it with its probes: add it to coverage.exclude if they mind",
+
+		if _, theirs := o.replace[e.file.Path]; theirs || !e.single {
+			o.Warnings = append(o.Warnings, fmt.Sprintf("%s:%d embeds %s, and the tests see it with its probes: add it to coverage.exclude if they mind",
 				source.Rel(o.scope.Set.Dir, e.file.Path), e.file.At(e.comment.Pos()).Line, source.Rel(o.scope.Set.Dir, probed[i].Path)))
 			continue
 		}
+
 		alias := probed[i].Path + ".original"
-		o.point(alias, probed[i].Path)
+		o.redirect(alias, probed[i].Path)
 		o.edits[e.file] = append(o.edits[e.file], probe.Edit{Pos: e.comment.Pos(), End: e.comment.End(),
 			Text: "//go:embed " + strconv.Quote(source.Rel(e.file.Package.Dir, alias))})
 	}

@@ -1,4 +1,4 @@
-package measure
+package instrument
 
 import (
 	"crypto/sha256"
@@ -25,6 +25,7 @@ func takeSlot(root string) (*slot, error) {
 	if err != nil {
 		return nil, err
 	}
+
 	for n := 0; ; n++ {
 		// The go command skips a name with "_", should the cache be inside a module.
 		dir := filepath.Join(cache, fmt.Sprintf("_%.8x-%d", sha256.Sum256([]byte(root)), n))
@@ -33,6 +34,7 @@ func takeSlot(root string) (*slot, error) {
 		if err != nil {
 			return nil, fmt.Errorf("cannot lock the cache: %w", err)
 		}
+
 		// Removal cuts off the processes that an earlier run left behind.
 		//qualitygate:ignore branches only Windows refuses it, while they live
 		if taken && os.RemoveAll(dir) == nil {
