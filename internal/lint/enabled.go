@@ -28,7 +28,8 @@ func (req Request) enabled(pkg *source.Package) ([]Enabled, error) {
 			continue
 		}
 		e := Enabled{Rule: r, Env: env}
-		if r.Settings != nil {
+		// Without settings, vet and staticcheck run as their own commands do.
+		if r.Settings != nil && r.Analyzer == nil {
 			e.Settings = r.Settings()
 		}
 		enabled = append(enabled, e)

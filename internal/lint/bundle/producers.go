@@ -57,7 +57,7 @@ func producersOf(e *Enabled, settings string, key cache.Key, analyzers []*analys
 }
 
 func hasDefaults(e *Enabled, settings string) bool {
-	if e.Maker.Settings == nil {
+	if e.Settings == nil {
 		return true
 	}
 	defaults, err := json.Marshal(e.Maker.Settings())

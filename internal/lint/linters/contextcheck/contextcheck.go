@@ -16,7 +16,7 @@ import (
 
 func init() {
 	rule.Register(rule.Rule{
-		Name: "contextcheck", Group: rule.Linters, Needs: rule.Types,
+		Name: "contextcheck", Group: rule.Linters, Needs: rule.Types, ShallowFacts: true,
 		Summary: "Finds calls that start from a new context where one could be passed on.",
 		URL:     "https://github.com/kkHAIKE/contextcheck",
 		Maker:   rule.Maker{New: build},

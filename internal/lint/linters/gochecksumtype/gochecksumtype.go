@@ -13,7 +13,7 @@ import (
 
 func init() {
 	rule.Register(rule.Rule{
-		Name: "gochecksumtype", Group: rule.Linters, Needs: rule.Types,
+		Name: "gochecksumtype", Group: rule.Linters, Needs: rule.Types, ShallowFacts: true,
 		Summary: "Finds type switches that miss a variant of an interface marked //sumtype:decl.",
 		URL:     "https://github.com/alecthomas/go-check-sumtype",
 		Maker:   rule.With(defaults, build),

@@ -42,7 +42,7 @@ func init() {
 		variants := &variants{analyzer: a}
 		rule.Register(rule.Rule{
 			Name: a.Name, Group: rule.Vet, Linter: "govet", Needs: rule.Types, OptIn: slices.Contains(optional, a),
-			Analyzer: a,
+			Analyzer: a, ShallowFacts: true,
 			Selected: func(s any) bool { return s.(*settings).selects(a) },
 			Maker: rule.Maker{
 				Settings: func() any { return new(settings) },

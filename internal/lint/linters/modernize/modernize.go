@@ -12,7 +12,7 @@ import (
 
 func init() {
 	rule.Register(rule.Rule{
-		Name: "modernize", Group: rule.Linters, Needs: rule.Types,
+		Name: "modernize", Group: rule.Linters, Needs: rule.Types, ShallowFacts: true,
 		Summary: "Finds code that newer features of Go and its library would simplify.",
 		URL:     "https://pkg.go.dev/golang.org/x/tools/go/analysis/passes/modernize",
 		Maker:   rule.With(rule.Zero[settings], build),
