@@ -3,6 +3,7 @@ package cli
 import (
 	"github.com/urfave/cli/v3"
 
+	"github.com/qualitygate/qualitygate/internal/contracts/change"
 	"github.com/qualitygate/qualitygate/internal/engine"
 )
 
@@ -26,6 +27,7 @@ Examples:
 			&cli.BoolFlag{Name: "check", Local: true, Usage: "compare, and write nothing; this is the default"},
 			&cli.BoolFlag{Name: "update", Local: true, Usage: "rewrite the snapshots"},
 			&cli.StringFlag{Name: "since", Local: true, Usage: "also compare with the snapshots at the git `REF`"},
+			unclassifiedFlag(),
 			noCacheFlag(),
 		),
 		Action: g.action,
@@ -33,5 +35,11 @@ Examples:
 }
 
 func parseContracts(cmd *cli.Command, req *engine.Request) {
-	req.Task = engine.Contracts{Names: cmd.Args().Slice(), Check: cmd.Bool("check"), Update: cmd.Bool("update"), Since: optional(cmd, "since")}
+	req.Task = engine.Contracts{Names: cmd.Args().Slice(), Check: cmd.Bool("check"), Update: cmd.Bool("update"), Since: optional(cmd, "since"),
+		Unclassified: cmd.String("unclassified")}
+}
+
+func unclassifiedFlag() cli.Flag {
+	return &cli.StringFlag{Name: "unclassified", Local: true, Usage: "count the unclassified changes of contracts as `CLASS`: breaking, compatible or patch",
+		Validator: change.CheckClass}
 }

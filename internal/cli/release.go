@@ -48,6 +48,7 @@ func releaseFlags() []cli.Flag {
 			return nil
 		}},
 		&cli.StringFlag{Name: "since", Local: true, Usage: "contract: compare with the git `REF` instead of the last tag"},
+		unclassifiedFlag(),
 		&cli.StringFlag{Name: "db", Local: true, Usage: "audit: the `URL` of the vulnerability database",
 			Validator: func(db string) error { return release.Audit{DB: db}.Validate() }},
 		&cli.StringFlag{Name: "tags", Local: true, Usage: "audit: build with these comma-separated `TAGS`"},
@@ -63,5 +64,6 @@ func parseRelease(cmd *cli.Command, req *engine.Request) {
 	req.Task = engine.Release{
 		Only: list(cmd, "only"), Skip: list(cmd, "skip"), Version: cmd.String("version"), Since: cmd.String("since"), DB: cmd.String("db"),
 		Packages: cmd.StringSlice("package"), Limit: cmd.Int("limit"), DiscoverOnly: cmd.Bool("discover-only"), KeepTemp: cmd.Bool("keep-temp"),
+		Unclassified: cmd.String("unclassified"),
 	}
 }

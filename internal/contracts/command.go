@@ -73,16 +73,17 @@ func (c Command) take(ctx context.Context, root string) (s *snapshot, err error)
 // output gives stdout or, if that is empty, stderr, where many programs print their help.
 func (c Command) output(ctx context.Context, root string, env []string) (string, error) {
 	limit := cmp.Or(c.Timeout, defaultTimeout)
-	ctx, cancel := context.WithTimeoutCause(ctx, limit, fmt.Errorf("timed out after %v: mend it, or raise its `timeout`", limit))
+	ctx, cancel := context.WithTimeoutCause(ctx, limit, fmt.Errorf("timed out after %v: fix it, or raise its `timeout`", limit))
 	defer cancel()
 	stdout, stderr := shell.Capped{MiB: maxOutputMiB}, shell.Capped{MiB: maxOutputMiB}
 	status, err := shell.Command{Line: c.Run, Dir: root, Env: env, Stdout: &stdout, Stderr: &stderr}.Run(ctx)
-	if err == nil && status != c.Exit {
-		err = fmt.Errorf("exited with status %d, not %d: mend it, or expect that with `exit: %[1]d`", status, c.Exit)
-	}
-	if err == nil {
+	switch {
+	case err == nil && status == c.Exit:
 		return cmp.Or(stdout.String(), stderr.String()), nil
+	case err == nil:
+		err = fmt.Errorf("exited with status %d, not %d: fix it, or expect that with `exit: %[1]d`", status, c.Exit)
 	}
+
 	said := stderr.String()
 	if cut := len(said) - shownOutput; cut > 0 {
 		said = fmt.Sprintf("(%d earlier bytes of stderr are left out)\n%s", cut, said[cut:])

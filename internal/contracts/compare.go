@@ -1,6 +1,7 @@
 package contracts
 
 import (
+	"cmp"
 	"context"
 	"strconv"
 	"strings"
@@ -8,6 +9,7 @@ import (
 	"github.com/aymanbagabas/go-udiff"
 
 	"github.com/qualitygate/qualitygate/internal/contracts/change"
+	"github.com/qualitygate/qualitygate/internal/contracts/goapi"
 	"github.com/qualitygate/qualitygate/internal/contracts/jsondiff"
 	"github.com/qualitygate/qualitygate/internal/finding"
 	"github.com/qualitygate/qualitygate/internal/source"
@@ -22,12 +24,20 @@ func (r *run) compareWithFile(ctx context.Context, name string) error {
 	}
 	now := r.current[name]
 	changes, err := r.changes(ctx, name, file, now)
+	if err != nil {
+		return err
+	}
 	r.Changes = append(r.Changes, changes...)
+
+	if name == apiName && file.format() == 1 {
+		r.warn("%s has format 1, which cannot show a change to the order of fields, to unexported embedded structs or to the go line: run `qualitygate contracts --update`",
+			source.Rel(r.Set.Root, file.path))
+	}
 	if changes != nil && now != nil {
 		label := source.Rel(r.Set.Root, file.path)
 		r.Diff += udiff.Unified("a/"+label, "b/"+label, file.text, now.file)
 	}
-	return err
+	return nil
 }
 
 // whole makes a finding about a contract as a whole.
@@ -53,10 +63,27 @@ func (r *run) changes(ctx context.Context, name string, file stored, now *snapsh
 	}
 	r.Options.Commands[name].ignore(old) // to ignore a path is not to remove it
 	found := differences(ctx, name, file.path, old, now)
-	for i := range found {
-		found[i].Metric = name
+	for i, f := range found {
+		found[i].Metric, found[i].Change = name, r.classOf(name, f)
 	}
 	return found, nil
+}
+
+// classOf applies what the user has said about a kind of change.
+func (r *run) classOf(name string, f finding.Finding) string {
+	said := r.unclassifiedIn(name)
+	switch {
+	case name == apiName && f.Symbol == goapi.GoLine && r.Options.RaisedGo == change.Compatible:
+		return change.Compatible
+	case f.Change == change.Unclassified && said != "" && said != change.Patch:
+		return said
+	}
+	return f.Change
+}
+
+// unclassifiedIn gives what a contract's unclassified changes count as, or "".
+func (r *run) unclassifiedIn(name string) string {
+	return cmp.Or(r.Unclassified, r.Options.Commands[name].Unclassified)
 }
 
 func differences(ctx context.Context, name, path string, old, now *snapshot) (found []finding.Finding) {

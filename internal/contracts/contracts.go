@@ -1,4 +1,4 @@
-// Package contracts holds what others rely on to committed snapshots: the Go API,
+// Package contracts compares what others rely on with committed snapshots: the Go API,
 // and the output of commands.
 package contracts
 
@@ -30,6 +30,8 @@ type Request struct {
 	Names []string
 	// Since is a git ref that Check compares with too.
 	Since string
+	// Unclassified, if set, overrides that key of every command, and holds for the API too.
+	Unclassified string
 	// NoCache has the types of dependencies read anew.
 	NoCache  bool
 	Progress *progress.Line
@@ -57,25 +59,26 @@ func Check(ctx context.Context, req Request) (*Result, error) {
 	if err != nil {
 		return r.Result, err
 	}
-	var past *history
+	var old *history
 	if req.Since != "" {
-		if past, err = r.readHistory(ctx); err != nil {
+		old, err = r.readHistory(ctx)
+		if err != nil {
 			return r.Result, err
 		}
 	}
-	err = r.takeAll(ctx)
-	var compared []string
-	for _, name := range r.Contracts {
-		if unread := r.compareWithFile(ctx, name); unread != nil {
-			err = errors.Join(err, unread)
-		} else {
-			compared = append(compared, name)
-		}
+
+	// The contracts are independent: one that fails does not hide the changes in another.
+	errs := []error{r.takeAll(ctx)}
+	r.Contracts = slices.DeleteFunc(r.Contracts, func(name string) bool {
+		err := r.compareWithFile(ctx, name)
+		errs = append(errs, err)
+		return err != nil
+	})
+	if err := errors.Join(errs...); err != nil || old == nil {
+		return r.Result, err
 	}
-	r.Contracts = compared
-	if err == nil && past != nil {
-		r.Result.Since, err = r.since(ctx, past)
-	}
+
+	r.Result.Since, err = r.since(ctx, old)
 	return r.Result, err
 }
 
@@ -105,7 +108,7 @@ func (r *run) path(name string) string { return filepath.Join(r.dir, name+extens
 func (r *run) candidates(files map[string]stored) []string {
 	names := slices.AppendSeq([]string{apiName}, maps.Keys(r.Options.Commands))
 	for name, file := range files {
-		if file.ours() {
+		if file.isSnapshot() {
 			names = append(names, name)
 		}
 	}
@@ -126,28 +129,40 @@ func (r *run) takeAll(ctx context.Context) error {
 	var errs []error
 	for _, name := range slices.DeleteFunc(names, func(name string) bool { return !r.chosen(name) }) {
 		s, err := r.take(ctx, name)
-		if s != nil {
-			s.file = s.render()
+		if err != nil {
+			errs = append(errs, err)
+			continue
 		}
-		if s != nil && len(s.file) > maxSnapshot {
-			err = fmt.Errorf("contract %s: its snapshot would be larger than the limit of %d MiB", name, maxSnapshot>>20)
-		}
-		if err == nil && (s != nil || r.files[name].ours()) {
+		if s != nil || r.files[name].isSnapshot() {
 			r.current[name], r.Contracts = s, append(r.Contracts, name)
 		}
-		errs = append(errs, err)
 	}
+
 	if err := errors.Join(errs...); err != nil || r.Contracts != nil {
 		return err
 	}
-	return errors.New("nothing to snapshot: no other module can import a package of this one. To hold a command's output, name it under contracts.commands in " + source.ConfigName)
+	return errors.New("nothing to snapshot: no other module can import a package of this one. To check a command's output, name it under contracts.commands in " + source.ConfigName)
 }
 
 // take gives the current state of a contract, or nil if there is no such contract.
 func (r *run) take(ctx context.Context, name string) (*snapshot, error) {
+	take := r.takeCommand
 	if name == apiName {
-		return r.takeAPI(ctx)
+		take = r.takeAPI
 	}
+	s, err := take(ctx, name)
+	if s == nil {
+		return nil, err
+	}
+
+	s.file = s.render()
+	if len(s.file) > maxSnapshot {
+		return nil, fmt.Errorf("contract %s: its snapshot would be larger than the limit of %d MiB", name, maxSnapshot>>20)
+	}
+	return s, nil
+}
+
+func (r *run) takeCommand(ctx context.Context, name string) (*snapshot, error) {
 	command, ok := r.Options.Commands[name]
 	if !ok {
 		return nil, nil
@@ -167,7 +182,7 @@ func (r *run) take(ctx context.Context, name string) (*snapshot, error) {
 	return s, nil
 }
 
-func (r *run) takeAPI(ctx context.Context) (*snapshot, error) {
+func (r *run) takeAPI(ctx context.Context, _ string) (*snapshot, error) {
 	r.Progress.Set("reading the Go API")
 	var store *cache.Cache
 	if !r.NoCache {

@@ -26,7 +26,7 @@ func FuzzSnapshots(f *testing.F) {
 	f.Add(file(goAPI, api.String()), file(goAPI, strings.ReplaceAll(api.String(), "hidden", "other")))
 	f.Add(file(jsonOutput, `{"a":[{"name":"x","n":1e2},{"name":"y"}],"b.c":[1,"s",null]}`), file(jsonOutput, `{"a":[{"name":"x","n":100}],"b.c":["s",[]]}`))
 	f.Add(file(textOutput, "<<<<<<< a\n\\>>>>>>> b\n"), append([]byte("\uFEFF"), file(textOutput, "a\r\nb")...))
-	f.Add([]byte("<<<<<<< ours\n# qualitygate snapshot 1: text\n"), []byte("# qualitygate snapshot 2: api\n"))
+	f.Add([]byte("<<<<<<< ours\n# qualitygate snapshot 1: text\n"), []byte("# qualitygate snapshot 3: api\n"))
 	f.Fuzz(func(t *testing.T, a, b []byte) {
 		t.Setenv("PATH", "") // a made-up import path is not to reach the go command
 		old, now := reread(t, a), reread(t, b)

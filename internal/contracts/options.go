@@ -13,6 +13,7 @@ import (
 
 	"golang.org/x/mod/module"
 
+	"github.com/qualitygate/qualitygate/internal/contracts/change"
 	"github.com/qualitygate/qualitygate/internal/sys/jsonpath"
 	"github.com/qualitygate/qualitygate/internal/sys/sandbox"
 	"github.com/qualitygate/qualitygate/internal/sys/shell"
@@ -36,11 +37,13 @@ type Options struct {
 	Commands Commands `yaml:"commands"`
 	// Changelog is a file that must have changed since a ref if a contract has.
 	Changelog string `yaml:"changelog"`
+	// RaisedGo is the class of a change that raises the go line of a module.
+	RaisedGo string `yaml:"raised-go" check:"oneof=breaking|compatible"`
 }
 
 // DefaultOptions gives the options that hold where the config sets none.
 func DefaultOptions() Options {
-	return Options{Dir: "testdata/contracts", Platforms: []Platform{defaultPlatform}}
+	return Options{Dir: "testdata/contracts", Platforms: []Platform{defaultPlatform}, RaisedGo: change.Breaking}
 }
 
 // Validate refuses a path that would mean something else on another machine.
@@ -112,6 +115,8 @@ type Command struct {
 	Keep []string `yaml:"keep"`
 	// Timeout is two minutes if zero.
 	Timeout time.Duration `yaml:"timeout"`
+	// Unclassified says what a change counts as where the output itself does not tell.
+	Unclassified string `yaml:"unclassified" check:"oneof=breaking|compatible|patch"`
 }
 
 // Validate finds the mistakes that would otherwise show only once it has run.

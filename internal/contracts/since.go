@@ -24,16 +24,22 @@ type Since struct {
 	Commit string `json:"commit"`
 	// Changes do not fail a check: the snapshots have accepted them.
 	Changes []finding.Finding `json:"changes"`
-	// Bump is the least that the changes need: "major", "minor" or "patch".
+	// Bump is the least that the changes need: "major", "minor" or "patch". It is
+	// "unknown" if that depends on changes that nobody has classed.
 	Bump string `json:"bump"`
 	// Version is the latest that is tagged at or before the ref, and Next the least
-	// that may follow it. They are "" without such a tag.
+	// that may follow it. They are "" without such a tag, and Next is if Bump is unknown.
 	Version string `json:"version"`
 	Next    string `json:"next"`
 	// NextModule is the module path that Next needs, if go.mod does not have it yet.
 	NextModule string `json:"nextModule"`
 	// ChangelogStale says that a contract has changed and the changelog has not.
 	ChangelogStale bool `json:"changelogStale"`
+
+	// least and enough are the next version if the changes that nobody has classed
+	// are harmless, and if they break. unclassified names their contracts.
+	least, enough string
+	unclassified  []string
 }
 
 // history has the snapshots at a ref.
@@ -48,55 +54,81 @@ func (r *run) readHistory(ctx context.Context) (*history, error) {
 	if err != nil {
 		return nil, err
 	}
-	h := &history{repo: repo, files: map[string]stored{}}
-	if h.commit, err = repo.Commit(ctx, r.Request.Since); err != nil {
+	commit, err := repo.Commit(ctx, r.Request.Since)
+	if err != nil {
 		return nil, err
 	}
 	dir := source.Rel(r.Set.Root, r.dir)
-	paths, err := repo.Files(ctx, h.commit, dir)
+	paths, err := repo.Files(ctx, commit, dir)
+	if err != nil {
+		return nil, err
+	}
+
+	h := &history{repo: repo, commit: commit, files: map[string]stored{}}
 	for _, p := range paths {
-		if name := nameOf(path.Base(p)); name != "" && path.Dir(p) == dir {
-			data, _, unread := repo.Read(ctx, h.commit, p)
-			h.files[name], err = newStored(r.path(name), data), errors.Join(err, unread)
+		name := nameOf(path.Base(p))
+		if name == "" || path.Dir(p) != dir {
+			continue
 		}
+		data, _, err := repo.Read(ctx, commit, p)
+		if err != nil {
+			return nil, err
+		}
+		h.files[name] = newStored(r.path(name), data)
 	}
-	if err == nil && !slices.ContainsFunc(slices.Collect(maps.Values(h.files)), stored.ours) {
-		err = fmt.Errorf("%s has no snapshots in %s, so what has changed since is unknown: name a ref from after they were first committed", r.Request.Since, dir)
+	if !slices.ContainsFunc(slices.Collect(maps.Values(h.files)), stored.isSnapshot) {
+		return nil, fmt.Errorf("%s has no snapshots in %s, so what has changed since is unknown: name a ref from after they were first committed", r.Request.Since, dir)
 	}
-	return h, err
+	return h, nil
 }
 
 func (r *run) since(ctx context.Context, h *history) (*Since, error) {
 	s := &Since{Ref: r.Request.Since, Commit: h.commit, Changes: []finding.Finding{}}
 	for _, name := range r.candidates(h.files) {
-		file, was := h.files[name]
-		switch now := r.current[name]; {
-		case !r.chosen(name) || now == nil && !file.ours():
-		case !was:
-			s.Changes = append(s.Changes, r.whole(name, change.Compatible, "the contract is new"))
-		case now == nil:
-			s.Changes = append(s.Changes, r.whole(name, change.Breaking, "the contract is gone"))
-		default:
-			changes, err := r.changes(ctx, name, file, now)
-			if err != nil {
-				return nil, fmt.Errorf("at %s, %w", s.Ref, err)
-			}
-			s.Changes = append(s.Changes, changes...)
+		if !r.chosen(name) {
+			continue
+		}
+		changes, err := r.changesSince(ctx, h, name)
+		if err != nil {
+			return nil, fmt.Errorf("at %s, %w", s.Ref, err)
+		}
+		s.Changes = append(s.Changes, changes...)
+		if r.unclassifiedIn(name) == "" && has(changes, change.Unclassified) {
+			s.unclassified = append(s.unclassified, name)
 		}
 	}
 	finding.Sort(s.Changes)
-	var untagged, unread error
-	s.Version, untagged = h.version(ctx, s.Ref, r.rootModule())
-	if s.decide(r.rootModule()); s.Version == "" && s.Bump == "minor" && s.has(change.Breaking) {
-		r.warn("no version is tagged at or before %s, so the module is taken to be at v0, where a minor version may break", s.Ref)
-	}
-	if r.Options.Changelog != "" && len(s.Changes) > 0 {
-		s.ChangelogStale, unread = h.unchanged(ctx, r.Options.Changelog)
-	}
-	if err := errors.Join(untagged, unread); err != nil {
+
+	version, err := h.version(ctx, s.Ref, r.rootModule())
+	if err != nil {
 		return nil, err
 	}
+	s.decide(version, r.rootModule())
+	if version == "" && s.Bump == minor && has(s.Changes, change.Breaking) {
+		r.warn("no version is tagged at or before %s, so the module is taken to be at v0, where a minor version may break", s.Ref)
+	}
+
+	if r.Options.Changelog != "" && len(s.Changes) > 0 {
+		s.ChangelogStale, err = h.unchanged(ctx, r.Options.Changelog)
+		if err != nil {
+			return nil, err
+		}
+	}
 	return s, nil
+}
+
+func (r *run) changesSince(ctx context.Context, h *history, name string) ([]finding.Finding, error) {
+	file, existed := h.files[name]
+	now := r.current[name]
+	switch {
+	case now == nil && !file.isSnapshot():
+		return nil, nil
+	case !existed:
+		return []finding.Finding{r.whole(name, change.Compatible, "the contract is new")}, nil
+	case now == nil:
+		return []finding.Finding{r.whole(name, change.Breaking, "the contract is gone")}, nil
+	}
+	return r.changes(ctx, name, file, now)
 }
 
 // rootModule gives the path of the module that the root's tags version, or "".
@@ -119,8 +151,9 @@ func (h *history) unchanged(ctx context.Context, name string) (bool, error) {
 		return true, nil
 	}
 	// Of a symbolic link git has only where it leads.
-	dir, _ := filepath.EvalSymlinks(h.repo.Dir)
-	file, _ = filepath.EvalSymlinks(file) // it has been read
-	before, _, err := h.repo.Read(ctx, h.commit, source.Rel(dir, file))
-	return slices.Equal(strings.Fields(unixText(string(now))), strings.Fields(unixText(string(before)))), err
+	before, _, err := h.repo.Read(ctx, h.commit, source.Rel(source.Resolved(h.repo.Dir), source.Resolved(file)))
+	if err != nil {
+		return false, err
+	}
+	return slices.Equal(strings.Fields(unixText(string(now))), strings.Fields(unixText(string(before)))), nil
 }

@@ -11,7 +11,9 @@ import (
 
 // formatVersion is in the first line of every snapshot. That line also tells a
 // snapshot from the other files in its directory.
-const formatVersion = 1
+//
+// Format 2 added facts to the Go API. The other kinds are the same in both.
+const formatVersion = 2
 
 const (
 	extension   = ".txt"

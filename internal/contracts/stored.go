@@ -1,7 +1,6 @@
 package contracts
 
 import (
-	"cmp"
 	"errors"
 	"io/fs"
 	"os"
@@ -27,15 +26,15 @@ func newStored(path string, data []byte) stored {
 	return stored{path, saved, unixText(saved)}
 }
 
-// ours reports whether the file is a snapshot, be it damaged.
-func (f stored) ours() bool {
+// isSnapshot reports whether the file is a snapshot, even a damaged one.
+func (f stored) isSnapshot() bool {
 	at := header.FindStringIndex(f.text)
 	return at != nil && (at[0] == 0 || marker.MatchString(f.text[:at[0]]) || strings.TrimSpace(f.text[:at[0]]) == "")
 }
 
 // replaceable says why the file must not be written over.
 func (f stored) replaceable() error {
-	if !f.ours() {
+	if !f.isSnapshot() {
 		if strings.TrimSpace(f.text) == "" || marker.MatchString(f.text) {
 			return nil
 		}
@@ -44,11 +43,17 @@ func (f stored) replaceable() error {
 		}
 		return finding.Problemf(f.path, 1, "not a snapshot, since it lacks their first line: move it away, or set contracts.dir")
 	}
-	written := header.FindStringSubmatch(f.text)[1]
-	if version, err := strconv.Atoi(written); err != nil || version > formatVersion {
-		return finding.Problemf(f.path, 1, "the snapshot has format %s, and this qualitygate reads format %d: upgrade qualitygate", written, formatVersion)
+	if format := f.format(); format > formatVersion {
+		return finding.Problemf(f.path, 1, "the snapshot has format %s, and this qualitygate reads format %d: upgrade qualitygate",
+			header.FindStringSubmatch(f.text)[1], formatVersion)
 	}
 	return nil
+}
+
+// format gives the version in the header, which the file must have.
+func (f stored) format() int {
+	format, _ := strconv.Atoi(header.FindStringSubmatch(f.text)[1]) // too many digits give the largest int
+	return format
 }
 
 // damaged is the remedy for a file that can be replaced, and not read.
@@ -77,7 +82,7 @@ func (f stored) parse() (*snapshot, error) {
 	var err error
 	switch s.kind {
 	case goAPI:
-		s.api, err = goapi.Parse(s.body, at)
+		s.api, err = goapi.Parse(s.body, f.format(), at)
 	case jsonOutput:
 		s.json, err = jsondiff.Parse(s.body, at)
 	case textOutput:
@@ -104,18 +109,25 @@ func nameOf(file string) string {
 func readStored(dir string) (map[string]stored, error) {
 	entries, err := os.ReadDir(dir)
 	if err != nil && !errors.Is(err, fs.ErrNotExist) {
-		return nil, finding.Problemf(dir, 0, "cannot list the snapshots: %v", cmp.Or(errors.Unwrap(err), err))
+		return nil, finding.Problemf(dir, 0, "cannot list the snapshots: %v", errors.Unwrap(err))
 	}
 	files := map[string]stored{}
 	for _, entry := range entries {
 		name, path := nameOf(entry.Name()), filepath.Join(dir, entry.Name())
-		info, unknown := os.Stat(path)
-		switch {
-		case name == "" || unknown == nil && !info.Mode().IsRegular():
+		if name == "" {
 			continue
-		case unknown == nil && info.Size() > maxSnapshot:
+		}
+
+		info, err := os.Stat(path)
+		switch {
+		case err != nil:
+			return nil, finding.Problemf(path, 0, "%v", errors.Unwrap(err))
+		case !info.Mode().IsRegular():
+			continue
+		case info.Size() > maxSnapshot:
 			return nil, finding.Problemf(path, 0, "the file is larger than the limit of %d MiB for a snapshot: move it away", maxSnapshot>>20)
 		}
+
 		data, err := os.ReadFile(path)
 		if err != nil {
 			return nil, finding.Problemf(path, 0, "%v", errors.Unwrap(err))

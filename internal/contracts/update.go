@@ -20,16 +20,21 @@ func Update(ctx context.Context, req Request) (*Result, error) {
 	if err != nil {
 		return r.Result, err
 	}
-	err = r.takeAll(ctx)
-	for _, name := range r.Contracts {
-		if file, exists := r.files[name]; exists {
-			err = errors.Join(err, file.replaceable())
-		}
-		err = errors.Join(err, r.repeatable(ctx, name))
-	}
-	if err != nil {
+	if err := r.takeAll(ctx); err != nil {
 		return r.Result, err
 	}
+
+	var errs []error
+	for _, name := range r.Contracts {
+		if file, exists := r.files[name]; exists {
+			errs = append(errs, file.replaceable())
+		}
+		errs = append(errs, r.repeatable(ctx, name))
+	}
+	if err := errors.Join(errs...); err != nil {
+		return r.Result, err
+	}
+
 	for _, name := range r.Contracts {
 		if file, exists := r.files[name]; exists && r.current[name] != nil {
 			changes, _ := r.changes(ctx, name, file, r.current[name]) // a damaged snapshot is replaced without saying what changed
@@ -76,7 +81,25 @@ func (r *run) repeatable(ctx context.Context, name string) error {
 
 // commit changes the files one by one, and changes them back if it cannot finish.
 // It names the contracts whose files are left changed.
-func (r *run) commit(ctx context.Context) (changed []string, err error) {
+func (r *run) commit(ctx context.Context) ([]string, error) {
+	changed, err := r.write(ctx)
+	if err == nil {
+		return changed, nil
+	}
+
+	var stuck []string
+	errs := []error{err}
+	for _, name := range slices.Backward(changed) { // a full disk then has room for each
+		if err := r.restore(name); err != nil {
+			stuck = append(stuck, name)
+			errs = append(errs, fmt.Errorf("the earlier snapshot of %s could not be put back: %w", name, err))
+		}
+	}
+	return stuck, errors.Join(errs...)
+}
+
+// write names the contracts whose files it has changed, also beside an error.
+func (r *run) write(ctx context.Context) (changed []string, err error) {
 	for _, name := range r.outdated() {
 		if now := r.current[name]; now == nil {
 			err = os.Remove(r.path(name))
@@ -84,20 +107,11 @@ func (r *run) commit(ctx context.Context) (changed []string, err error) {
 			err = atomicfile.Write(r.path(name), []byte(now.file))
 		}
 		if err != nil {
-			break
+			return changed, err
 		}
 		changed = append(changed, name)
 	}
-	if err = errors.Join(err, ctx.Err()); err == nil {
-		return changed, nil
-	}
-	var stuck []string
-	for _, name := range slices.Backward(changed) { // a full disk then has room for each
-		if failed := r.restore(name); failed != nil {
-			stuck, err = append(stuck, name), errors.Join(err, fmt.Errorf("the earlier snapshot of %s could not be put back: %w", name, failed))
-		}
-	}
-	return stuck, err
+	return changed, ctx.Err()
 }
 
 // outdated names the contracts whose files must change. Those that are gone come

@@ -18,6 +18,8 @@ type Contracts struct {
 	Check, Update bool
 	// Since, if set, is a git ref to compare with as well.
 	Since *string
+	// Unclassified, if set, is what unclassified changes count as.
+	Unclassified string
 }
 
 func (Contracts) name() string { return "contracts" }
@@ -34,7 +36,7 @@ func (t Contracts) run(ctx context.Context, j *job) error {
 	if err != nil {
 		return err
 	}
-	req.Names, req.NoCache = t.Names, j.NoCache
+	req.Names, req.NoCache, req.Unclassified = t.Names, j.NoCache, t.Unclassified
 	if t.Since != nil {
 		req.Since = *t.Since
 	}
@@ -46,6 +48,10 @@ func (t Contracts) run(ctx context.Context, j *job) error {
 	result, err := do(ctx, req)
 	outcome := contractsOutcome{result, t.Update, j.acceptCommand(t.Names)}
 	outcome.fill(j.report, req.Options.Changelog)
+	if result.Since == nil {
+		return err
+	}
+	_, err = result.Since.Allows("")
 	return err
 }
 
@@ -56,14 +62,12 @@ func (j *job) contractsRequest() (contracts.Request, error) {
 		return contracts.Request{}, err
 	}
 	err := j.open([]string{filepath.Join(j.set.Root, "...")})
-	if _, empty := errors.AsType[source.NoMatch](err); empty {
-		err = nil // there is no Go package, and there may still be commands
-	}
-	if err == nil && len(j.report.Problems) > 0 {
-		err = errors.New("no contract was looked at, since some packages would be missing")
-	}
-	if err != nil {
+	// Where there is no Go package, there may still be commands.
+	if _, empty := errors.AsType[source.NoMatch](err); err != nil && !empty {
 		return contracts.Request{}, err
+	}
+	if len(j.report.Problems) > 0 {
+		return contracts.Request{}, errors.New("no contract was looked at, since some packages would be missing")
 	}
 	return contracts.Request{Set: j.set, Options: config.Get[contracts.Options](j.config, "contracts"), Progress: j.Progress}, nil
 }

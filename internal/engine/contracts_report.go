@@ -96,7 +96,7 @@ func (o contractsOutcome) verdict() string {
 	switch {
 	case o.update && o.Written == nil && o.Removed == nil:
 		return "no snapshot was changed"
-	case o.Contracts == nil:
+	case len(o.Contracts) == 0:
 		return "no contract was compared"
 	case o.update:
 		return fmt.Sprintf("%s written, %d removed", spelling.Count(len(o.Written), "snapshot"), len(o.Removed))
@@ -175,6 +175,10 @@ func writeSnapshotDiff(out *bytes.Buffer, diff string, style report.Style) {
 }
 
 func bumpAdvice(s *contracts.Since) string {
+	if s.Bump == contracts.UnknownBump {
+		return "The version of the next release depends on the unclassified changes"
+	}
+
 	advice := "The next release needs a " + s.Bump + " version"
 	if s.Next != "" {
 		advice += ": " + s.Next + ", after " + s.Version

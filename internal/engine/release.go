@@ -27,6 +27,8 @@ type Release struct {
 	Only, Skip []string
 	// Version is the one to be tagged, and Since a git ref that stands in for the last tag.
 	Version, Since string
+	// Unclassified, if set, is what unclassified changes of a contract count as.
+	Unclassified string
 	// DB is the URL of the vulnerability database.
 	DB string
 
@@ -81,7 +83,11 @@ func (r *releaseRun) prepare(ctx context.Context) (err error) {
 	if len(r.Patterns) > 0 {
 		return fmt.Errorf("release takes no argument, and got %q: choose checks with --only, and name the tag with --version", r.Patterns[0])
 	}
-	if err := errors.Join(rule.Check("only", r.Only, valid), rule.Check("skip", r.Skip, valid), r.locate()); err != nil {
+	if err := errors.Join(rule.Check("only", r.Only, valid), rule.Check("skip", r.Skip, valid)); err != nil {
+		return err
+	}
+
+	if err := r.locate(); err != nil {
 		return err
 	}
 	r.opts = config.Get[release.Options](r.config, "release")

@@ -55,7 +55,8 @@ func (r *releaseRun) pack(ctx context.Context) (release.Result, error) {
 		return release.Result{}, err
 	}
 	r.warnUnmatched("release.pack.exclude", r.opts.Pack.Exclude)
-	result, err := pack.Check(ctx, r.tree, modules, r.Version)
+	result, archives, err := pack.Check(ctx, r.tree, modules, r.Version)
+	r.data.Pack = archives
 	result.Findings = r.without(r.opts.Pack.Exclude, result.Findings)
 	return result, err
 }
@@ -75,7 +76,9 @@ func (r *releaseRun) alerts(ctx context.Context) (release.Result, error) {
 	if opts.Kinds == nil { // the key is there, with no value
 		opts.Kinds = release.DefaultOptions().Alerts.Kinds
 	}
-	return alerts.Check(ctx, r.tree, opts)
+	result, open, err := alerts.Check(ctx, r.tree, opts)
+	r.data.Alerts = open
+	return result, err
 }
 
 func (r *releaseRun) downstream(ctx context.Context) (release.Result, error) {
@@ -95,7 +98,10 @@ func (r *releaseRun) downstream(ctx context.Context) (release.Result, error) {
 	if r.DiscoverOnly {
 		return r.discover(ctx, req)
 	}
-	return downstream.Check(ctx, req)
+
+	result, outcomes, err := downstream.Check(ctx, req)
+	r.data.Downstream = outcomes
+	return result, err
 }
 
 // discover puts the dependents on stdout, where a script can read them.
@@ -110,10 +116,9 @@ func (r *releaseRun) discover(ctx context.Context, req downstream.Request) (rele
 		}
 		return nil
 	}}
-	var listed []map[string]any
 	for _, d := range dependents {
-		listed = append(listed, map[string]any{"module": d, "status": checkSkipped})
+		r.data.Downstream = append(r.data.Downstream, downstream.Outcome{Module: string(d), Status: string(checkSkipped)})
 	}
 	detail := fmt.Sprintf("by --discover-only: %d of %s", len(dependents), spelling.Count(len(dependents)+left, "dependent"))
-	return release.Result{Skipped: true, Data: listed, Detail: detail}, nil
+	return release.Result{Skipped: true, Detail: detail}, nil
 }

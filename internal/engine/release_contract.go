@@ -8,8 +8,6 @@ import (
 	"slices"
 	"strings"
 
-	"golang.org/x/mod/semver"
-
 	"github.com/qualitygate/qualitygate/internal/contracts"
 	"github.com/qualitygate/qualitygate/internal/contracts/change"
 	"github.com/qualitygate/qualitygate/internal/finding"
@@ -69,27 +67,30 @@ func (r *releaseRun) around(modules []*source.Module) (around *source.Module) {
 // contract is `contracts --check --since` the last tag.
 func (r *releaseRun) contract(ctx context.Context) (release.Result, error) {
 	req, err := r.project()
-	if err == nil {
-		req.Since, err = r.lastTag(ctx, req.Set)
-	}
 	if err != nil {
 		return release.Result{}, err
 	}
+	req.Unclassified = r.Unclassified
+	req.Since, err = r.lastTag(ctx, req.Set)
+	if err != nil {
+		return release.Result{}, err
+	}
+
 	checked, err := contracts.Check(ctx, req)
 	result := release.Result{Warnings: checked.Warnings}
 	for _, f := range checked.Changes {
 		f.Remedy = "if this is intended, run `" + r.acceptCommand(nil) + "` and commit the snapshot"
 		result.Findings = append(result.Findings, f)
 	}
-	switch {
-	case checked.Since != nil:
-		r.judgeBump(&result, checked.Since, req.Options)
-		if checked.Since.Next == "" && r.Version != "" {
-			err = errors.Join(err, fmt.Errorf("no version is tagged at or before %s, so --version cannot be judged: leave out --since", req.Since))
-		}
-	case err == nil:
-		result.Detail = spelling.Count(len(checked.Contracts), "contract") + "; no earlier tag, so any version will do"
+	if err != nil {
+		return result, err
 	}
+
+	if checked.Since == nil {
+		result.Detail = spelling.Count(len(checked.Contracts), "contract") + "; no earlier tag, so any version will do"
+		return result, nil
+	}
+	err = r.checkBump(&result, checked.Since, req.Options)
 	return result, err
 }
 
@@ -99,11 +100,11 @@ func (r *releaseRun) lastTag(ctx context.Context, set *source.Set) (string, erro
 	if m := r.around(set.Modules()); m != nil && m.Dir == set.Root {
 		modulePath = m.Path
 	} else if r.Version != "" && len(set.Modules()) > 0 {
-		return "", errors.New("the snapshots are those of the whole workspace, so they cannot judge the version of a module below its root: " +
+		return "", errors.New("the snapshots are those of the whole workspace, so they cannot check the version of a module below its root: " +
 			"give the module its own, by running qualitygate in its directory with GOWORK=off")
 	}
-	if since := r.Since; since != "" {
-		return since, nil
+	if r.Since != "" {
+		return r.Since, nil
 	}
 	history, err := tags.Read(ctx, set.Root, modulePath)
 	if err != nil {
@@ -112,23 +113,24 @@ func (r *releaseRun) lastTag(ctx context.Context, set *source.Set) (string, erro
 	return history.Last(r.Version)
 }
 
-// judgeBump holds --version and the changelog to what has changed.
-func (r *releaseRun) judgeBump(result *release.Result, since *contracts.Since, opts contracts.Options) {
-	data := *since
-	data.Changes = relativeChanges(r.set.Root, since.Changes)
-	result.Data, result.Detail = data, fmt.Sprintf("%s since %s", countChanges(since.Changes), since.Ref)
+// checkBump checks --version and the changelog against what has changed.
+func (r *releaseRun) checkBump(result *release.Result, since *contracts.Since, opts contracts.Options) error {
+	r.data.Contract = new(*since)
+	r.data.Contract.Changes = relativeChanges(r.set.Root, since.Changes)
+	result.Detail = fmt.Sprintf("%s since %s", countChanges(since.Changes), since.Ref)
 	result.Notes = append(result.Notes, bumpAdvice(since))
 	if since.ChangelogStale {
 		result.Add(finding.Place{File: filepath.Join(r.set.Root, opts.Changelog)}, "changelog",
 			"contracts have changed since "+since.Ref+", and the changelog has not", "describe the changes")
 	}
-	version := r.Version
-	// A prerelease may come before the version that is needed.
-	if version == "" || semver.Compare(strings.TrimSuffix(version, semver.Prerelease(version)), since.Next) >= 0 {
-		return
+
+	allowed, err := since.Allows(r.Version)
+	if err != nil || allowed {
+		return err
 	}
-	f := finding.Finding{Place: finding.Place{File: filepath.Join(r.set.Root, "go.mod")}, Metric: "bump", Remedy: "tag " + since.Next + ", or take the changes back",
-		Message: fmt.Sprintf("%s is too small a step from %s: with %s, the least is %s", version, since.Version, countChanges(since.Changes), since.Next)}
+
+	f := finding.Finding{Place: finding.Place{File: filepath.Join(r.set.Root, "go.mod")}, Metric: "bump", Remedy: "tag " + since.Least() + ", or take the changes back",
+		Message: fmt.Sprintf("%s is too small a step from %s: with %s, the least is %s", r.Version, since.Version, countChanges(since.Changes), since.Least())}
 	decisive := change.Compatible
 	if slices.ContainsFunc(since.Changes, func(c finding.Finding) bool { return c.Change == change.Breaking }) {
 		decisive = change.Breaking
@@ -139,4 +141,5 @@ func (r *releaseRun) judgeBump(result *release.Result, since *contracts.Since, o
 		}
 	}
 	result.Findings = append(result.Findings, f)
+	return nil
 }

@@ -2,14 +2,17 @@ package engine
 
 import (
 	"cmp"
-	"encoding/json"
 	"fmt"
 	"path/filepath"
 	"slices"
 	"strings"
 
+	"github.com/qualitygate/qualitygate/internal/contracts"
 	"github.com/qualitygate/qualitygate/internal/finding"
 	"github.com/qualitygate/qualitygate/internal/release"
+	"github.com/qualitygate/qualitygate/internal/release/alerts"
+	"github.com/qualitygate/qualitygate/internal/release/downstream"
+	"github.com/qualitygate/qualitygate/internal/release/pack"
 	"github.com/qualitygate/qualitygate/internal/report"
 	"github.com/qualitygate/qualitygate/internal/source"
 	"github.com/qualitygate/qualitygate/internal/sys/spelling"
@@ -22,7 +25,7 @@ const (
 	checkPassed  releaseStatus = "passed"
 	checkFailed  releaseStatus = "failed"
 	checkSkipped releaseStatus = "skipped"
-	checkUnrun   releaseStatus = "could not run"
+	checkNotRun  releaseStatus = "could not run"
 )
 
 type releaseRow struct {
@@ -36,15 +39,11 @@ var releaseFields = report.DeclareFields[releaseJSON]()
 
 // releaseJSON has the table, and the data of the checks that give any.
 type releaseJSON struct {
-	Checks     []releaseRow `json:"checks"`
-	Pack       any          `json:"pack,omitempty"`
-	Contract   any          `json:"contract,omitempty"`
-	Downstream any          `json:"downstream,omitempty"`
-	Alerts     any          `json:"alerts,omitempty"`
-}
-
-func (d *releaseJSON) field(check string) *any {
-	return map[string]*any{"pack": &d.Pack, "contract": &d.Contract, "downstream": &d.Downstream, "alerts": &d.Alerts}[check]
+	Checks     []releaseRow         `json:"checks"`
+	Pack       []pack.Archive       `json:"pack,omitempty"`
+	Contract   *contracts.Since     `json:"contract,omitempty"`
+	Downstream []downstream.Outcome `json:"downstream,omitempty"`
+	Alerts     *alerts.Open         `json:"alerts,omitempty"`
 }
 
 // record puts a check's result in the report, and gives its row. The report
@@ -71,9 +70,6 @@ func (r *releaseRun) record(name string, result release.Result, err error) relea
 		r.report.Notes = append(r.report.Notes, name+": "+note)
 	}
 	r.report.Warnings = append(r.report.Warnings, result.Warnings...)
-	if result.Data != nil {
-		*r.data.field(name) = r.maskData(result.Data)
-	}
 	r.report.Summary.Suppressed += result.Allowed
 
 	row := releaseRow{Name: name, Status: checkPassed, Findings: len(findings), Detail: mask(result.Detail)}
@@ -84,7 +80,7 @@ func (r *releaseRun) record(name string, result release.Result, err error) relea
 		row.Status, row.Detail = checkFailed, strings.TrimSuffix(spelling.Count(len(findings), "finding")+"; "+row.Detail, "; ")
 	}
 	if err != nil {
-		row.Status, row.Detail = checkUnrun, cmp.Or(row.Detail, "see the error above")
+		row.Status, row.Detail = checkNotRun, cmp.Or(row.Detail, "see the error above")
 	}
 	return row
 }
@@ -98,36 +94,13 @@ func (r *releaseRun) maskPath(file string) string {
 	return file
 }
 
-// maskData masks each string that data has as JSON.
-func (r *releaseRun) maskData(data any) any {
-	var walk func(any) any
-	walk = func(value any) any {
-		switch value := value.(type) {
-		case string:
-			return r.scanner().Mask(value)
-		case []any:
-			for i := range value {
-				value[i] = walk(value[i])
-			}
-		case map[string]any:
-			for key := range value {
-				value[key] = walk(value[key])
-			}
-		}
-		return value
-	}
-	var plain any
-	encoded, _ := json.Marshal(data) // it is structs of strings and numbers
-	_ = json.Unmarshal(encoded, &plain)
-	return walk(plain)
-}
-
 // conclude ends the report with the table.
 func (r *releaseRun) conclude(rows []releaseRow) {
 	r.warnUnmatched("release.exclude", r.opts.Exclude)
 	if r.tree.Untracked && slices.ContainsFunc(rows[:2], func(row releaseRow) bool { return row.Status != checkSkipped }) { // sanitize and docs
 		r.report.Notes = append(r.report.Notes, "git tracks no file here, so the files on disk were read")
 	}
+	r.scanner().MaskAll(&r.data)
 	r.data.Checks = rows
 	releaseFields.Set(r.report, r.data)
 	counts := map[releaseStatus]int{}
@@ -136,7 +109,7 @@ func (r *releaseRun) conclude(rows []releaseRow) {
 		r.report.Notes = append(r.report.Notes, strings.TrimSpace(fmt.Sprintf("%-11s %-14s %s", row.Name, row.Status, row.Detail)))
 	}
 	var parts []string
-	for _, status := range []releaseStatus{checkPassed, checkFailed, checkUnrun, checkSkipped} {
+	for _, status := range []releaseStatus{checkPassed, checkFailed, checkNotRun, checkSkipped} {
 		if counts[status] > 0 {
 			parts = append(parts, fmt.Sprintf("%d %s", counts[status], status))
 		}

@@ -15,8 +15,6 @@ type Result struct {
 	Allowed int
 	// Skipped says that the user had the check stop short of a verdict.
 	Skipped bool
-	// Data goes into the JSON report, under the check's name.
-	Data any
 }
 
 // Add records a finding of the kind that metric names.

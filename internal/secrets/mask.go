@@ -1,6 +1,7 @@
 package secrets
 
 import (
+	"reflect"
 	"slices"
 	"strings"
 )
@@ -33,4 +34,27 @@ func (s *Scanner) Mask(text string) string {
 		done = end
 	}
 	return masked.String() + text[done:]
+}
+
+// MaskAll masks, in place, each string that data leads to through pointers, slices
+// and exported fields.
+func (s *Scanner) MaskAll(data any) { s.maskValue(reflect.ValueOf(data)) }
+
+func (s *Scanner) maskValue(v reflect.Value) {
+	switch v.Kind() {
+	case reflect.String:
+		v.SetString(s.Mask(v.String()))
+	case reflect.Pointer:
+		s.maskValue(v.Elem())
+	case reflect.Slice:
+		for i := range v.Len() {
+			s.maskValue(v.Index(i))
+		}
+	case reflect.Struct:
+		for field, value := range v.Fields() {
+			if field.IsExported() {
+				s.maskValue(value)
+			}
+		}
+	}
 }

@@ -2,6 +2,8 @@
 package change
 
 import (
+	"errors"
+	"slices"
 	"unicode/utf8"
 
 	"github.com/qualitygate/qualitygate/internal/finding"
@@ -13,6 +15,18 @@ const (
 	Compatible   = "compatible"
 	Unclassified = "unclassified"
 )
+
+// Patch is what a user can call an unclassified change that needs no more than a
+// patch version. It is the class of no finding.
+const Patch = "patch"
+
+// CheckClass refuses what an unclassified change cannot be said to be.
+func CheckClass(class string) error {
+	if !slices.Contains([]string{Breaking, Compatible, Patch}, class) {
+		return errors.New("want breaking, compatible or patch")
+	}
+	return nil
+}
 
 // New makes the finding for a difference.
 func New(class string, at finding.Place, subject, reason string) finding.Finding {

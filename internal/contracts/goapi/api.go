@@ -20,10 +20,13 @@ import (
 
 // An API is what other modules can use, on each of some platforms.
 type API struct {
-	modules   []string
+	// modules are keyed by path.
+	modules   map[string]goLine
 	platforms map[string]facts
 	// file is the snapshot that it was read from.
 	file string
+	// format1 says that the snapshot lacks the go lines, and the kinds of fact that came later.
+	format1 bool
 	// outside is set for an API that was taken from source.
 	outside map[string]*outside
 }
@@ -31,13 +34,14 @@ type API struct {
 // Take reads the API of the set's packages. It gives nil if no other module can
 // import any of them. The cache, which may be nil, keeps the types of dependencies.
 func Take(ctx context.Context, set *source.Set, platforms, tags []string, store *cache.Cache) (*API, error) {
-	api := &API{platforms: map[string]facts{}, outside: map[string]*outside{}}
+	api := &API{modules: map[string]goLine{}, platforms: map[string]facts{}, outside: map[string]*outside{}}
 	var requests []typeload.Request
 	for _, project := range set.Projects {
 		req := typeload.Request{Project: project, Own: set.SelectedIn(project), Tags: tags, Cache: store}
 		for i, importable := range parallel.Map(req.Own, mayBeImported) {
 			if pkg := req.Own[i]; importable {
-				req.Roots, api.modules = append(req.Roots, pkg.ImportPath), append(api.modules, pkg.Module.Path)
+				req.Roots = append(req.Roots, pkg.ImportPath)
+				api.modules[pkg.Module.Path] = goLineOf(pkg.Module)
 			}
 		}
 		if req.Roots != nil {
@@ -47,7 +51,7 @@ func Take(ctx context.Context, set *source.Set, platforms, tags []string, store 
 	if requests == nil {
 		return nil, nil
 	}
-	api.modules = slices.Compact(slices.Sorted(slices.Values(api.modules)))
+
 	for _, platform := range platforms {
 		all, outside := facts{}, &outside{known: map[string]*types.Package{}}
 		api.platforms[platform], api.outside[platform] = all, outside
@@ -86,16 +90,24 @@ func (a *API) Packages() int {
 
 // String gives the lines of the snapshot. A fact that does not hold on every
 // platform has a line for each on which it does.
-func (a *API) String() string {
+func (a *API) String() string { return a.text(a.format1) }
+
+func (a *API) text(format1 bool) string {
 	var lines []string
-	for _, path := range a.modules {
+	for path, line := range a.modules {
+		if !format1 {
+			path += ", go " + line.version
+		}
 		lines = append(lines, "module "+path)
 	}
+
 	holds := map[fact][]string{}
 	for platform, all := range a.platforms {
 		lines = append(lines, "platform "+platform)
 		for _, f := range all {
-			holds[f.fact] = append(holds[f.fact], platform)
+			if !format1 || f.inFormat1() {
+				holds[f.fact] = append(holds[f.fact], platform)
+			}
 		}
 	}
 	preamble := len(lines)
@@ -115,14 +127,15 @@ func (a *API) String() string {
 
 var factLine = regexp.MustCompile(`^pkg ([^ ,]+)(?: \((\S+)\))?$`)
 
-// Parse reads the lines of a snapshot. The text begins at the given place.
-func Parse(text string, at finding.Place) (*API, error) {
-	a := &API{platforms: map[string]facts{}, file: at.File}
+// Parse reads the lines of a snapshot in one of its formats. The text begins at the given place.
+func Parse(text string, format int, at finding.Place) (*API, error) {
+	a := &API{modules: map[string]goLine{}, platforms: map[string]facts{}, file: at.File, format1: format == 1}
 	for line := range strings.Lines(text) {
 		switch word, rest, _ := strings.Cut(strings.TrimSpace(line), " "); word {
 		case "":
 		case "module":
-			a.modules = append(a.modules, rest)
+			path, version, _ := strings.Cut(rest, ", go ")
+			a.modules[path] = goLine{version, at}
 		case "platform":
 			if a.platforms[rest] == nil { // a merge can repeat a line
 				a.platforms[rest] = facts{}
@@ -137,7 +150,6 @@ func Parse(text string, at finding.Place) (*API, error) {
 	if len(a.platforms) == 0 {
 		return nil, finding.Problemf(at.File, at.Line-1, "the snapshot ends before its `platform` line")
 	}
-	a.modules = slices.Compact(slices.Sorted(slices.Values(a.modules)))
 	return a, nil
 }
 

@@ -11,6 +11,10 @@ import (
 
 func (c *comparison) added(f fact) verdict {
 	switch f.kind {
+	case isUnkeyed, isIndirect, isNested:
+		return c.layoutChange(fact{}, f)
+	case isBase:
+		return compatible("can now be implemented by embedding " + f.star + f.name)
 	case isMethod, isField:
 		return c.addedMember(f)
 	case isEmbeds:
@@ -39,6 +43,10 @@ func (c *comparison) added(f fact) verdict {
 
 func (c *comparison) removed(f fact) verdict {
 	switch f.kind {
+	case isUnkeyed, isIndirect, isNested:
+		return c.layoutChange(f, fact{})
+	case isBase:
+		return c.removedBase(f)
 	case isMethod, isField:
 		return c.removedMember(f)
 	case isAmbiguous:
@@ -76,6 +84,9 @@ func (c *comparison) addedMember(f fact) verdict {
 		return breaking("hides the " + m.kind + " that came from the embedded " + from)
 	case c.open(f):
 		return breaking("added to an interface that others can implement")
+	}
+	if base := c.baseLacking(f, f.name, f); base != "" {
+		return breaking("added to an interface that others can implement by embedding " + base + ", which lacks it")
 	}
 	return compatible("added")
 }
@@ -163,7 +174,11 @@ func (c *comparison) addedEmbedding(f fact) verdict {
 	}
 	members, _ := c.outside.members(c.ctx, f)
 	for _, name := range slices.Sorted(maps.Keys(members)) {
-		if !c.old.has(key{f.pkg, f.owner, "", name}) && c.member(c.old, f, name).kind != "" && c.member(c.now, f, name).kind == "" {
+		if c.member(c.old, f, name).kind == "" {
+			if base := c.baseLacking(f, name, members[name]); base != "" {
+				return breaking("embeds " + f.name + ", which adds " + name + " to an interface that others can implement by embedding " + base)
+			}
+		} else if !c.old.has(key{f.pkg, f.owner, "", name}) && c.member(c.now, f, name).kind == "" {
 			return breaking("embeds " + f.name + ", which makes " + name + " ambiguous")
 		}
 	}
@@ -181,8 +196,11 @@ func (c *comparison) removedEmbedding(f fact) verdict {
 	return compatible("no longer embeds " + f.star + f.name + ", and still has its members")
 }
 
-// changed gives the gravest of the differences between two states of a fact.
+// changed gives the most serious of the differences between two states of a fact.
 func (c *comparison) changed(old, now fact) verdict {
+	if old.aboutLayout() {
+		return c.layoutChange(old, now)
+	}
 	if old.kind == isFunc && now.kind == isVar && c.outside.sameType(c.ctx, " func"+old.value, now.value) {
 		return compatible("changed from a func to a var of the same type")
 	}
@@ -209,6 +227,10 @@ func changedPointer(old, now fact) verdict {
 	switch {
 	case now.kind == isEmbeds:
 		return breaking(change.FromTo("embedded type", old.star+old.name, now.star+now.name))
+	case now.kind == isBase && now.star == "":
+		return compatible("can now be implemented by embedding " + now.name + " as a value too")
+	case now.kind == isBase:
+		return breaking("can now be implemented by embedding " + now.name + " only as a pointer")
 	case now.kind == isImplements && now.star == "":
 		return compatible("now implements " + now.name + " as a value too")
 	case now.kind == isImplements:

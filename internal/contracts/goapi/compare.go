@@ -14,43 +14,60 @@ import (
 
 // Since gives the changes from an earlier API to this one, which Take gave.
 func (a *API) Since(ctx context.Context, old *API) []finding.Finding {
-	var found []finding.Finding
-	top := finding.Place{File: old.file, Line: 1}
-	moved := movedModules(old.modules, a.modules)
-	for from, to := range moved {
-		found = append(found, change.New(change.Breaking, top, "module "+from, "is now "+to))
+	if a.text(old.format1) == old.String() {
+		return nil
 	}
+
+	moved := movedModules(old.modulePaths(), a.modulePaths())
+	found := a.moduleChanges(old, moved)
+
 	var shared []string
-	for _, platform := range slices.Compact(slices.Sorted(slices.Values(slices.AppendSeq(slices.Collect(maps.Keys(a.platforms)), maps.Keys(old.platforms))))) {
-		switch {
-		case old.platforms[platform] == nil:
-			found = append(found, change.New(change.Unclassified, top, "platform "+platform, "is not recorded yet"))
-		case a.platforms[platform] == nil:
-			found = append(found, change.New(change.Unclassified, top, "platform "+platform, "is no longer recorded"))
-		default:
+	for platform := range a.platforms {
+		if old.platforms[platform] == nil {
+			found = append(found, change.New(change.Unclassified, old.top(), "platform "+platform, "is not recorded yet"))
+		}
+	}
+	for _, platform := range slices.Sorted(maps.Keys(old.platforms)) {
+		if a.platforms[platform] == nil {
+			found = append(found, change.New(change.Unclassified, old.top(), "platform "+platform, "is no longer recorded"))
+		} else {
 			shared = append(shared, platform)
 		}
 	}
+	found = append(found, a.factChanges(ctx, old, shared, moved)...)
+
+	// Whatever the rules make of it, a snapshot that differs is out of date.
+	if found == nil {
+		found = append(found, change.New(change.Unclassified, old.top(), "api", "is recorded differently"))
+	}
+	finding.Sort(found)
+	return found
+}
+
+// top is where a finding about the API as a whole is placed.
+func (a *API) top() finding.Place { return finding.Place{File: a.file, Line: 1} }
+
+func (a *API) modulePaths() []string { return slices.Sorted(maps.Keys(a.modules)) }
+
+// factChanges compares each platform, and reports once what several of them share.
+func (a *API) factChanges(ctx context.Context, old *API, platforms []string, moved map[string]string) []finding.Finding {
 	on, findings := map[difference][]string{}, map[difference]finding.Finding{}
-	for _, platform := range slices.Backward(shared) {
-		c := &comparison{ctx: ctx, old: old.platforms[platform].inModules(old.modules, moved), now: a.platforms[platform],
-			outside: a.outside[platform], found: findings, here: map[difference]bool{}}
+	for _, platform := range slices.Backward(platforms) {
+		c := &comparison{ctx: ctx, old: old.platforms[platform].inModules(old.modulePaths(), moved), now: a.platforms[platform],
+			format1: old.format1, outside: a.outside[platform], found: findings, here: map[difference]bool{}}
 		c.run()
 		for d := range c.here {
 			on[d] = slices.Insert(on[d], 0, platform)
 		}
 	}
+
+	var found []finding.Finding
 	for d, f := range findings {
-		if len(on[d]) < len(shared) {
+		if len(on[d]) < len(platforms) {
 			f.Message += " on " + strings.Join(on[d], ", ")
 		}
 		found = append(found, f)
 	}
-	// Whatever the rules above make of it, a snapshot that differs is out of date.
-	if found == nil && a.String() != old.String() {
-		found = append(found, change.New(change.Unclassified, top, "api", "is recorded differently"))
-	}
-	finding.Sort(found)
 	return found
 }
 
@@ -69,7 +86,9 @@ type difference struct {
 type comparison struct {
 	ctx      context.Context
 	old, now facts
-	outside  *outside
+	// format1 says that old is from a snapshot of that format.
+	format1 bool
+	outside *outside
 	// found is shared by all platforms, and here says which of it this one has.
 	found map[difference]finding.Finding
 	here  map[difference]bool
@@ -89,13 +108,12 @@ func (c *comparison) report(f placed, v verdict) {
 }
 
 func (c *comparison) run() {
-	if maps.EqualFunc(c.old, c.now, func(a, b placed) bool { return a.fact == b.fact }) {
-		return
-	}
 	c.followRenames()
+
 	for k, old := range c.old {
 		switch now, kept := c.now[k]; {
-		case c.implied(old.fact) || old.fact == now.fact:
+		case old.fact == now.fact || c.implied(old.fact):
+		case kept && old.kind == isUnkeyed && !reordered(old.fact, now.fact):
 		case kept:
 			c.report(now, c.changed(old.fact, now.fact))
 		case k.space == "" || k.space == isPackage:
@@ -113,7 +131,7 @@ func (c *comparison) run() {
 
 // subject gives the key of the declaration that a fact is a part or property of.
 func subject(f fact) key {
-	if f.kind == isDeprecated && f.name != isPackage {
+	if f.aboutName() {
 		return key{f.pkg, f.owner, "", f.name}
 	}
 	if f.owner != "" {
@@ -125,18 +143,22 @@ func subject(f fact) key {
 // implied reports whether the fact comes or goes with something larger, whose
 // change says it all.
 func (c *comparison) implied(f fact) bool {
-	if f.kind == isPackage {
+	cameOrWent := func(k key) bool { return c.old.has(k) != c.now.has(k) }
+	switch {
+	case f.kind == isPackage:
+		return false
+	case c.format1 && !f.inFormat1():
+		return true // it may well have held then too
+	case (f.kind == isImplements || f.kind == isBase) && cameOrWent(refIn(f.pkg, f.name).key()):
+		return true
+	case cameOrWent(subject(f)):
+		return true
+	case f.owner == "" || f.kind == isDeprecated:
 		return false
 	}
-	if iface := refIn(f.pkg, f.name).key(); f.kind == isImplements && c.old.has(iface) != c.now.has(iface) {
-		return true
-	}
-	old, was := c.old[subject(f)]
-	now, is := c.now[subject(f)]
-	if f.owner == "" || f.kind == isDeprecated {
-		return was != is
-	}
-	return was != is || shape(old.fact) != shape(now.fact)
+
+	owner := ref{f.pkg, f.owner}.key()
+	return shape(c.old[owner].fact) != shape(c.now[owner].fact)
 }
 
 // shape tells apart the types whose parts cannot be compared with each other.

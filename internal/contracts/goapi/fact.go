@@ -26,7 +26,24 @@ const (
 	isTerms      = "terms"
 	isImplements = "implements"
 	isDeprecated = "deprecated"
+
+	// Snapshots of format 1 have none of these.
+	isUnkeyed  = "unkeyed"
+	isIndirect = "indirect"
+	isNested   = "nested"
+	isBase     = "base"
 )
+
+func (f fact) inFormat1() bool { return !f.aboutLayout() && f.kind != isBase }
+
+func (f fact) aboutLayout() bool {
+	return f.kind == isUnkeyed || f.kind == isIndirect || f.kind == isNested
+}
+
+// aboutName reports whether the fact is a property of the declaration or member that it names.
+func (f fact) aboutName() bool {
+	return f.kind == isIndirect || f.kind == isNested || f.kind == isDeprecated && f.name != isPackage
+}
 
 // The forms of a field, or of an embedding, besides the plain one.
 const (
@@ -108,7 +125,10 @@ var grammar = sync.OnceValue(func() []*regexp.Regexp {
 		regexp.MustCompile(`^` + owned + `(?P<form>promoted |)(?P<kind>embeds) (?P<star>\*?)(?P<name>.+?)` + tagged + `$`),
 		regexp.MustCompile(`^` + owned + `(?P<kind>comparable)(?P<value>| if .+)$`),
 		regexp.MustCompile(`^` + owned + `(?P<kind>sealed)$`),
-		regexp.MustCompile(`^` + owned + `(?P<kind>terms)(?P<value> .+)$`),
+		regexp.MustCompile(`^` + owned + `(?P<kind>terms|unkeyed)(?P<value> .+)$`),
+		regexp.MustCompile(`^` + owned + `(?P<kind>nested)` + named + `(?P<value> .+)$`),
+		regexp.MustCompile(`^` + owned + `(?P<kind>indirect)` + named + `$`),
+		regexp.MustCompile(`^` + owned + `(?P<kind>base) (?P<star>\*?)(?P<name>.+)$`),
 		regexp.MustCompile(`^type (?P<star>\*?)(?P<owner>` + identifier + `), (?P<kind>implements) (?P<name>\S+)$`),
 		regexp.MustCompile(`^(?:` + owned + `)?(?P<kind>deprecated|ambiguous)` + named + `$`),
 		regexp.MustCompile(`^(?P<kind>package)(?P<value> ` + identifier + `)$`),
@@ -139,7 +159,7 @@ func (f fact) symbol() string {
 		return "(*" + f.owner + ")." + f.name
 	case f.kind == isDeprecated && f.name == isPackage:
 		return ""
-	case f.owner == "" || f.key().space == "" || f.kind == isDeprecated || f.kind == isAmbiguous:
+	case f.owner == "" || f.key().space == "" || f.aboutName() || f.kind == isAmbiguous:
 		return strings.TrimPrefix(f.owner+"."+f.name, ".")
 	}
 	return f.owner

@@ -64,7 +64,7 @@ func take(t *testing.T, text string) *goapi.API {
 // reread gives the API as its snapshot has it, which must be all of it.
 func reread(t *testing.T, api *goapi.API) *goapi.API {
 	t.Helper()
-	read, err := goapi.Parse(api.String(), finding.Place{File: "api.txt", Line: 1})
+	read, err := goapi.Parse(api.String(), 2, finding.Place{File: "api.txt", Line: 1})
 	if err != nil {
 		t.Fatalf("%v\n%s", err, api)
 	}
@@ -92,7 +92,7 @@ func each(t *testing.T, archive string, test func(t *testing.T, sections []strin
 func TestFacts(t *testing.T) {
 	each(t, "facts.txtar", func(t *testing.T, sections []string) {
 		got := reread(t, take(t, sections[0])).String()
-		got = strings.NewReplacer("module m.test\n", "", "platform linux/amd64\n", "", "pkg m.test, package p\n", "", "pkg m.test, ", "").Replace(got)
+		got = strings.NewReplacer("module m.test, go 1.24\n", "", "module m.test, go 1.16\n", "", "platform linux/amd64\n", "", "pkg m.test, package p\n", "", "pkg m.test, ", "").Replace(got)
 		if diff := cmp.Diff(sections[1], got); diff != "" {
 			t.Errorf("(-want +got):\n%s", diff)
 		}
@@ -122,14 +122,14 @@ func TestSnapshotsThatWereEdited(t *testing.T) {
 	api := take(t, "func F() {}\nfunc G[T any]() {}")
 	for _, c := range []struct{ name, old, edited, want string }{
 		{"blank lines and indentation", "pkg m.test, func F", "\n \tpkg m.test, func F", ""},
-		{"lines that a merge repeats", "func F()\n", "func F()\nmodule m.test\nplatform linux/amd64\npkg m.test, func F()\n", ""},
+		{"lines that a merge repeats", "func F()\n", "func F()\nmodule m.test, go 1.24\nplatform linux/amd64\npkg m.test, func F()\n", ""},
 		{"a fact above a repeated platform", "func F()\n", "func F()\npkg m.test, func Gone()\nplatform linux/amd64\n", "p.Gone: removed"},
-		{"another module", "module m.test\n", "module m.test\nmodule n.test\n", "api: is recorded differently"},
+		{"another module", "module m.test", "module n.test, go 1.24\nmodule m.test", "api: is recorded differently"},
 		{"brackets that do not match", "any]()", "any)", "p.G: signature changed from func[$0 any) to func[$0 any]()"},
 		{"an interface that embeds itself", "any]()\n", "I]()\npkg m.test, type I interface\npkg m.test, type I, embeds I\n",
 			"p.G: constraints changed from [$0 I] to [$0 any], which admit all that they did; p.I: removed"},
 	} {
-		old, err := goapi.Parse(strings.Replace(api.String(), c.old, c.edited, 1), finding.Place{File: "api.txt", Line: 1})
+		old, err := goapi.Parse(strings.Replace(api.String(), c.old, c.edited, 1), 2, finding.Place{File: "api.txt", Line: 1})
 		if err != nil {
 			t.Fatalf("%s: %v", c.name, err)
 		}

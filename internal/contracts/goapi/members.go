@@ -19,18 +19,22 @@ type typeRecorder struct {
 	named *types.Named
 	// owner is the declaration by which the API knows the type.
 	owner *types.TypeName
+	// selected has the selections of a struct.
+	selected map[string]types.Object
 }
 
 func (r *recorder) recordType(obj *types.TypeName) {
 	owner := r.publicName(obj)
-	t := typeRecorder{r, r.printer(owner.Pkg().Path()), obj.Type().(*types.Named), owner}
+	t := typeRecorder{recorder: r, p: r.printer(owner.Pkg().Path()), named: obj.Type().(*types.Named), owner: owner}
+
 	var shape string
 	switch under := t.named.Underlying().(type) {
 	case *types.Interface:
 		shape = "interface"
 		t.recordInterface(under)
 	case *types.Struct:
-		shape = t.recordStruct()
+		t.selected = selections(t.named)
+		shape = t.recordStruct(under)
 	default:
 		shape = t.p.typ(under)
 	}
@@ -40,7 +44,7 @@ func (r *recorder) recordType(obj *types.TypeName) {
 	}
 	switch t.named.Underlying().(type) {
 	case *types.Struct, *types.Array:
-		if needed := map[string]bool{}; canCompare(t.named, needed) {
+		if needed := map[string]bool{}; canCompare(t.named, needed, map[types.Type]bool{}) {
 			r.add(t.part(isComparable, "", condition(needed)), owner)
 		}
 	}
@@ -51,16 +55,21 @@ func (t typeRecorder) part(kind, name, value string) fact {
 }
 
 // canCompare is types.Comparable, if the arguments are for the type parameters
-// that it adds to needed.
-func canCompare(t types.Type, needed map[string]bool) bool {
+// that it adds to needed. It visits each type once, since many fields may share one.
+func canCompare(t types.Type, needed map[string]bool, visited map[types.Type]bool) bool {
+	if visited[t] {
+		return true // or else the search would have ended
+	}
+	visited[t] = true
+
 	if parameter, ok := types.Unalias(t).(*types.TypeParam); ok && !types.Comparable(parameter) {
 		needed["$"+strconv.Itoa(parameter.Index())] = true
 	}
 	switch t := t.Underlying().(type) {
 	case *types.Struct:
-		return !slices.ContainsFunc(slices.Collect(t.Fields()), func(f *types.Var) bool { return !canCompare(f.Type(), needed) })
+		return !slices.ContainsFunc(slices.Collect(t.Fields()), func(f *types.Var) bool { return !canCompare(f.Type(), needed, visited) })
 	case *types.Array:
-		return canCompare(t.Elem(), needed)
+		return canCompare(t.Elem(), needed, visited)
 	case *types.Slice, *types.Map, *types.Signature:
 		return false
 	}
@@ -75,9 +84,9 @@ func condition(needed map[string]bool) string {
 	return " if " + strings.Join(slices.Sorted(maps.Keys(needed)), " is and ") + " is"
 }
 
-// borrowed gives the foreign type that the type is defined by, or nil. Its members
+// foreignDefinition gives the foreign type that the type is defined by, or nil. Its members
 // are not ours to list.
-func (t typeRecorder) borrowed() types.Type {
+func (t typeRecorder) foreignDefinition() types.Type {
 	for named := t.named; named != nil && named.Obj().Pkg() != nil; {
 		definition := t.syntax.definition(named.Obj())
 		if t.p.foreignType(definition) {
@@ -90,14 +99,17 @@ func (t typeRecorder) borrowed() types.Type {
 
 func (t typeRecorder) recordInterface(iface *types.Interface) {
 	methods, embeds := t.p.flatten(iface)
-	if borrowed := t.borrowed(); borrowed != nil {
-		methods, embeds = nil, []types.Type{borrowed}
+	if foreign := t.foreignDefinition(); foreign != nil {
+		methods, embeds = nil, []types.Type{foreign}
 	}
 	for _, m := range methods {
 		t.recordMethod(m, "")
 	}
 	for _, e := range embeds {
 		t.add(t.part(isEmbeds, t.p.typ(e), ""), t.owner)
+		if seals(iface) && unseals(e, iface) { // as with testing.TB, the seal is another module's
+			t.add(t.part(isBase, t.p.typ(e), ""), t.owner)
+		}
 	}
 	if terms := t.p.terms(iface); terms != nil {
 		t.add(t.part(isTerms, "", " "+strings.Join(terms, "; ")), t.owner)
@@ -107,11 +119,6 @@ func (t typeRecorder) recordInterface(iface *types.Interface) {
 	}
 }
 
-// seals reports whether an interface has a method that other packages cannot declare.
-func seals(iface *types.Interface) bool {
-	return slices.ContainsFunc(slices.Collect(iface.Methods()), func(m *types.Func) bool { return !m.Exported() })
-}
-
 func (t typeRecorder) recordMethods() {
 	ofValue := types.NewMethodSet(t.named)
 	for selected := range types.NewMethodSet(types.NewPointer(t.named)).Methods() {
@@ -119,8 +126,13 @@ func (t typeRecorder) recordMethods() {
 		if ofValue.Lookup(m.Pkg(), m.Name()) == nil {
 			star = "*"
 		}
-		if !t.foreign(m.Pkg()) {
-			t.recordMethod(m, star)
+		if t.foreign(m.Pkg()) || !m.Exported() {
+			continue
+		}
+
+		t.recordMethod(m, star)
+		if routeTo(t.named, selected.Index()).indirect {
+			t.add(t.part(isIndirect, m.Name(), ""), t.owner)
 		}
 	}
 }
@@ -153,14 +165,27 @@ type level struct {
 	types.Type
 	form string
 	// star is "*" if the way to it leads through a pointer.
-	star string
+	star  string
+	route route
+}
+
+// through gives the level of the embedded field i.
+func (l level) through(fields *types.Struct, i int) level {
+	inner, pointer := deref(fields.Field(i).Type())
+	next := level{inner, promoted, l.star, l.route.through(fields, i)}
+	if pointer {
+		next.star = "*"
+	}
+	return next
 }
 
 // recordStruct records the fields, and gives the type's shape.
-func (t typeRecorder) recordStruct() string {
-	if borrowed := t.borrowed(); borrowed != nil {
-		return t.p.typ(borrowed)
+func (t typeRecorder) recordStruct(fields *types.Struct) string {
+	if foreign := t.foreignDefinition(); foreign != nil {
+		return t.p.typ(foreign)
 	}
+	t.recordUnkeyed(fields)
+
 	levels, seen := []level{{Type: t.named}}, map[types.Type]bool{}
 	var own, foreign []types.Type
 	for ; len(levels) > 0; levels = levels[1:] {
@@ -188,24 +213,31 @@ func (t typeRecorder) recordFields(in level) (inner []level) {
 		v := fields.Field(i)
 		f := t.part(isField, v.Name(), "")
 		f.form, f.tag = in.form, quoteTag(fields.Tag(i))
+		t.recordNested(v, in.route)
+
 		if v.Embedded() {
-			next := level{v.Type(), promoted, in.star}
-			if pointer, ok := types.Unalias(v.Type()).(*types.Pointer); ok {
-				next.Type, next.star = pointer.Elem(), "*"
-			}
+			next := in.through(fields, i)
 			if inner = append(inner, next); t.p.foreignType(next.Type) && t.recordEmbeds(f, v, next) {
 				continue
 			}
 			f.form = cmp.Or(f.form, embedded)
 		}
-		if v.Exported() && selection(t.named, v.Name()) == v {
-			f.value = " " + t.p.typ(v.Type())
-			t.member(f, v)
+
+		if t.selected[v.Name()] == v {
+			t.recordField(f, v, in.route)
 		} else if v.Embedded() {
 			t.recordUnnamed(v)
 		}
 	}
 	return inner
+}
+
+func (t typeRecorder) recordField(f fact, v *types.Var, r route) {
+	f.value = " " + t.p.typ(v.Type())
+	t.member(f, v)
+	if r.indirect {
+		t.add(t.part(isIndirect, v.Name(), ""), t.owner)
+	}
 }
 
 // recordUnnamed is for an embedded field that no line names. If it is an own
@@ -217,7 +249,7 @@ func (t typeRecorder) recordUnnamed(v *types.Var) {
 	}
 	methods, embeds := t.p.flatten(iface)
 	for _, m := range methods {
-		if selection(t.named, m.Name()) == selection(iface, m.Name()) {
+		if t.selected[m.Name()] == selection(iface, m.Name()) {
 			t.recordMethod(m, "")
 		}
 	}
@@ -226,21 +258,16 @@ func (t typeRecorder) recordUnnamed(v *types.Var) {
 	}
 }
 
-// selection gives what an exported name selects in a variable of type t, or nil.
-func selection(t types.Type, name string) types.Object {
-	obj, _, _ := types.LookupFieldOrMethod(t, true, nil, name)
-	return obj
-}
-
 // recordClashes records the members of foreign types that are not promoted
 // because an own embedded type has them too. No other line would show it.
 func (t typeRecorder) recordClashes(own, foreign []types.Type) {
 	for _, theirs := range foreign {
-		for _, ours := range own {
-			for _, name := range memberNames(ours) {
-				if selection(theirs, name) != nil && selection(t.named, name) == nil {
-					t.add(t.part(isAmbiguous, name, ""), t.owner)
-				}
+		for name, m := range selections(theirs) {
+			if m == nil || t.selected[name] != nil {
+				continue
+			}
+			if slices.ContainsFunc(own, func(ours types.Type) bool { return slices.Contains(memberNames(ours), name) }) {
+				t.add(t.part(isAmbiguous, name, ""), t.owner)
 			}
 		}
 	}

@@ -166,27 +166,3 @@ func (r *recorder) recordObject(obj types.Object) {
 	}
 	r.declare(f, obj)
 }
-
-// recordImplementations says which types implement the sealed interfaces. For
-// other interfaces the methods say so.
-func (r *recorder) recordImplementations() {
-	for _, sealed := range r.exposed {
-		name := refOf(r.publicName(sealed))
-		iface, ok := sealed.Type().Underlying().(*types.Interface)
-		if !ok || !r.facts.has(key{name.pkg, name.name, isSealed, ""}) {
-			continue
-		}
-		for _, t := range r.exposed {
-			owner := r.publicName(t)
-			f := fact{pkg: owner.Pkg().Path(), owner: owner.Name(), kind: isImplements, name: name.in(owner.Pkg().Path())}
-			switch {
-			case t == sealed || t.Type().Underlying() == types.Typ[types.Invalid]:
-			case types.Implements(t.Type(), iface):
-				r.add(f, owner)
-			case types.Implements(types.NewPointer(t.Type()), iface):
-				f.star = "*"
-				r.add(f, owner)
-			}
-		}
-	}
-}

@@ -70,7 +70,10 @@ func (s facts) rewritten(rename func(ref) ref) facts {
 			}
 			return w
 		}
-		if f.value = word.ReplaceAllStringFunc(f.value, respell); f.kind == isImplements || f.kind == isEmbeds {
+		if !f.aboutLayout() { // whose words are the names of fields
+			f.value = word.ReplaceAllStringFunc(f.value, respell)
+		}
+		if f.kind == isImplements || f.kind == isEmbeds || f.kind == isBase {
 			f.name = word.ReplaceAllStringFunc(f.name, respell)
 		}
 		if result[f.key()] = f; defines {
@@ -124,7 +127,7 @@ func (c *comparison) findRenames() map[ref]ref {
 	}
 	for _, k := range slices.SortedFunc(maps.Keys(c.old), key.compare) {
 		old, now := c.old[k], c.now[k]
-		if old.value == now.value {
+		if old.value == now.value || old.aboutLayout() {
 			continue
 		}
 		if target, alias := strings.CutPrefix(now.value, " = "); alias && old.kind == isType {

@@ -78,14 +78,14 @@ var (
 )
 
 // Check lists the open alerts of the repository that holds t.
-func Check(ctx context.Context, t *tree.Tree, opts release.Alerts) (release.Result, error) {
+func Check(ctx context.Context, t *tree.Tree, opts release.Alerts) (release.Result, *Open, error) {
 	var result release.Result
 	if _, err := exec.LookPath("gh"); err != nil {
-		return result, errors.New("gh is not installed, or not in PATH: install GitHub's command line, and run `gh auth login`")
+		return result, nil, errors.New("gh is not installed, or not in PATH: install GitHub's command line, and run `gh auth login`")
 	}
 	repo, err := locate(ctx, t.Root, opts.Repo)
 	if err != nil {
-		return result, err
+		return result, nil, err
 	}
 
 	var errs []error
@@ -111,14 +111,15 @@ func Check(ctx context.Context, t *tree.Tree, opts release.Alerts) (release.Resu
 		}
 	}
 
+	var open *Open
 	if read != nil {
 		result.Detail = strings.Join(read, ", ")
-		listIssues(ctx, repo, &result)
+		open = listIssues(ctx, repo, &result)
 	}
-	return result, errors.Join(errs...)
+	return result, open, errors.Join(errs...)
 }
 
-func listIssues(ctx context.Context, repo repository, result *release.Result) {
+func listIssues(ctx context.Context, repo repository, result *release.Result) *Open {
 	// GitHub lists pull requests among the issues.
 	all, err := list[struct {
 		Number      int
@@ -128,10 +129,10 @@ func listIssues(ctx context.Context, repo repository, result *release.Result) {
 	}](ctx, repo, "issues")
 	if err != nil {
 		result.Warnings = append(result.Warnings, "cannot list the open issues and pull requests: "+err.Error())
-		return
+		return nil
 	}
 
-	open := Open{Issues: []Issue{}, PullRequests: []Issue{}}
+	open := &Open{Issues: []Issue{}, PullRequests: []Issue{}}
 	for _, i := range all {
 		if i.PullRequest == nil {
 			open.Issues = append(open.Issues, Issue{i.Number, i.Title, i.URL})
@@ -139,8 +140,8 @@ func listIssues(ctx context.Context, repo repository, result *release.Result) {
 			open.PullRequests = append(open.PullRequests, Issue{i.Number, i.Title, i.URL})
 		}
 	}
-	result.Data = open
 	result.Notes = append(result.Notes, listing(open.Issues, "open issue"), listing(open.PullRequests, "open pull request"))
+	return open
 }
 
 func listing(issues []Issue, noun string) string {

@@ -100,11 +100,11 @@ func discover(ctx context.Context, req Request) ([]release.Dependent, error) {
 }
 
 // Check tests each dependent, one at a time.
-func Check(ctx context.Context, req Request) (release.Result, error) {
+func Check(ctx context.Context, req Request) (release.Result, []Outcome, error) {
 	var result release.Result
 	dependents, left, err := Dependents(ctx, req)
 	if err != nil {
-		return result, err
+		return result, nil, err
 	}
 	var outcomes []Outcome
 	var errs []error
@@ -117,14 +117,14 @@ func Check(ctx context.Context, req Request) (release.Result, error) {
 		outcomes = append(outcomes, t.Outcome)
 		result.Notes = append(result.Notes, strings.TrimSuffix(fmt.Sprintf("%s: %s, kept in %s", t.Module, t.Status, t.Dir), ", kept in "))
 	}
-	result.Data, result.Detail = outcomes, spelling.Count(len(dependents), "dependent")
+	result.Detail = spelling.Count(len(dependents), "dependent")
 	if failing := slices.DeleteFunc(slices.Clone(outcomes), func(o Outcome) bool { return o.Status != alreadyFailing }); len(failing) > 0 {
 		result.Detail += fmt.Sprintf(" (%d %s)", len(failing), alreadyFailing)
 	}
 	if left > 0 {
 		result.Detail += fmt.Sprintf(", and %d over the limit", left)
 	}
-	return result, errors.Join(errs...)
+	return result, outcomes, errors.Join(errs...)
 }
 
 // A trial is the test of one dependent.

@@ -31,7 +31,7 @@ type dryRun struct {
 }
 
 // Check packs each module. The version is the one to be tagged, or "".
-func Check(ctx context.Context, t *tree.Tree, modules []*source.Module, version string) (release.Result, error) {
+func Check(ctx context.Context, t *tree.Tree, modules []*source.Module, version string) (release.Result, []Archive, error) {
 	var result release.Result
 	var errs []error
 	var archives []Archive
@@ -45,8 +45,8 @@ func Check(ctx context.Context, t *tree.Tree, modules []*source.Module, version 
 		result.Notes = append(result.Notes, a.listing())
 		archives, files, size = append(archives, a), files+len(a.Files), size+a.Size
 	}
-	result.Detail, result.Data = fmt.Sprintf("%s, %s", spelling.Count(files, "file"), formatSize(size)), archives
-	return result, errors.Join(errs...)
+	result.Detail = fmt.Sprintf("%s, %s", spelling.Count(files, "file"), formatSize(size))
+	return result, archives, errors.Join(errs...)
 }
 
 // Fatal reports whether a finding says that nobody could download or build the
