@@ -293,8 +293,10 @@ lanes:
         assert: {json-equals: {ok: true}}
         advisory: true
       - {run: head -c 17000000 /dev/zero, conformance: {}, advisory: true}
+      - {run: ': "$1"; head -c 17000000 /dev/zero', ranking: {queries: queries.json}}
 `)
-	p.start("run", "flood").ends(0, "zero: stdout: more than 16 MiB", "the manifest: stdout: more than 16 MiB")
+	p.write("queries.json", `{"query": "q", "expected_top_ids": [1]}`)
+	p.start("run", "flood").ends(0, "1 of 1 case failed", "zero: stdout: more than 16 MiB", "the manifest: stdout: more than 16 MiB")
 	var before, after int
 	_, err := fmt.Sscanf(p.trace(), "VmHWM: %d kB VmHWM: %d kB", &before, &after)
 	p.check(err)

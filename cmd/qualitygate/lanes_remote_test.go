@@ -264,6 +264,14 @@ func remoteOtherPlatform(p remoteProject) {
 	silent.signal(syscall.SIGINT)
 	silent.ends(2, "interrupted")
 
+	// No step runs in a tree that did not arrive, or without a place for the results.
+	program("qualitygate", "exec '"+binary+`' "$@"`)
+	p.run("e2e", "--results", ".qualitygate.yaml/out").ends(2, "not a directory")
+	program("rsync", "echo disk full >&2; exit 11")
+	p.run("e2e").ends(2, "disk full")
+	p.check(os.Remove(filepath.Join(p.spot, "rsync")))
+	p.wantTrace("up")
+
 	orders := filepath.Join(p.spot, "orders")
 	program("qualitygate", "tee '"+orders+"' | '"+binary+`' "$@"`)
 	run := p.run("e2e")

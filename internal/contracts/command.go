@@ -47,6 +47,7 @@ func (c Command) take(ctx context.Context, root string) (s *snapshot, err error)
 		return nil, err
 	}
 	defer func() { err = errors.Join(err, box.Remove()) }()
+
 	text, err := c.output(ctx, root, box.Env)
 	if err != nil {
 		return nil, err
@@ -54,6 +55,7 @@ func (c Command) take(ctx context.Context, root string) (s *snapshot, err error)
 	if !utf8.ValidString(text) || strings.ContainsRune(text, 0) {
 		return nil, errors.New("the output is not UTF-8 text: print it as text, or print its checksum")
 	}
+
 	scrub := c.scrubber(root, box.Dir)
 	text = unixText(text)
 	if strings.IndexAny(strings.TrimSpace(text), "{[") == 0 && json.Valid([]byte(text)) {
@@ -64,6 +66,7 @@ func (c Command) take(ctx context.Context, root string) (s *snapshot, err error)
 		value.Rewrite(scrub)
 		return &snapshot{kind: jsonOutput, json: value}, nil
 	}
+
 	if strings.Count(text, "\n") > maxLines {
 		return nil, fmt.Errorf("the output has more than the limit of %d lines: make it print less", maxLines)
 	}

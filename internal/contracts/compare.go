@@ -52,6 +52,7 @@ func (r *run) changes(ctx context.Context, name string, file stored, now *snapsh
 	if now != nil && file.text == now.file {
 		return nil, nil
 	}
+
 	old, err := file.parse()
 	switch {
 	case err != nil:
@@ -61,6 +62,7 @@ func (r *run) changes(ctx context.Context, name string, file stored, now *snapsh
 	case old.kind != now.kind:
 		return []finding.Finding{r.whole(name, change.Breaking, change.FromTo("output", old.kind, now.kind))}, nil
 	}
+
 	r.Options.Commands[name].ignore(old) // to ignore a path is not to remove it
 	found := differences(ctx, name, file.path, old, now)
 	for i, f := range found {

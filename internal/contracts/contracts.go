@@ -167,6 +167,7 @@ func (r *run) takeCommand(ctx context.Context, name string) (*snapshot, error) {
 	if !ok {
 		return nil, nil
 	}
+
 	r.Progress.Set("running %s", name)
 	r.download.Do(func() { download(ctx, r.Set) })
 	s, err := command.take(ctx, r.Set.Root)
@@ -176,6 +177,7 @@ func (r *run) takeCommand(ctx context.Context, name string) (*snapshot, error) {
 	if unused := command.ignore(s); len(unused) > 0 {
 		r.warn("contract %s: the %s output has no JSON path %s to ignore", name, s.kind, strings.Join(unused, ", "))
 	}
+
 	if s.body == "" {
 		r.warn("contract %s: the command printed nothing", name)
 	}
@@ -192,6 +194,7 @@ func (r *run) takeAPI(ctx context.Context, _ string) (*snapshot, error) {
 		}
 		defer store.Trim()
 	}
+
 	api, err := goapi.Take(ctx, r.Set, r.Options.platforms(), r.Options.Tags, store)
 	if api == nil {
 		return nil, err

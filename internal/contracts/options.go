@@ -128,10 +128,12 @@ func (c Command) Validate() error {
 	if c.Timeout < 0 {
 		errs = append(errs, fmt.Errorf("the timeout %v is negative", c.Timeout))
 	}
+
 	for _, path := range c.Ignore {
 		_, err := jsonpath.Parse(path)
 		errs = append(errs, err)
 	}
+
 	for _, entry := range c.Keep {
 		errs = append(errs, sandbox.CheckKeep(entry))
 	}

@@ -20,6 +20,7 @@ func (c Command) scrubber(root, sandboxDir string) func(string) string {
 	for _, expr := range c.Redact {
 		redactions = append(redactions, regexp.MustCompile("(?m)"+expr)) // the config has checked it
 	}
+
 	return func(text string) string {
 		if strings.Contains(text, "go-build") || strings.Contains(text, "-d"+string(filepath.Separator)) {
 			text = goRunDir.ReplaceAllString(text, "")

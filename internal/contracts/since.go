@@ -150,6 +150,7 @@ func (h *history) unchanged(ctx context.Context, name string) (bool, error) {
 	if strings.TrimSpace(unixText(string(now))) == "" {
 		return true, nil
 	}
+
 	// Of a symbolic link git has only where it leads.
 	before, _, err := h.repo.Read(ctx, h.commit, source.Rel(source.Resolved(h.repo.Dir), source.Resolved(file)))
 	if err != nil {

@@ -43,6 +43,7 @@ func (f stored) replaceable() error {
 		}
 		return finding.Problemf(f.path, 1, "not a snapshot, since it lacks their first line: move it away, or set contracts.dir")
 	}
+
 	if format := f.format(); format > formatVersion {
 		return finding.Problemf(f.path, 1, "the snapshot has format %s, and this qualitygate reads format %d: upgrade qualitygate",
 			header.FindStringSubmatch(f.text)[1], formatVersion)
@@ -63,6 +64,7 @@ func (f stored) parse() (*snapshot, error) {
 	if err := f.replaceable(); err != nil {
 		return nil, err
 	}
+
 	number := 0
 	for line := range strings.Lines(f.text) {
 		switch number++; {
@@ -73,10 +75,12 @@ func (f stored) parse() (*snapshot, error) {
 			return nil, finding.Problemf(f.path, number, "the snapshot is not UTF-8 text%s", damaged)
 		}
 	}
+
 	match := header.FindStringSubmatchIndex(f.text)
 	if match == nil {
 		return nil, finding.Problemf(f.path, 1, "the snapshot is empty%s", damaged)
 	}
+
 	s := &snapshot{kind: string(header.ExpandString(nil, "$2", f.text, match)), body: f.text[match[1]:]}
 	at := finding.Place{File: f.path, Line: 1 + strings.Count(f.text[:match[1]], "\n")}
 	var err error
@@ -90,6 +94,7 @@ func (f stored) parse() (*snapshot, error) {
 	default:
 		err = finding.Problemf(f.path, 1, "unknown kind of snapshot %q", s.kind)
 	}
+
 	if problem, ok := errors.AsType[finding.Problem](err); ok {
 		problem.Message += damaged
 		return nil, problem

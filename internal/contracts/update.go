@@ -65,14 +65,17 @@ func (r *run) repeatable(ctx context.Context, name string) error {
 	if err != nil || first.body == second.body {
 		return err
 	}
+
 	if first.kind != jsonOutput || second.kind != jsonOutput {
 		line, was, is := firstDifference(first.body, second.body)
 		return fmt.Errorf("contract %s: between two runs, %s: match what varies under `redact`", name, change.FromTo(fmt.Sprint("line ", line), was, is))
 	}
+
 	var paths []string
 	for _, d := range jsondiff.Compare(first.json, second.json) {
 		paths = append(paths, d.Path+": "+d.Reason)
 	}
+
 	if paths == nil {
 		return nil
 	}

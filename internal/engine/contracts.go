@@ -66,6 +66,7 @@ func (j *job) contractsRequest() (contracts.Request, error) {
 	if _, empty := errors.AsType[source.NoMatch](err); err != nil && !empty {
 		return contracts.Request{}, err
 	}
+
 	if len(j.report.Problems) > 0 {
 		return contracts.Request{}, errors.New("no contract was looked at, since some packages would be missing")
 	}

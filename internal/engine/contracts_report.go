@@ -67,6 +67,7 @@ func (o contractsOutcome) fill(r *report.Report, changelog string) {
 			r.Findings = append(r.Findings, f)
 		}
 	}
+
 	if o.Since != nil {
 		data.Since = new(*o.Since)
 		data.Since.Changes = relativeChanges(r.Root, o.Since.Changes)
@@ -74,6 +75,7 @@ func (o contractsOutcome) fill(r *report.Report, changelog string) {
 			r.Failures = append(r.Failures, fmt.Sprintf("contracts have changed since %s, and the changelog has not: describe the changes in %s", o.Since.Ref, changelog))
 		}
 	}
+
 	r.Warnings, r.Summary.Packages, r.Verdict = append(r.Warnings, o.Warnings...), o.Packages, o.verdict()
 	contractsFields.Set(r, contractsField{data})
 	r.Formats = map[string]report.Format{"text": o.text}
@@ -109,12 +111,14 @@ func countChanges(changes []finding.Finding) string {
 	for _, f := range changes {
 		counts[f.Change]++
 	}
+
 	var parts []string
 	for _, class := range changeClasses {
 		if counts[class] > 0 {
 			parts = append(parts, spelling.Count(counts[class], class+" change"))
 		}
 	}
+
 	if parts == nil {
 		return "no changes"
 	}
@@ -132,11 +136,13 @@ func (o contractsOutcome) text(out *bytes.Buffer, r *report.Report, style report
 		}
 		return nil
 	}
+
 	if len(r.Findings) > 0 {
 		writeChanges(out, r.Relative(r.Dir), style)
 		writeSnapshotDiff(out, o.Diff, style)
 		fmt.Fprintf(out, "\nTo accept these changes: %s\n", style.Bold(o.accept))
 	}
+
 	if s := o.Since; s != nil {
 		if out.Len() > 0 {
 			fmt.Fprintln(out)

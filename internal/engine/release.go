@@ -59,6 +59,7 @@ func (t Release) run(ctx context.Context, j *job) error {
 	if err := r.prepare(ctx); err != nil {
 		return err
 	}
+
 	var rows []releaseRow
 	for _, c := range releaseChecks {
 		row := releaseRow{Name: c.name, Status: checkSkipped, Detail: r.whySkipped(c)}
@@ -69,6 +70,7 @@ func (t Release) run(ctx context.Context, j *job) error {
 		}
 		rows = append(rows, row)
 	}
+
 	j.report.Summary.Excluded = len(r.excluded)
 	r.conclude(rows)
 	return nil

@@ -110,6 +110,7 @@ func (r *releaseRun) discover(ctx context.Context, req downstream.Request) (rele
 	if err != nil {
 		return release.Result{}, err
 	}
+
 	r.report.Formats = map[string]report.Format{"text": func(out *bytes.Buffer, _ *report.Report, _ report.Style) error {
 		for _, d := range dependents {
 			fmt.Fprintln(out, report.Inline(r.scanner().Mask(string(d))))

@@ -40,10 +40,12 @@ func (r *releaseRun) modules() ([]*source.Module, error) {
 	if len(all) == 0 {
 		return nil, fmt.Errorf("there is no Go module with a package in %s", r.set.Root)
 	}
+
 	around := r.around(all)
 	if around == nil || r.AllModules {
 		return all, nil
 	}
+
 	unchecked := &r.report.Summary.UncheckedModules
 	for _, m := range all {
 		if rel := source.Rel(r.set.Root, m.Dir); m != around && !slices.Contains(*unchecked, rel) {
@@ -103,6 +105,7 @@ func (r *releaseRun) lastTag(ctx context.Context, set *source.Set) (string, erro
 		return "", errors.New("the snapshots are those of the whole workspace, so they cannot check the version of a module below its root: " +
 			"give the module its own, by running qualitygate in its directory with GOWORK=off")
 	}
+
 	if r.Since != "" {
 		return r.Since, nil
 	}

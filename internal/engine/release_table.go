@@ -100,6 +100,7 @@ func (r *releaseRun) conclude(rows []releaseRow) {
 	if r.tree.Untracked && slices.ContainsFunc(rows[:2], func(row releaseRow) bool { return row.Status != checkSkipped }) { // sanitize and docs
 		r.report.Notes = append(r.report.Notes, "git tracks no file here, so the files on disk were read")
 	}
+
 	r.scanner().MaskAll(&r.data)
 	r.data.Checks = rows
 	releaseFields.Set(r.report, r.data)
@@ -108,12 +109,14 @@ func (r *releaseRun) conclude(rows []releaseRow) {
 		counts[row.Status]++
 		r.report.Notes = append(r.report.Notes, strings.TrimSpace(fmt.Sprintf("%-11s %-14s %s", row.Name, row.Status, row.Detail)))
 	}
+
 	var parts []string
 	for _, status := range []releaseStatus{checkPassed, checkFailed, checkNotRun, checkSkipped} {
 		if counts[status] > 0 {
 			parts = append(parts, fmt.Sprintf("%d %s", counts[status], status))
 		}
 	}
+
 	r.report.Verdict = strings.Join(parts, ", ")
 	summary := r.report.Summary
 	aside := []string{spelling.Count(summary.Suppressed, "finding") + " allowed", spelling.Count(summary.Excluded, "file") + " excluded"}

@@ -110,6 +110,7 @@ func random(value string) bool {
 			changes++
 		}
 	}
+
 	capitals := len(slices.DeleteFunc([]byte(value), func(b byte) bool { return class(b) != 1 }))
 	digit := strings.ContainsAny(value, "0123456789")
 	return changes >= 4 && (digit && changes*4 >= len(value) || capitals*3 >= len(value) && changes*7 >= len(value))

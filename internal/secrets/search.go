@@ -100,6 +100,7 @@ func (s *shape) match(text []byte, at int) (hit, bool) {
 	if groups == nil {
 		return hit{}, false
 	}
+
 	if i := slices.IndexFunc(groups[2:], func(offset int) bool { return offset >= 0 }); i >= 0 {
 		groups = groups[2+i:]
 	}

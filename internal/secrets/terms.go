@@ -45,6 +45,7 @@ func literal(re *syntax.Regexp) string {
 			parts = append(parts, literal(sub))
 		}
 	}
+
 	longest := ""
 	for _, part := range parts {
 		if len(part) > len(longest) {
@@ -68,6 +69,7 @@ func searchTerms(terms []*term, text []byte) []hit {
 	if terms == nil {
 		return nil
 	}
+
 	var hits []hit
 	folded := fold(text)
 	for _, t := range terms {

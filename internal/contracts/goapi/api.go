@@ -147,6 +147,7 @@ func Parse(text string, format int, at finding.Place) (*API, error) {
 		}
 		at.Line++
 	}
+
 	if len(a.platforms) == 0 {
 		return nil, finding.Problemf(at.File, at.Line-1, "the snapshot ends before its `platform` line")
 	}
@@ -163,6 +164,7 @@ func (a *API) add(line string, at finding.Place) error {
 	if !ok {
 		return errors.New("not a fact of a Go API")
 	}
+
 	ok = false
 	for platform, all := range a.platforms {
 		if match[2] != "" && match[2] != platform {
@@ -173,6 +175,7 @@ func (a *API) add(line string, at finding.Place) error {
 		}
 		all[f.key()], ok = placed{f, at}, true
 	}
+
 	if !ok {
 		return errors.New("no `platform` line above names this line's platform")
 	}

@@ -35,6 +35,7 @@ func (c *comparison) added(f fact) verdict {
 	case isDeprecated:
 		return compatible("deprecated")
 	}
+
 	if f.kind == isType && c.now.hidden(ref{f.pkg, f.name}) {
 		return compatible("is now exposed")
 	}
@@ -85,6 +86,7 @@ func (c *comparison) addedMember(f fact) verdict {
 	case c.open(f):
 		return breaking("added to an interface that others can implement")
 	}
+
 	if base := c.baseLacking(f, f.name, f); base != "" {
 		return breaking("added to an interface that others can implement by embedding " + base + ", which lacks it")
 	}
@@ -114,6 +116,7 @@ func (c *comparison) promotion(api facts, f fact) (member fact, from string) {
 	if api.has(key{f.pkg, f.owner, isAmbiguous, f.name}) {
 		return fact{}, ""
 	}
+
 	for _, e := range c.embeddings(api, f) {
 		members, _ := c.outside.members(c.ctx, e)
 		if m, ok := members[f.name]; ok {
@@ -138,6 +141,7 @@ func (c *comparison) embeddings(api facts, f fact) []fact {
 			}
 		}
 	}
+
 	var found []fact
 	for _, k := range c.embeds[subject(f)] {
 		if api.has(k) {
@@ -172,6 +176,7 @@ func (c *comparison) addedEmbedding(f fact) verdict {
 	if name, lacking := c.lacks(c.old, f); lacking && c.open(f) {
 		return breaking("embeds " + f.name + ", which adds " + name + " to an interface that others can implement")
 	}
+
 	members, _ := c.outside.members(c.ctx, f)
 	for _, name := range slices.Sorted(maps.Keys(members)) {
 		if c.member(c.old, f, name).kind == "" {
@@ -207,6 +212,7 @@ func (c *comparison) changed(old, now fact) verdict {
 	if old.kind != now.kind {
 		return breaking("changed from a " + old.kind + " to a " + now.kind)
 	}
+
 	var verdicts []verdict
 	if old.tag != now.tag {
 		verdicts = append(verdicts, breaking(change.FromTo("struct tag", cmp.Or(old.tag, "none"), cmp.Or(now.tag, "none"))))
@@ -217,6 +223,7 @@ func (c *comparison) changed(old, now fact) verdict {
 	if old.star != now.star {
 		verdicts = append(verdicts, changedPointer(old, now))
 	}
+
 	if old.form != now.form {
 		verdicts = append(verdicts, changedForm(old, now))
 	}
@@ -246,6 +253,7 @@ func changedForm(old, now fact) verdict {
 	if now.kind == isEmbeds {
 		what = "the field for " + now.name + " "
 	}
+
 	switch {
 	case old.form == promoted:
 		return compatible(what + "is now declared, and was promoted")
@@ -263,6 +271,7 @@ func (c *comparison) changedValue(old, now fact) verdict {
 	if old.kind == isFunc || old.kind == isMethod {
 		what, was, is = "signature", "func"+was, "func"+is
 	}
+
 	switch {
 	case old.kind == isPackage:
 		return breaking(change.FromTo("name", was, is))
@@ -275,6 +284,7 @@ func (c *comparison) changedValue(old, now fact) verdict {
 	case old.kind == isTerms:
 		return breaking(change.FromTo("type set", was, is))
 	}
+
 	had, oldRest := typeParameters(old.value)
 	has, newRest := typeParameters(now.value)
 	switch {

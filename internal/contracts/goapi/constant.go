@@ -33,6 +33,7 @@ func (s *syntax) spell(c *types.Const) spelling {
 	if known, ok := s.spellings[c]; ok {
 		return known
 	}
+
 	d := s.declarations[c.Pos()]
 	e := &expression{syntax: s, pkg: c.Pkg(), iota: d.iota, foreign: c.Val().Kind() == constant.Unknown}
 	text := e.spell(d.value)
@@ -42,6 +43,7 @@ func (s *syntax) spell(c *types.Const) spelling {
 	if !e.foreign {
 		text = literal(c.Val(), c.Type())
 	}
+
 	if len(text) > longestValue {
 		text = fmt.Sprintf("sha256:%x", sha256.Sum256([]byte(text)))
 	}
@@ -58,6 +60,7 @@ func literal(v constant.Value, t types.Type) string {
 	case v.Kind() != constant.Float:
 		return v.ExactString()
 	}
+
 	rounded, _ := constant.Float64Val(v)
 	short := strconv.FormatFloat(rounded, 'g', -1, 64)
 	if basic.Info()&types.IsUntyped == 0 || constant.Compare(v, token.EQL, constant.MakeFromLiteral(short, token.FLOAT, 0)) {

@@ -96,6 +96,7 @@ func (f fact) String() string {
 	case isImplements:
 		return "type " + f.star + f.owner + ", implements " + f.name
 	}
+
 	if f.name != "" {
 		text += " " + f.star + f.name
 	}

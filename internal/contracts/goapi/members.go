@@ -102,18 +102,22 @@ func (t typeRecorder) recordInterface(iface *types.Interface) {
 	if foreign := t.foreignDefinition(); foreign != nil {
 		methods, embeds = nil, []types.Type{foreign}
 	}
+
 	for _, m := range methods {
 		t.recordMethod(m, "")
 	}
+
 	for _, e := range embeds {
 		t.add(t.part(isEmbeds, t.p.typ(e), ""), t.owner)
 		if seals(iface) && unseals(e, iface) { // as with testing.TB, the seal is another module's
 			t.add(t.part(isBase, t.p.typ(e), ""), t.owner)
 		}
 	}
+
 	if terms := t.p.terms(iface); terms != nil {
 		t.add(t.part(isTerms, "", " "+strings.Join(terms, "; ")), t.owner)
 	}
+
 	if seals(iface) {
 		t.add(t.part(isSealed, "", ""), t.owner)
 	}
@@ -247,12 +251,14 @@ func (t typeRecorder) recordUnnamed(v *types.Var) {
 	if !ok || t.p.foreignType(v.Type()) {
 		return
 	}
+
 	methods, embeds := t.p.flatten(iface)
 	for _, m := range methods {
 		if t.selected[m.Name()] == selection(iface, m.Name()) {
 			t.recordMethod(m, "")
 		}
 	}
+
 	for _, e := range embeds {
 		t.recordEmbeds(fact{form: promoted}, v, level{Type: e})
 	}

@@ -31,6 +31,7 @@ func (o *outside) lookup(ctx context.Context, word string) types.Object {
 		}
 		o.known[r.pkg] = pkg
 	}
+
 	if pkg == nil {
 		return nil
 	}
@@ -93,10 +94,12 @@ func (o *outside) members(ctx context.Context, embeds fact) (map[string]fact, bo
 	if !ok {
 		return nil, false
 	}
+
 	var pairs []string
 	for i, argument := range slices.Backward(arguments) { // $10 before $1
 		pairs = append(pairs, "$"+strconv.Itoa(i), argument)
 	}
+
 	instantiate := strings.NewReplacer(pairs...).Replace
 	members, t := map[string]fact{}, obj.Type()
 	for _, name := range memberNames(t) {
@@ -122,6 +125,7 @@ func (o *outside) demands(ctx context.Context, api facts, pkg, constraint string
 	} else if own := (ref{pkg, constraint}); api[own.key()].value == " interface" {
 		parts = api.elements(own)
 	}
+
 	var demands []string
 	for _, part := range parts {
 		if obj := o.lookup(ctx, part); obj != nil && types.IsInterface(obj.Type()) {

@@ -106,6 +106,7 @@ func (p printer) constraint(t types.Type) string {
 	if named != nil && named.Obj().Exported() && (p.foreign(named.Obj().Pkg()) || !internal(named.Obj().Pkg().Path())) {
 		return p.typ(t)
 	}
+
 	iface, ok := t.Underlying().(*types.Interface)
 	switch {
 	case !ok:
@@ -113,6 +114,7 @@ func (p printer) constraint(t types.Type) string {
 	case named != nil && seals(iface):
 		return p.typ(t)
 	}
+
 	if terms := p.terms(iface); len(terms) == 1 && iface.NumMethods() == 0 {
 		return terms[0]
 	}
@@ -138,6 +140,7 @@ func (p printer) signature(sig *types.Signature) string {
 	if last := len(params) - 1; sig.Variadic() {
 		params[last] = "..." + strings.TrimPrefix(params[last], "[]")
 	}
+
 	text := "(" + strings.Join(params, ", ") + ")"
 	switch len(results) {
 	case 0:
@@ -224,6 +227,7 @@ func (p printer) terms(t *types.Interface) (restrictions []string) {
 	if err != nil {
 		return []string{"none"}
 	}
+
 	var union []string
 	implied := terms != nil
 	for _, term := range terms {
@@ -233,6 +237,7 @@ func (p printer) terms(t *types.Interface) (restrictions []string) {
 		}
 		union, implied = append(union, text), implied && types.Comparable(term.Type())
 	}
+
 	if t.IsComparable() && !implied {
 		restrictions = append(restrictions, isComparable)
 	}

@@ -43,12 +43,15 @@ func record(into facts, fset *token.FileSet, loaded map[string]typeload.Package,
 			}
 		}
 	}
+
 	for _, obj := range exported {
 		r.adoptAlias(obj)
 	}
+
 	for _, obj := range exported {
 		r.recordObject(obj)
 	}
+
 	for i := 0; i < len(r.exposed); i++ { // it grows
 		r.recordType(r.exposed[i])
 	}

@@ -32,6 +32,7 @@ func (s facts) inModules(modules []string, moved map[string]string) facts {
 	if len(moved) == 0 {
 		return s
 	}
+
 	paths := map[string]string{}
 	for k := range s {
 		home := ""
@@ -44,6 +45,7 @@ func (s facts) inModules(modules []string, moved map[string]string) facts {
 			paths[k.pkg] = to + strings.TrimPrefix(k.pkg, home)
 		}
 	}
+
 	return s.rewritten(func(r ref) ref {
 		if to, ok := paths[r.pkg]; ok {
 			r.pkg = to
@@ -80,6 +82,7 @@ func (s facts) rewritten(rename func(ref) ref) facts {
 			definitions = append(definitions, f)
 		}
 	}
+
 	for _, f := range definitions { // a type replaces its alias
 		result[f.key()] = f
 	}

@@ -55,6 +55,7 @@ func (d *differ) objects(path string, old, now *Value) {
 			d.add(jsonpath.Member(path, key), old.members[key], change.Breaking, "removed")
 		}
 	}
+
 	for _, key := range now.keys() {
 		if old.members[key] == nil {
 			d.add(jsonpath.Member(path, key), old, change.Compatible, "added")
@@ -75,11 +76,13 @@ func (d *differ) arrays(path string, old, now *Value) {
 		taken[j], last, ordered = true, j, ordered && j > last
 		d.values(elementPath(path, i, element, field), element, now.elements[j])
 	}
+
 	for j, element := range now.elements {
 		if !taken[j] {
 			d.add(elementPath(path, j, element, field), old, change.Compatible, "added"+element.brief())
 		}
 	}
+
 	if !ordered {
 		d.add(path, old, change.Unclassified, "order changed")
 	}
@@ -121,24 +124,29 @@ func align(old, now []*Value, field string) []int {
 	if field == "" {
 		identity = (*Value).sum
 	}
+
 	partners := slices.Repeat([]int{-1}, len(old))
 	// Equal ends go first, so that a repeated value finds its own partner.
 	start, oldEnd, newEnd := 0, len(old), len(now)
 	for ; start < min(oldEnd, newEnd) && identity(old[start]) == identity(now[start]); start++ {
 		partners[start] = start
 	}
+
 	for ; start < min(oldEnd, newEnd) && identity(old[oldEnd-1]) == identity(now[newEnd-1]); oldEnd, newEnd = oldEnd-1, newEnd-1 {
 		partners[oldEnd-1] = newEnd - 1
 	}
+
 	waiting := map[xxh3.Uint128][]int{}
 	for j := start; j < newEnd; j++ {
 		waiting[identity(now[j])] = append(waiting[identity(now[j])], j)
 	}
+
 	for i := start; i < oldEnd; i++ {
 		if equal := waiting[identity(old[i])]; len(equal) > 0 {
 			partners[i], waiting[identity(old[i])] = equal[0], equal[1:]
 		}
 	}
+
 	if field == "" {
 		pairEdits(old, now, partners)
 	}
@@ -155,6 +163,7 @@ func pairEdits(old, now []*Value, partners []int) {
 			taken[j] = true
 		}
 	}
+
 	next := 0
 	for i, j := range partners {
 		switch {

@@ -56,6 +56,7 @@ func Parse(text string, at finding.Place) (*Value, error) {
 	if errors.Is(err, io.EOF) {
 		err = io.ErrUnexpectedEOF
 	}
+
 	if err != nil {
 		return nil, finding.Problemf(at.File, p.at.Line, "cannot read the JSON: %v", err)
 	}
@@ -187,11 +188,13 @@ func (v *Value) sum() xxh3.Uint128 {
 	if v.kind == isNumber {
 		content = []byte(v.kind + ":" + exact(v.text))
 	}
+
 	add := func(part xxh3.Uint128) { content = append(content, new(part.Bytes())[:]...) }
 	for _, key := range v.keys() {
 		add(xxh3.HashString128(key))
 		add(v.members[key].sum())
 	}
+
 	for _, element := range v.elements {
 		add(element.sum())
 	}
@@ -209,6 +212,7 @@ func exact(number string) string {
 	if written, ok := new(big.Int).SetString(power, 10); ok {
 		exponent.Add(exponent, written)
 	}
+
 	if digits = strings.TrimLeft(digits, "0"); digits == "" {
 		return "0"
 	}

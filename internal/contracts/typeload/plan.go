@@ -1,7 +1,6 @@
 package typeload
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -39,14 +38,18 @@ func (b *Build) plan(ctx context.Context) (err error) {
 			return err
 		}
 	}
+
 	for _, u := range b.units {
 		b.link(u)
 	}
+
 	done := map[*unit]bool{}
 	for _, u := range b.sorted() {
-		err = cmp.Or(err, u.cycle(nil, done))
+		if err := u.cycle(nil, done); err != nil {
+			return err
+		}
 	}
-	return err
+	return nil
 }
 
 // unplanned gives the own packages among the paths that have no unit yet.
@@ -72,6 +75,7 @@ func (b *Build) newUnit(pkg *source.Package) *unit {
 	for n := 1; version.Compare(fmt.Sprint("go1.", n), latest) <= 0; n++ {
 		build.ReleaseTags = append(build.ReleaseTags, fmt.Sprint("go1.", n))
 	}
+
 	u := &unit{source: pkg}
 	for _, f := range pkg.Files {
 		if f.Test {

@@ -78,13 +78,16 @@ func Load(ctx context.Context, req Request) (*Build, error) {
 	for _, pkg := range req.Own {
 		b.sources[pkg.ImportPath] = pkg
 	}
+
 	if err := b.plan(ctx); err != nil {
 		return nil, err
 	}
 	b.checkAll(ctx, slices.Collect(maps.Values(b.units)))
+
 	errs := []error{ctx.Err()}
 	for _, u := range b.sorted() {
-		if errs = append(errs, u.errs...); u.Types != nil {
+		errs = append(errs, u.errs...)
+		if u.Types != nil {
 			b.Own[u.source.ImportPath] = u.Package
 		}
 	}
@@ -127,10 +130,12 @@ func (b *Build) check(ctx context.Context, u *unit) {
 	b.checkAll(ctx, u.needs)
 	b.cores <- struct{}{}
 	defer func() { <-b.cores }()
-	u.broken = errors.Join(ctx.Err(), errors.Join(u.errs...)) != nil || slices.ContainsFunc(u.needs, func(dep *unit) bool { return dep.broken })
+
+	u.broken = ctx.Err() != nil || u.errs != nil || slices.ContainsFunc(u.needs, func(dep *unit) bool { return dep.broken })
 	if u.broken || u.Syntax == nil {
 		return
 	}
+
 	u.seesC = slices.ContainsFunc(u.Syntax, importsC) || slices.ContainsFunc(u.imports, b.foreign.SeesC) ||
 		slices.ContainsFunc(u.needs, func(dep *unit) bool { return dep.seesC })
 	config := types.Config{
@@ -142,6 +147,7 @@ func (b *Build) check(ctx context.Context, u *unit) {
 			}
 		},
 	}
+
 	u.Types = b.foreign.Check(ctx, config, u.source.ImportPath, b.req.Project.Set.Fset, u.Syntax, nil)
 	u.broken = u.errs != nil
 	b.foreign.Provide(u.Types)

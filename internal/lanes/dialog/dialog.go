@@ -85,7 +85,13 @@ func (s *Session) Run(parent context.Context, c shell.Command, base string) (int
 	if line, _ := lastLine(s.screen.fresh()); err != nil && errors.Is(err, context.Cause(parent)) && line != "" {
 		return 0, fmt.Errorf("%w, at %q", err, line)
 	}
-	return status, cmp.Or(err, context.Cause(ctx), flushErr)
+	if err != nil {
+		return 0, err
+	}
+	if ctx.Err() != nil {
+		return status, context.Cause(ctx)
+	}
+	return status, flushErr
 }
 
 // converse reads the terminal until it is closed, and types in the pauses.

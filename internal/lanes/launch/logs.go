@@ -4,6 +4,7 @@ import (
 	"context"
 	"fmt"
 	"io"
+	"math"
 	"os"
 	"slices"
 
@@ -42,22 +43,18 @@ func Logs(ctx context.Context, store *record.Store, id string, lines int, stream
 	}
 	defer log.Close()
 
-	if lines >= 0 {
-		start, err := tailOffset(log, lines)
-		if err != nil {
-			return err
-		}
-		if _, err := log.Seek(start, io.SeekStart); err != nil {
-			return err
-		}
+	start, err := tailOffset(log, lines)
+	if err != nil {
+		return err
 	}
+	rest := io.NewSectionReader(log, start, math.MaxInt64)
 
 	for {
 		run, err := store.Load(id) // before the copy, which then misses nothing
 		if err != nil {
 			return err
 		}
-		if _, err := io.Copy(w, log); err != nil {
+		if _, err := io.Copy(w, rest); err != nil {
 			return err
 		}
 		if !stream || run.State != record.Running {
@@ -71,6 +68,9 @@ func Logs(ctx context.Context, store *record.Store, id string, lines int, stream
 
 // tailOffset finds the beginning of the last lines, reading backwards.
 func tailOffset(f *os.File, lines int) (int64, error) {
+	if lines < 0 {
+		return 0, nil
+	}
 	size, err := f.Seek(0, io.SeekEnd)
 	if err != nil {
 		return 0, err

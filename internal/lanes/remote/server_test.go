@@ -93,6 +93,16 @@ func TestServerRefusesWhatIsInItsWay(t *testing.T) {
 	}
 }
 
+func TestServerUsesNoTreeThatItCannotMark(t *testing.T) {
+	base := newBase(t)
+	testenv.Must(t, os.MkdirAll(filepath.Join(base, "trees", record.Slug("shop")+markSuffix), 0o777))
+	p := dial(t, hello{Protocol: protocol, Base: base, Project: "shop"})
+	if n := p.hear(t); !strings.Contains(n.Error, markSuffix) {
+		t.Fatalf("it says %+v", n)
+	}
+	testenv.Must(t, <-p.ended)
+}
+
 func TestServerRefusesAnotherProtocol(t *testing.T) {
 	if err := <-dial(t, hello{Protocol: protocol + 1, Base: newBase(t)}).ended; err == nil || !strings.Contains(err.Error(), "same version at both ends") {
 		t.Errorf("got %v", err)

@@ -65,6 +65,7 @@ func Check(ctx context.Context, modules []*source.Module, opts release.Audit, ta
 	if err := checkLocal(opts.DB); err != nil {
 		return result, err
 	}
+
 	required := 0
 	for _, m := range modules {
 		messages, err := run(ctx, m, opts.DB, tags)
@@ -172,9 +173,11 @@ func report(result *release.Result, m *source.Module, a advisory, exposures []ex
 		result.Allowed++
 		return
 	}
+
 	slices.SortFunc(calls, func(a, b exposure) int {
 		return cmp.Or(a.caller(m).Compare(b.caller(m).Place), cmp.Compare(a.target(), b.target()))
 	})
+
 	first = calls[0]
 	f := finding.Finding{Place: first.caller(m).Place, Symbol: first.caller(m).Symbol, Metric: a.ID, Remedy: first.remedy(),
 		Message: strings.TrimSuffix(fmt.Sprintf("reaches %s, which has %s in %s@%s (%s): %s", first.target(), a.ID,

@@ -50,10 +50,12 @@ func Check(ctx context.Context, t *tree.Tree, files []tree.File, opts release.Do
 			code = append(code, f)
 		}
 	}
+
 	type outcome struct {
 		release.Result
 		err error
 	}
+
 	result := release.Result{Detail: spelling.Count(len(pages), "Markdown file") + ", " + spelling.Count(len(code), "Go file")}
 	var errs []error
 	for _, o := range parallel.Map(slices.Concat(pages, code), func(f tree.File) (o outcome) {
@@ -67,9 +69,11 @@ func Check(ctx context.Context, t *tree.Tree, files []tree.File, opts release.Do
 		result.Findings, result.Warnings = append(result.Findings, o.Findings...), append(result.Warnings, o.Warnings...)
 		errs = append(errs, o.err)
 	}
+
 	for _, pattern := range glob.Unmatched(slices.Collect(maps.Keys(opts.FrontMatter)), rels) {
 		result.Warnings = append(result.Warnings, fmt.Sprintf("release.docs.front-matter: %q matches no Markdown file%s", pattern, glob.Hint(pattern, rels)))
 	}
+
 	slices.Sort(result.Warnings)
 	result.Warnings = slices.Compact(result.Warnings)
 	return result, errors.Join(errs...)
@@ -96,6 +100,7 @@ func newSite(ctx context.Context, t *tree.Tree) *site {
 			})
 		}
 	}
+
 	s.folded = sync.OnceValue(func() map[string]string {
 		folded := map[string]string{}
 		for _, name := range slices.Sorted(maps.Keys(s.entries)) {
@@ -116,6 +121,7 @@ func read(ctx context.Context, t *tree.Tree, f tree.File, limit int) ([]byte, er
 	if err != nil {
 		return nil, finding.Problemf(f.Abs, 0, "cannot read it: %v", err)
 	}
+
 	if len(text) > limit {
 		return nil, finding.Problemf(f.Abs, 0, "the file is larger than %d MiB: split it, or list it in release.docs.exclude", limit>>20)
 	}
@@ -127,6 +133,7 @@ func (s *site) check(f tree.File, keys []string, result *release.Result) error {
 	if err != nil {
 		return err
 	}
+
 	add := func(offset int, wrong fault) {
 		if wrong != (fault{}) {
 			line, column := p.position(offset)

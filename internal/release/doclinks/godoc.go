@@ -73,9 +73,11 @@ func (l *packageIndex) check(f tree.File, result *release.Result) error {
 	if g.syntax, err = parser.ParseFile(g.fset, f.Abs, text, parser.ParseComments|parser.SkipObjectResolution); err != nil {
 		return finding.Problemf(f.Abs, 0, "cannot check its doc links: %s", strings.TrimPrefix(err.Error(), f.Abs+":"))
 	}
+
 	if ast.IsGenerated(g.syntax) {
 		return nil
 	}
+
 	g.checkDoc(g.syntax.Doc, g.syntax.Name)
 	for _, decl := range g.syntax.Decls {
 		g.checkDecl(decl)
@@ -102,6 +104,7 @@ func (g *goFile) checkDoc(doc *ast.CommentGroup, decl ast.Node) {
 	if !strings.Contains(text, "[") {
 		return
 	}
+
 	p := comment.Parser{LookupPackage: g.imported, LookupSym: func(_, name string) bool { return name != "" }}
 	for _, l := range docLinks(p.Parse(text).Content) {
 		written := "[" + string(l.Text[0].(comment.Plain)) + "]"
@@ -169,9 +172,11 @@ func (g *goFile) resolve(l *comment.DocLink) fault {
 			g.result.Warnings = append(g.result.Warnings, "doc links into "+absent+" are not checked: it is not on this machine")
 		}
 	}
+
 	if dir == "" {
 		return fault{}
 	}
+
 	switch pkg := g.packageIn(dir); {
 	case len(pkg.files) == 0:
 		return fault{message: "there is no package " + name, remedy: "fix the import path"}

@@ -72,17 +72,20 @@ func (l *packageIndex) locate(from, importPath string) (dir, absent string) {
 			required = m.file.Require
 		}
 	}
+
 	for _, r := range required {
 		if closer(r.Mod) {
 			owner, dir = r.Mod, l.downloaded(r.Mod)
 		}
 	}
+
 	switch {
 	case owner.Path == "":
 		return l.standard(importPath)
 	case !source.Exists(dir):
 		return "", owner.Path
 	}
+
 	rest := importPath[len(owner.Path):]
 	if _, major, _ := module.SplitPathVersion(owner.Path + "/" + strings.Split(rest+"//", "/")[1]); major != "" && !source.Exists(filepath.Join(dir, major)) {
 		return "", "" // another major version is another module

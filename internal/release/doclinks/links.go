@@ -33,6 +33,7 @@ func (s *site) follow(from string, l link) fault {
 	if elsewhere.MatchString(l.to) {
 		return fault{}
 	}
+
 	written, fragment, _ := strings.Cut(l.to, "#")
 	written, _, _ = strings.Cut(written, "?")
 	target := from
@@ -42,6 +43,7 @@ func (s *site) follow(from string, l link) fault {
 	case written != "":
 		target = path.Join(path.Dir(from), decode(written))
 	}
+
 	if _, ok := s.entries[target]; !ok {
 		return s.missing(l, target)
 	}
@@ -69,6 +71,7 @@ func (s *site) missing(l link, target string) fault {
 		}
 		return fault{metric, about + " leads out of the repository", "link by URL"}
 	}
+
 	for dir := path.Dir(target); dir != "."; dir = path.Dir(dir) {
 		switch s.entries[dir].Kind {
 		case tree.Submodule:
@@ -77,6 +80,7 @@ func (s *site) missing(l link, target string) fault {
 			return fault{metric, about + " leads through the symbolic link " + dir + ", which GitHub does not follow", "link to the file's own path"}
 		}
 	}
+
 	if actual, ok := s.folded()[foldPath(target)]; ok {
 		difference := "letter case"
 		if norm.NFC.String(actual) == norm.NFC.String(target) {
@@ -84,6 +88,7 @@ func (s *site) missing(l link, target string) fault {
 		}
 		return fault{"case", about + " differs in " + difference + " from " + actual, "spell it as git has it: it breaks on GitHub and on Linux"}
 	}
+
 	if _, err := os.Lstat(s.tree.Abs(target)); err == nil {
 		return fault{metric, about + ": git does not track " + target, "add it with `git add`"}
 	}
@@ -108,6 +113,7 @@ func (s *site) anchor(l link, target, fragment string) fault {
 			return fault{}
 		}
 	}
+
 	p, err := load()
 	if err != nil {
 		return fault{"anchor", fmt.Sprintf("link to %s: cannot read %s", l.to, target), "link to the file without an anchor"}

@@ -60,10 +60,12 @@ func parsePage(file string, source []byte) (*page, error) {
 			p.breaks = append(p.breaks, i)
 		}
 	}
+
 	if m := frontMatter.FindSubmatch(source); m != nil {
 		p.frontMatter = bytes.Clone(m[1])
 		copy(source, bytes.Repeat([]byte("\n"), len(m[0]))) // so that offsets stay
 	}
+
 	counter := &markCounter{}
 	markdown := goldmark.New(goldmark.WithExtensions(extension.Table, extension.Footnote),
 		goldmark.WithParserOptions(parser.WithInlineParsers(util.Prioritized(counter, 0))))
@@ -71,6 +73,7 @@ func parsePage(file string, source []byte) (*page, error) {
 	if line, _ := p.position(counter.overAt); counter.overAt > 0 {
 		return nil, finding.Problemf(file, line, "the paragraph has more than %d brackets, stars and underscores: split it", maxMarks)
 	}
+
 	return p, ast.Walk(document, func(n ast.Node, entering bool) (ast.WalkStatus, error) {
 		if entering {
 			p.visit(n)
@@ -176,6 +179,7 @@ func (p *page) addHTML(lines []text.Segment) {
 			}
 		}
 	}
+
 	for _, m := range htmlHeading().FindAllStringSubmatch(source, -1) {
 		p.addHeading(slug(strings.TrimSpace(html.UnescapeString(htmlTag().ReplaceAllString(m[1], "")))))
 	}

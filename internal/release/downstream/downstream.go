@@ -106,6 +106,7 @@ func Check(ctx context.Context, req Request) (release.Result, []Outcome, error) 
 	if err != nil {
 		return result, nil, err
 	}
+
 	var outcomes []Outcome
 	var errs []error
 	for i, d := range dependents {
@@ -117,6 +118,7 @@ func Check(ctx context.Context, req Request) (release.Result, []Outcome, error) 
 		outcomes = append(outcomes, t.Outcome)
 		result.Notes = append(result.Notes, strings.TrimSuffix(fmt.Sprintf("%s: %s, kept in %s", t.Module, t.Status, t.Dir), ", kept in "))
 	}
+
 	result.Detail = spelling.Count(len(dependents), "dependent")
 	if failing := slices.DeleteFunc(slices.Clone(outcomes), func(o Outcome) bool { return o.Status != alreadyFailing }); len(failing) > 0 {
 		result.Detail += fmt.Sprintf(" (%d %s)", len(failing), alreadyFailing)
@@ -144,11 +146,13 @@ func (t *trial) run(ctx context.Context) error {
 		return err
 	}
 	defer temp.Close()
+
 	t.temp = temp.Path
 	if t.KeepTemp {
 		temp.Keep()
 		t.Dir = t.temp
 	}
+
 	origin, err := t.fetch(ctx)
 	if err != nil {
 		return err
@@ -189,6 +193,7 @@ func (t *trial) compare(ctx context.Context, origin origin, now []gotest.Failure
 	if err != nil {
 		return "", err
 	}
+
 	before, err := t.test(ctx, origin, "before", dirs)
 	switch {
 	case err != nil && len(dirs) > 0:
@@ -198,6 +203,7 @@ func (t *trial) compare(ctx context.Context, origin origin, now []gotest.Failure
 	default:
 		baseline = "not with " + baseline
 	}
+
 	fresh := slices.DeleteFunc(slices.Clone(now), func(f gotest.Failure) bool {
 		return slices.ContainsFunc(before, func(earlier gotest.Failure) bool { return explains(earlier, f) })
 	})
@@ -206,12 +212,14 @@ func (t *trial) compare(ctx context.Context, origin origin, now []gotest.Failure
 			t.Module, strings.TrimPrefix(baseline, "not with "), headline(now[0])))
 		return alreadyFailing, nil
 	}
+
 	m := t.Released[0]
 	at := finding.Place{File: filepath.Join(m.Dir, "go.mod"), Line: m.File.Module.Syntax.Start.Line}
 	message := fmt.Sprintf("%s fails with the work tree, and %s: %s", t.Module, baseline, headline(fresh[0]))
 	if len(fresh) > 1 {
 		message += fmt.Sprintf(" (and %d more)", len(fresh)-1)
 	}
+
 	t.result.Add(at, broken, message, "restore what it relies on, or make this a major release; --keep-temp leaves its project to look into")
 	for _, f := range fresh {
 		t.result.Notes = append(t.result.Notes, subject(f)+"\n"+f.Output)

@@ -28,6 +28,7 @@ func (t *trial) fetch(ctx context.Context) (origin, error) {
 		name = source.Abs(t.Base, name)
 		return origin{Dir: name, GoMod: filepath.Join(name, "go.mod")}, nil
 	}
+
 	modulePath, version, _ := strings.Cut(name, "@")
 	out, err := gocmd.Module(t.temp).Output(ctx, "mod", "download", "-json", modulePath+"@"+cmp.Or(version, "latest"))
 	origins, _ := gocmd.Decode[origin](out) // the go command says why it failed in its JSON, if it got that far

@@ -72,6 +72,7 @@ func (d *dryRun) members(ctx context.Context) []zip.File {
 			inherited = []zip.File{m}
 		}
 	}
+
 	// A module in a subdirectory gets the repository's licence if it has none.
 	if slices.ContainsFunc(members, func(f zip.File) bool { return f.Path() == "LICENSE" }) {
 		return members
@@ -93,6 +94,7 @@ func (d *dryRun) collect(ctx context.Context) Archive {
 			d.Add(d.file(bad.Path), "file", "a module zip cannot have this file: "+bad.Err.Error(), "rename or remove it: the whole version would fail to download")
 		}
 	}
+
 	slices.Sort(checked.Valid)
 	a.measure(checked.Valid)
 	for _, omitted := range checked.Omitted {
@@ -100,11 +102,13 @@ func (d *dryRun) collect(ctx context.Context) Archive {
 			d.Notes = append(d.Notes, "the symbolic link "+omitted.Path+" does not ship")
 		}
 	}
+
 	if checked.SizeError != nil {
 		largest := slices.MaxFunc(a.Files, func(a, b shipped) int { return cmp.Compare(a.Size, b.Size) })
 		d.Add(d.file(largest.Path), "size", fmt.Sprintf("the module has %s, limit %s; this is its largest file, with %s",
 			formatSize(a.Size), formatSize(zip.MaxZipFile), formatSize(largest.Size)), "a go.mod in a directory keeps that directory out of the zip")
 	}
+
 	if !slices.ContainsFunc(a.Files, func(f shipped) bool {
 		return licence.MatchString(f.Path) && f.Size > 0 && !strings.HasSuffix(f.Path, ".go")
 	}) {
@@ -160,6 +164,7 @@ func (a *Archive) listing() string {
 			names = append(names, name)
 		}
 	}
+
 	lines := []string{fmt.Sprintf("%s ships %s, %s:", a.Module, spelling.Count(len(a.Files), "file"), formatSize(a.Size)), ""}
 	for _, name := range names {
 		if strings.HasSuffix(name, "/") {

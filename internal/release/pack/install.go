@@ -85,10 +85,12 @@ func (d *dryRun) checkDirectives() {
 		d.Warnings = append(d.Warnings, d.module.Path+" has replace or exclude directives, which do not apply for those who import it")
 		return
 	}
+
 	breaks := " breaks `go install " + d.module.Packages[i].ImportPath + "@latest`"
 	for _, r := range file.Replace {
 		d.Add(d.directive(r.Syntax), "replace", "the replace of "+r.Old.Path+breaks, "require a published version, and keep the replacement in go.work")
 	}
+
 	for _, e := range file.Exclude {
 		d.Add(d.directive(e.Syntax), "replace", "the exclude of "+e.Mod.Path+breaks, "require a later version instead")
 	}
@@ -178,6 +180,7 @@ func (d *dryRun) reportBuild(output string, left []finding.Related) {
 			d.Add(at, "build", "the module does not build from its zip: "+strings.TrimSpace(m[4]), unshippedRemedy)
 		}
 	}
+
 	if len(d.Findings) == first {
 		d.Add(d.file("go.mod"), "build", "the module does not build from its zip: "+strings.Join(strings.Fields(output), " "), unshippedRemedy)
 	}

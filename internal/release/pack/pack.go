@@ -71,19 +71,23 @@ func (d *dryRun) checkCommit(ctx context.Context, version string) error {
 		d.checkPath(version, nil)
 		return err
 	}
+
 	d.checkPath(version, history.Versions)
 	if history.Head == "" {
 		d.Add(d.file("go.mod"), "dirty", "the repository has no commit to tag", "commit the module")
 		return nil
 	}
+
 	if tagged, _ := history.Repo.Commit(ctx, "refs/tags/"+history.Prefix+version); tagged != "" && tagged != history.Head {
 		d.Add(d.directive(d.module.File.Module.Syntax), "version", history.Prefix+version+" is already the tag of another commit",
 			"choose a later version: a proxy keeps the first that it saw")
 	}
+
 	changes, err := history.Repo.List(ctx, "status", "--porcelain", "-z", "--no-renames", "--untracked-files=normal", "--", ".")
 	if err != nil {
 		return err
 	}
+
 	for _, change := range changes {
 		message := "the file has changes that are not committed"
 		if change[0] == '?' {
@@ -101,6 +105,7 @@ func (d *dryRun) checkPath(version string, tagged []string) {
 		d.Add(at, "path", err.Error(), "name the module by where others can fetch it")
 		return
 	}
+
 	prefix, suffix, _ := module.SplitPathVersion(path)
 	if version == "" && len(tagged) > 0 && semver.Compare(semver.Major(tagged[len(tagged)-1]), module.PathMajorPrefix(suffix)) > 0 {
 		version = tagged[len(tagged)-1]
@@ -108,6 +113,7 @@ func (d *dryRun) checkPath(version string, tagged []string) {
 	if version == "" || module.CheckPathMajor(version, suffix) == nil {
 		return
 	}
+
 	switch major := semver.Major(version); {
 	case strings.HasPrefix(suffix, "."):
 		prefix += "." + major

@@ -111,6 +111,7 @@ func (r *Repo) MergeBase(ctx context.Context, ref string) (string, error) {
 	if err != nil {
 		return "", err
 	}
+
 	out, err := r.Output(ctx, "merge-base", commit, "HEAD")
 	switch {
 	case err == nil:

@@ -3,6 +3,7 @@
 package scratch
 
 import (
+	"fmt"
 	"io/fs"
 	"os"
 	"path/filepath"
@@ -19,20 +20,23 @@ type Dir struct {
 
 // New makes an empty directory in the place for temporary files. The caller must Close it.
 func New() (*Dir, error) {
+	path, err := makeDir()
+	if err != nil {
+		return nil, fmt.Errorf("cannot make a directory in %s: %w", os.TempDir(), err)
+	}
+	return &Dir{Path: path, dismiss: watch(removeScript, path)}, nil
+}
+
+func makeDir() (string, error) {
 	parent, err := filepath.Abs(os.TempDir())
 	if err != nil {
-		return nil, err
+		return "", err
 	}
 	parent, err = filepath.EvalSymlinks(parent)
 	if err != nil {
-		return nil, err
+		return "", err
 	}
-
-	path, err := os.MkdirTemp(parent, "qg-") // short, since the path of a socket has a limit
-	if err != nil {
-		return nil, err
-	}
-	return &Dir{Path: path, dismiss: watch(removeScript, path)}, nil
+	return os.MkdirTemp(parent, "qg-") // short, since the path of a socket has a limit
 }
 
 // Keep leaves the directory to the user: neither Close nor our death removes it.

@@ -32,3 +32,21 @@ func TestCloseRemovesAllButAKeptDirectory(t *testing.T) {
 		t.Errorf("%v is left (%v), want only %s", left, err, kept.Path)
 	}
 }
+
+func TestNoPlaceForTemporaryFilesIsAnError(t *testing.T) {
+	file, gone := filepath.Join(t.TempDir(), "file"), t.TempDir()
+	testenv.Must(t, os.WriteFile(file, nil, 0o666))
+	t.Chdir(gone)
+	places := []string{file, file + ".absent"}
+	if os.Remove(gone) == nil { // Windows refuses
+		places = append(places, ".")
+	}
+
+	for _, place := range places {
+		t.Setenv("TMPDIR", place)
+		t.Setenv("TMP", place)
+		if dir, err := scratch.New(); err == nil {
+			t.Errorf("in %s: made %s", place, dir.Path)
+		}
+	}
+}

@@ -74,6 +74,13 @@ func TestInterpreterFailsAProgramThatTheSystemRefuses(t *testing.T) {
 	}
 }
 
+func TestInterpreterRefusesAFileAsItsDirectory(t *testing.T) {
+	hideBash(t)
+	if _, err := (shell.Command{Line: "true", Dir: "shell.go"}).Run(t.Context()); err == nil || !strings.Contains(err.Error(), "not a directory") {
+		t.Errorf("got %v", err)
+	}
+}
+
 func TestInterpreterUsesTheSystemsKill(t *testing.T) {
 	hideBash(t)
 	dir := t.TempDir()

@@ -5,7 +5,6 @@
 package shell
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"io"
@@ -71,8 +70,11 @@ func (c Command) Run(parent context.Context) (status int, err error) {
 	cancel(nil) // for the interpreter's background jobs
 	t.stop()
 	writeErr := out.close()
-	if stopped != nil || writeErr != nil {
-		return 0, cmp.Or(stopped, writeErr)
+	if stopped != nil {
+		return 0, stopped
+	}
+	if writeErr != nil {
+		return 0, writeErr
 	}
 
 	if code, exited := errors.AsType[interp.ExitStatus](err); exited {

@@ -115,6 +115,13 @@ func TestSignalIsAStatus(t *testing.T) {
 }
 
 func TestTerminalControlsThePrograms(t *testing.T) {
+	env := os.Environ()
+	readsTheTerminal(t, env)
+	hideBash(t)
+	readsTheTerminal(t, env)
+}
+
+func readsTheTerminal(t *testing.T, env []string) {
 	master, tty, err := pty.Open()
 	if err != nil {
 		t.Fatal(err)
@@ -123,7 +130,7 @@ func TestTerminalControlsThePrograms(t *testing.T) {
 	defer tty.Close()
 	_, _ = master.WriteString("yes\n")
 	var out strings.Builder
-	c := shell.Command{Line: `sh -c 'read x </dev/tty; echo got $x' | cat`, Stdin: tty, Stdout: &out, Stderr: &out, Terminal: true}
+	c := shell.Command{Line: `sh -c 'read x </dev/tty; echo got $x' | cat`, Env: env, Stdin: tty, Stdout: &out, Stderr: &out, Terminal: true}
 	if status, err := c.Run(t.Context()); status != 0 || err != nil || out.String() != "got yes\n" {
 		t.Errorf("got %q, status %d, %v", &out, status, err)
 	}
