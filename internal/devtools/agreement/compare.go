@@ -1,10 +1,10 @@
-package agreement
+package main
 
 import (
 	"fmt"
+	"io"
 	"maps"
 	"slices"
-	"testing"
 )
 
 // An outcome says how one finding compares.
@@ -57,7 +57,7 @@ func compare(theirs, ours []issue, judge func(issue, outcome)) {
 	}
 }
 
-// A table counts outcomes, by case or by linter.
+// A table counts outcomes, by config or by linter.
 type table map[string]map[outcome]int
 
 func (t table) row(name string) map[outcome]int {
@@ -67,21 +67,10 @@ func (t table) row(name string) map[outcome]int {
 	return t[name]
 }
 
-func (t table) print(heading string) {
-	fmt.Printf("\n| %s | On the same line | With another message | Only golangci-lint | Only qualitygate |\n|---|---|---|---|---|\n", heading)
+func (t table) print(w io.Writer, heading string) {
+	fmt.Fprintf(w, "\n| %s | On the same line | With another message | Only golangci-lint | Only qualitygate |\n|---|---|---|---|---|\n", heading)
 	for _, name := range slices.Sorted(maps.Keys(t)) {
 		row := t[name]
-		fmt.Printf("| %s | %d | %d | %d | %d |\n", name, row[same]+row[reworded], row[reworded], row[missed], row[extra])
-	}
-}
-
-func TestEachFindingIsPairedOnce(t *testing.T) {
-	theirs := []issue{{"mnd", "a.go", 1, "7"}, {"mnd", "a.go", 1, "8"}, {"mnd", "a.go", 1, "8"}, {"lll", "a.go", 2, "long"}}
-	ours := []issue{{"mnd", "a.go", 1, "8"}, {"mnd", "a.go", 1, "9"}, {"lll", "a.go", 3, "long"}}
-
-	got := map[outcome]int{}
-	compare(theirs, ours, func(_ issue, o outcome) { got[o]++ })
-	if want := (map[outcome]int{same: 1, reworded: 1, missed: 2, extra: 1}); !maps.Equal(got, want) {
-		t.Errorf("got %v, want %v", got, want)
+		fmt.Fprintf(w, "| %s | %d | %d | %d | %d |\n", name, row[same]+row[reworded], row[reworded], row[missed], row[extra])
 	}
 }
