@@ -56,13 +56,14 @@ lanes:
         run: |
           version=$(git describe --tags --always --dirty)
           rm -rf dist && mkdir dist
+          go run ./internal/devtools/notices ./cmd/qualitygate > "$TMPDIR/THIRD_PARTY_NOTICES"
           for os in linux darwin windows; do
             for arch in amd64 arm64; do
               name=qualitygate-$version-$os-$arch binary=$TMPDIR/qualitygate format=tar.gz
               if [[ $os == windows ]]; then binary+=.exe format=zip; fi
               GOOS=$os GOARCH=$arch go vet ./...
               GOOS=$os GOARCH=$arch go build -ldflags=-s -o "$binary" ./cmd/qualitygate
-              git archive --prefix="$name/" --add-file="$binary" -o "dist/$name.$format" HEAD LICENSE README.md docs qualitygate.schema.json
+              git archive --prefix="$name/" --add-file="$binary" --add-file="$TMPDIR/THIRD_PARTY_NOTICES" -o "dist/$name.$format" HEAD LICENSE README.md docs qualitygate.schema.json
             done
           done
       - name: checksums
