@@ -22,32 +22,42 @@ type Globals struct {
 // through one guard run in parallel, and those of different guards take turns.
 func (g *Globals) Guard(set func() error) func(work func() error) error {
 	return func(work func() error) error {
-		g.mu.RLock()
-		if g.current == &set && !g.Serial {
-			defer g.mu.RUnlock()
+		if g.Serial {
+			g.mu.Lock()
+			defer g.mu.Unlock()
+			if err := set(); err != nil {
+				return err
+			}
 			return work()
 		}
-		g.mu.RUnlock()
 
-		g.mu.Lock()
-		defer g.mu.Unlock()
-		g.current = nil
-		if err := set(); err != nil {
-			return err
+		// The lock cannot be downgraded, so another guard may get in after ours.
+		for g.mu.RLock(); g.current != &set; g.mu.RLock() {
+			g.mu.RUnlock()
+			if err := g.switchTo(&set); err != nil {
+				return err
+			}
 		}
-		g.current = &set
+		defer g.mu.RUnlock()
 		return work()
 	}
 }
 
-// Analyzer gives, as a Maker does, a copy of the analyzer that runs under a Guard.
-// It calls set at once, so that bad settings are refused before anything runs.
-func (g *Globals) Analyzer(a *analysis.Analyzer, set func() error) ([]*analysis.Analyzer, error) {
-	guard := g.Guard(set)
-	if err := guard(func() error { return nil }); err != nil {
-		return nil, err
-	}
+func (g *Globals) switchTo(set *func() error) error {
+	g.mu.Lock()
+	defer g.mu.Unlock()
 
+	g.current = nil
+	if err := (*set)(); err != nil {
+		return err
+	}
+	g.current = set
+	return nil
+}
+
+// Wrap gives a copy of the analyzer that runs under a Guard.
+func (g *Globals) Wrap(a *analysis.Analyzer, set func() error) *analysis.Analyzer {
+	guard := g.Guard(set)
 	guarded := *a
 	guarded.Run = func(pass *analysis.Pass) (result any, err error) {
 		err = guard(func() error {
@@ -56,7 +66,16 @@ func (g *Globals) Analyzer(a *analysis.Analyzer, set func() error) ([]*analysis.
 		})
 		return result, err
 	}
-	return One(&guarded)
+	return &guarded
+}
+
+// Analyzer is Wrap for a Maker. It calls set at once, so that bad settings are
+// refused before anything runs.
+func (g *Globals) Analyzer(a *analysis.Analyzer, set func() error) ([]*analysis.Analyzer, error) {
+	if err := g.Guard(set)(func() error { return nil }); err != nil {
+		return nil, err
+	}
+	return One(g.Wrap(a, set))
 }
 
 // Configure is Analyzer for variables that are set through the analyzer's flags.

@@ -60,24 +60,41 @@ func check(pass *analysis.Pass, view *physical.View, options godot.Settings) err
 		}
 
 		// The library leaves an empty issue where it has lost its place in a comment.
-		for _, issue := range slices.DeleteFunc(issues, func(issue godot.Issue) bool { return issue.Message == "" }) {
-			pos, err := view.Pos(issue.Pos)
-			if err != nil {
-				return err
-			}
-			pass.Report(analysis.Diagnostic{Pos: pos, Message: issue.Message, SuggestedFixes: fix(pos, issue)})
+		issues = slices.DeleteFunc(issues, func(issue godot.Issue) bool { return issue.Message == "" })
+		if err := report(pass, view, issues); err != nil {
+			return err
 		}
 	}
 	return nil
 }
 
-// fix takes from the corrected line the one character that changes, so that two
+// report gives one finding for all the sentences of a line that lack a capital, as golangci-lint does.
+func report(pass *analysis.Pass, view *physical.View, issues []godot.Issue) error {
+	var found []analysis.Diagnostic
+	for i, issue := range issues {
+		pos, err := view.Pos(issue.Pos)
+		if err != nil {
+			return err
+		}
+		if i == 0 || issue.Pos.Line != issues[i-1].Pos.Line || issue.Message != issues[i-1].Message {
+			found = append(found, analysis.Diagnostic{Pos: pos, Message: issue.Message, SuggestedFixes: []analysis.SuggestedFix{{Message: "correct the comment"}}})
+		}
+		fix := &found[len(found)-1].SuggestedFixes[0]
+		fix.TextEdits = append(fix.TextEdits, edit(pos, issue))
+	}
+
+	for _, d := range found {
+		pass.Report(d)
+	}
+	return nil
+}
+
+// edit takes from the corrected line the one character that changes, so that two
 // fixes in a line do not overlap.
-func fix(pos token.Pos, issue godot.Issue) []analysis.SuggestedFix {
+func edit(pos token.Pos, issue godot.Issue) analysis.TextEdit {
 	char, size := utf8.DecodeRuneInString(issue.Replacement[issue.Pos.Column-1:])
 	if char == '.' {
 		size = 0
 	}
-	edit := analysis.TextEdit{Pos: pos, End: pos + token.Pos(size), NewText: []byte(string(char))}
-	return []analysis.SuggestedFix{{Message: fmt.Sprintf("write %q", char), TextEdits: []analysis.TextEdit{edit}}}
+	return analysis.TextEdit{Pos: pos, End: pos + token.Pos(size), NewText: []byte(string(char))}
 }

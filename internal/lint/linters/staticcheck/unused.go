@@ -2,11 +2,9 @@ package staticcheck
 
 import (
 	"fmt"
+	"sync"
 
 	"golang.org/x/tools/go/analysis"
-	"honnef.co/go/tools/analysis/facts/directives"
-	"honnef.co/go/tools/analysis/facts/generated"
-	"honnef.co/go/tools/analysis/lint"
 	"honnef.co/go/tools/unused"
 
 	"github.com/qualitygate/qualitygate/internal/lint/linters/adapt"
@@ -18,7 +16,7 @@ func registerUnused() {
 		Name: unused.Analyzer.Analyzer.Name, Group: rule.Staticcheck, Linter: "unused", Needs: rule.Types,
 		Analyzer: unused.Analyzer.Analyzer, Lint: unused.Analyzer.Doc,
 		Selected: func(any) bool { return true },
-		Maker:    rule.Maker{Settings: func() any { return new(unusedSettings(unused.DefaultOptions)) }, New: buildUnused},
+		Maker:    rule.Maker{Settings: func() any { return new(unusedSettings(unusedDefaults)) }, New: buildUnused},
 	})
 }
 
@@ -33,28 +31,42 @@ type unusedSettings struct {
 	GeneratedIsUsed        bool `yaml:"generated-is-used"`
 }
 
-// buildUnused gives, without settings, staticcheck's own analyzer, which reports
-// nothing and has an unused.Result. With settings, the analyzer reports for itself.
+// The library reads its options from unused.DefaultOptions. Its other way to take
+// them prints a trace to standard error.
+var (
+	unusedDefaults = unused.DefaultOptions
+	unusedGlobals  adapt.Globals
+	unusedVariants sync.Map // from unused.Options to *analysis.Analyzer
+)
+
+// unusedWith gives an analyzer that reports nothing, and has an unused.Result.
+// Equal options give the same one, so that modules which agree do not take turns.
+func unusedWith(options unused.Options) *analysis.Analyzer {
+	guarded, _ := unusedVariants.LoadOrStore(options, unusedGlobals.Wrap(unused.Analyzer.Analyzer, func() error {
+		unused.DefaultOptions = options
+		return nil
+	}))
+	return guarded.(*analysis.Analyzer)
+}
+
+// buildUnused leaves it to the driver to report the result, unless there are settings.
 func buildUnused(given any, _ rule.Env) ([]*analysis.Analyzer, error) {
 	s, ok := given.(*unusedSettings)
 	if !ok {
-		return adapt.One(unused.Analyzer.Analyzer)
+		return adapt.One(unusedWith(unusedDefaults))
 	}
 
 	// One package cannot tell who uses its exports, so golangci-lint has retired the key.
 	options := unused.Options(*s)
 	options.ExportedIsUsed = true
-	run := func(pass *analysis.Pass) error { return reportUnused(pass, options) }
-	return adapt.One(adapt.New("unused", run, directives.Analyzer, generated.Analyzer))
+	finder := unusedWith(options)
+	return adapt.One(adapt.New("unused", func(pass *analysis.Pass) error {
+		return reportUnused(pass, pass.ResultOf[finder].(unused.Result))
+	}, finder))
 }
 
-func reportUnused(pass *analysis.Pass, options unused.Options) error {
-	var graph unused.SerializedGraph
-	graph.Merge(unused.Graph(pass.Fset, pass.Files, pass.Pkg, pass.TypesInfo,
-		pass.ResultOf[directives.Analyzer].([]lint.Directive),
-		pass.ResultOf[generated.Analyzer].(map[string]generated.Generator), options))
-
-	for _, obj := range graph.Results().Unused {
+func reportUnused(pass *analysis.Pass, result unused.Result) error {
+	for _, obj := range result.Unused {
 		if obj.Kind == "type param" {
 			continue
 		}
