@@ -32,6 +32,7 @@ func (g gate) flags(own ...cli.Flag) []cli.Flag {
 		&cli.StringSliceFlag{Name: "format", Local: true,
 			Usage: "write a report as `NAME[=FILE]`, to stdout without a file: " + strings.Join(report.Names(g.formats), ", ")},
 		&cli.BoolFlag{Name: "json", Local: true, Usage: "short for --format json"},
+		&cli.StringFlag{Name: "sarif-category", Local: true, Usage: "the `CATEGORY` of the SARIF report, in place of one from the module and platform; '' leaves it to the upload"},
 		configFlag(),
 		allModulesFlag(),
 	)
@@ -68,16 +69,15 @@ func (g gate) action(ctx context.Context, cmd *cli.Command) error {
 	if err != nil {
 		return err
 	}
+	if cmd.IsSet("sarif-category") {
+		r.Category = cmd.String("sarif-category")
+	}
 	return conclude(r, outputs)
 }
 
 // conclude writes the reports and the summary, and gives the exit code.
 func conclude(r *report.Report, outputs []report.Output) error {
-	// Stdout comes last, so that its verdict takes in a file that could not be written.
-	slices.SortFunc(outputs, func(a, b report.Output) int { return strings.Compare(b.File, a.File) })
-	for output := range slices.Chunk(outputs, 1) {
-		r.AddError(r.Write(output, os.Stdout))
-	}
+	_ = r.Write(outputs, os.Stdout) // the summary and the exit code have its errors
 	r.WriteSummary(os.Stderr)
 	return exitCode(r.ExitCode())
 }

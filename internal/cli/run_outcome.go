@@ -68,18 +68,12 @@ func start(ctx context.Context, cmd *cli.Command, run *record.Run) error {
 	}
 	if !cmd.Bool("background") {
 		r := startHere(ctx, run, slices.Contains(outputs, textOnStdout), cmd.Bool("progress"))
-		return concludeRun(r, slices.DeleteFunc(outputs, func(o report.Output) bool { return o == textOnStdout }))
+		return conclude(r, slices.DeleteFunc(outputs, func(o report.Output) bool { return o == textOnStdout }))
 	}
 	if err := startInBackground(ctx, run, outputs); err != nil {
-		return concludeRun(render.Refusal(err, run.Request.Dir), outputs)
+		return conclude(render.Refusal(err, run.Request.Dir), outputs)
 	}
 	return nil
-}
-
-func concludeRun(r *report.Report, outputs []report.Output) error {
-	r.AddError(r.Write(outputs, os.Stdout))
-	r.WriteSummary(os.Stderr)
-	return exitCode(r.ExitCode())
 }
 
 // startHere runs in this process. The text report is printed as the steps end.

@@ -119,7 +119,7 @@ func runStatus(ctx context.Context, cmd *cli.Command, store *record.Store, run *
 	r := render.Report(run)
 	switch {
 	case cmd.Bool("wait"):
-		return concludeRun(r, outputs)
+		return conclude(r, outputs)
 	case run.State != record.Running:
 		defer r.WriteSummary(os.Stderr)
 	}

@@ -1,8 +1,17 @@
 package engine
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
+	"os"
+	"path/filepath"
+	"strings"
+
+	"go/build"
+	"path"
+
+	"golang.org/x/mod/modfile"
 
 	"github.com/qualitygate/qualitygate/internal/config"
 	"github.com/qualitygate/qualitygate/internal/report"
@@ -31,8 +40,28 @@ func (j *job) finish() *report.Report {
 	if j.config != nil {
 		j.report.Mask = j.scanner().Mask
 	}
+	j.report.Category = j.category()
 	j.report.Finish()
 	return j.report
+}
+
+// category tells apart the jobs of a CI matrix: by gate, module, platform and tags.
+func (j *job) category() string {
+	root := j.report.Root
+	goMod, _ := source.Read(filepath.Join(root, "go.mod")) // a workspace has none
+	module := cmp.Or(modfile.ModulePath(goMod), source.Rel(source.Top(root), root))
+
+	target := []string{build.Default.GOOS, build.Default.GOARCH}
+	tags := j.Tags
+	for flag := range strings.FieldsSeq(os.Getenv("GOFLAGS")) {
+		if value, ok := strings.CutPrefix(strings.TrimLeft(flag, "-"), "tags="); ok {
+			tags = cmp.Or(j.Tags, value)
+		}
+	}
+	if tags != "" {
+		target = append(target, tags)
+	}
+	return path.Join("qualitygate", j.report.Gate, module, strings.Join(target, "-"))
 }
 
 // scanner knows the project's secrets, which no report may show.

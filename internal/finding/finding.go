@@ -29,6 +29,12 @@ func (p Place) Compare(q Place) int {
 	return cmp.Or(cmp.Compare(p.File, q.File), cmp.Compare(p.Line, q.Line), cmp.Compare(p.Column, q.Column))
 }
 
+// The severities that we give. A golangci-lint config may give others.
+const (
+	Error   = "error"
+	Warning = "warning"
+)
+
 // A Finding is one reason for a gate to fail.
 type Finding struct {
 	Rule string `json:"rule"`
@@ -46,6 +52,10 @@ type Finding struct {
 	// Group is shared by findings that are one fact seen from several packages,
 	// such as the copies of a clone. It does not depend on lines.
 	Group string `json:"group,omitempty"`
+	// Severity is a label for reports. They take "" for Error.
+	Severity string `json:"severity"`
+	// Advisory says that the config's `warn` lists the rule, so that the finding fails nothing.
+	Advisory bool `json:"-"`
 	// Message is a short fact with its numbers. It names no line.
 	Message string    `json:"message"`
 	Remedy  string    `json:"remedy,omitempty"`

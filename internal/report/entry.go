@@ -28,7 +28,8 @@ type entry struct {
 	fingerprint string
 }
 
-// entries lists every reason for the gate not to pass, the gravest first.
+// entries lists every reason for the gate not to pass, the gravest first, and the
+// findings that are only warnings.
 func (r *Report) entries() []entry {
 	base := source.Top(r.Root)
 	var all []finding.Finding
@@ -94,6 +95,19 @@ func identity(f finding.Finding) string {
 // scored reports whether a finding's related places are the increments of a
 // score. They are many, and its remedy sums them up.
 func scored(f finding.Finding) bool { return f.Rule == "complexity" }
+
+// level gives a format's own word for the entry's severity. A golangci-lint config
+// may give any, so one that is not known counts as an error.
+func (e entry) level(failing, warning, note string) string {
+	switch strings.ToLower(e.Severity) {
+	case finding.Warning, "minor", "medium":
+		return warning
+	case "info", "note", "notice", "low", "ignore":
+		return note
+	default:
+		return failing
+	}
+}
 
 // headline is the entry in the words of the text format.
 func (e entry) headline() string {

@@ -2,8 +2,6 @@ package report
 
 import (
 	"fmt"
-	"go/scanner"
-	"go/token"
 	"html/template"
 	"slices"
 	"strings"
@@ -127,26 +125,19 @@ func (s sources) rows(file string, first, last int) []row {
 // highlight escapes a line of Go, and tags its keywords, literals and comments.
 // The tags are short, since a large report has hundreds of thousands.
 func highlight(line string) template.HTML {
+	tags := map[Class]string{Keyword: "b", Comment: "i", Literal: "q"}
+	classes := Highlight([]byte(line))
+
 	var b strings.Builder
-	var s scanner.Scanner
-	file := token.NewFileSet().AddFile("", -1, len(line))
-	s.Init(file, []byte(line), nil, scanner.ScanComments)
-	done := 0
-	for pos, tok, text := s.Scan(); tok != token.EOF; pos, tok, text = s.Scan() {
-		var tag string
-		switch {
-		case tok.IsKeyword():
-			tag = "b"
-		case tok == token.COMMENT:
-			tag = "i"
-		case tok.IsLiteral() && tok != token.IDENT:
-			tag = "q"
-		default:
-			continue
+	for from, to := 0, 0; from < len(line); from = to {
+		for to < len(line) && classes[to] == classes[from] {
+			to++
 		}
-		start := file.Offset(pos)
-		fmt.Fprintf(&b, "%s<%s>%s</%[2]s>", template.HTMLEscapeString(line[done:start]), tag, template.HTMLEscapeString(text))
-		done = start + len(text)
+		text := template.HTMLEscapeString(line[from:to])
+		if tag := tags[classes[from]]; tag != "" {
+			text = fmt.Sprintf("<%s>%s</%[1]s>", tag, text)
+		}
+		b.WriteString(text)
 	}
-	return template.HTML(b.String() + template.HTMLEscapeString(line[done:]))
+	return template.HTML(b.String())
 }

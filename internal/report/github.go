@@ -27,24 +27,31 @@ var (
 // writeGitHub writes workflow commands for as many annotations as GitHub shows,
 // and the rest as lines of the log. In a job, it also adds to the summary.
 func writeGitHub(out *bytes.Buffer, r *Report, _ Style) error {
-	entries, warnings := r.entries(), r.cautions()
 	files := newSources(source.Top(r.Root))
-	for i, e := range entries {
-		if i >= maxAnnotations {
+	counts := map[string]int{}
+	for _, e := range r.entries() {
+		level := e.level("error", "warning", "warning")
+		counts[level]++
+		if counts[level] > maxAnnotations {
 			fmt.Fprintf(out, "%s (%s)\n", Inline(e.headline()), e.Rule)
 			continue
 		}
+
 		properties := "title=" + commandProperty.Replace("qualitygate "+e.Rule)
 		if !e.placeless {
 			properties += fmt.Sprintf(",file=%s,line=%d,col=%d", commandProperty.Replace(e.File), e.Line, max(files.column(e.Place), 1))
 		}
 		// The log shows a command's message only, so that names the place too.
-		command(out, "error "+properties, strings.Join(append([]string{e.headline()}, e.details()...), "\n"))
+		command(out, level+" "+properties, strings.Join(append([]string{e.headline()}, e.details()...), "\n"))
 	}
-	for _, warning := range warnings[:min(len(warnings), maxAnnotations)] {
-		command(out, "warning title=qualitygate", warning)
+
+	for _, warning := range r.cautions() {
+		counts["warning"]++
+		if counts["warning"] <= maxAnnotations {
+			command(out, "warning title=qualitygate", warning)
+		}
 	}
-	if over := max(len(entries)-maxAnnotations, 0) + max(len(warnings)-maxAnnotations, 0); over > 0 {
+	if over := max(counts["error"]-maxAnnotations, 0) + max(counts["warning"]-maxAnnotations, 0); over > 0 {
 		command(out, "notice title=qualitygate", fmt.Sprintf("%s left out, since GitHub shows %d of a level: see the log or the job summary",
 			spelling.Count(over, "annotation"), maxAnnotations))
 	}

@@ -2,21 +2,31 @@ package report
 
 import "bytes"
 
+type gitlabIssue struct {
+	CheckName   string `json:"check_name"`
+	Description string `json:"description"`
+	Fingerprint string `json:"fingerprint"`
+	Severity    string `json:"severity"`
+	Location    struct {
+		Path  string `json:"path"`
+		Lines struct {
+			Begin int `json:"begin"`
+			End   int `json:"end"`
+		} `json:"lines"`
+	} `json:"location"`
+}
+
 // writeGitLab writes a Code Quality report.
 func writeGitLab(out *bytes.Buffer, r *Report, _ Style) error {
-	issues := []object{}
+	issues := []gitlabIssue{}
 	for _, e := range r.entries() {
-		severity := "major"
+		issue := gitlabIssue{CheckName: e.Rule, Description: e.Message, Fingerprint: e.fingerprint, Severity: e.level("major", "minor", "info")}
 		if e.Rule == errorRule || e.Rule == failureRule {
-			severity = "blocker"
+			issue.Severity = "blocker"
 		}
-		issues = append(issues, object{
-			"check_name":  e.Rule,
-			"description": e.Message,
-			"fingerprint": e.fingerprint,
-			"severity":    severity,
-			"location":    object{"path": e.File, "lines": object{"begin": e.Line, "end": max(e.EndLine, e.Line)}},
-		})
+		issue.Location.Path = e.File
+		issue.Location.Lines.Begin, issue.Location.Lines.End = e.Line, max(e.EndLine, e.Line)
+		issues = append(issues, issue)
 	}
 	return encodeJSON(out, issues)
 }

@@ -72,6 +72,9 @@ func markdownSections(r *Report) []markdownSection {
 }
 
 func markdownItem(f finding.Finding) string {
+	if f.Advisory {
+		f.Message = "warning: " + f.Message
+	}
 	item := bullet("", f.Place, f.Message)
 	for _, related := range f.Related {
 		if !scored(f) {

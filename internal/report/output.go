@@ -71,11 +71,17 @@ func ParseOutputs(values, own []string) ([]Output, error) {
 	return outputs, nil
 }
 
-// Write renders the report for each output.
+// Write renders the report for each output. An output that fails is a problem of
+// the report from then on, and does not keep the others from being written.
 func (r *Report) Write(outputs []Output, stdout io.Writer) error {
+	// Stdout comes last, so that its verdict takes in a file that could not be written.
+	outputs = slices.SortedFunc(slices.Values(outputs), func(a, b Output) int { return strings.Compare(b.File, a.File) })
+
 	var errs []error
 	for _, o := range outputs {
-		errs = append(errs, r.write(o, stdout))
+		err := r.write(o, stdout)
+		r.AddError(err)
+		errs = append(errs, err)
 	}
 	return errors.Join(errs...)
 }

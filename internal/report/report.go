@@ -2,6 +2,7 @@
 package report
 
 import (
+	"cmp"
 	"errors"
 	"slices"
 
@@ -22,6 +23,9 @@ type Report struct {
 	Gate string
 	// Root is what paths in data formats are relative to, and Dir those in text.
 	Root, Dir string
+	// Category tells the report from others in code scanning, where an upload replaces
+	// the last one of its category. If it is empty, the upload may give one.
+	Category string
 
 	Findings []finding.Finding
 	Problems []finding.Problem
@@ -46,9 +50,11 @@ type Report struct {
 
 // A Summary counts what was checked, and what was left out.
 type Summary struct {
-	Packages   int `json:"packages"`
-	Files      int `json:"files"`
-	Findings   int `json:"findings"`
+	Packages int `json:"packages"`
+	Files    int `json:"files"`
+	Findings int `json:"findings"`
+	// Warnings counts the findings that fail nothing.
+	Warnings   int `json:"warnings,omitempty"`
 	Suppressed int `json:"suppressed"`
 	Baselined  int `json:"baselined"`
 	Generated  int `json:"generated"`
@@ -86,7 +92,7 @@ func (r *Report) ExitCode() int {
 	switch {
 	case len(r.Problems) > 0:
 		return Unchecked
-	case len(r.Findings) > 0 || len(r.Failures) > 0:
+	case len(r.Findings) > r.Summary.Warnings || len(r.Failures) > 0:
 		return Failed
 	}
 	return Passed
@@ -97,7 +103,13 @@ func (r *Report) Finish() {
 	r.maskMessages()
 	finding.Sort(r.Findings)
 	r.Problems = finding.SortProblems(r.Problems)
-	r.Summary.Findings = len(r.Findings)
+
+	r.Summary.Findings, r.Summary.Warnings = len(r.Findings), 0
+	for _, f := range r.Findings {
+		if f.Advisory {
+			r.Summary.Warnings++
+		}
+	}
 }
 
 // Relative gives copies of the findings whose paths are relative to base, with
@@ -106,6 +118,7 @@ func (r *Report) Relative(base string) []finding.Finding {
 	findings := append([]finding.Finding{}, r.Findings...)
 	for i := range findings {
 		f := &findings[i]
+		f.Severity = cmp.Or(f.Severity, finding.Error)
 		f.Place, f.Related = relative(base, f.Place), slices.Clone(f.Related)
 		for j := range f.Related {
 			f.Related[j].Place = relative(base, f.Related[j].Place)

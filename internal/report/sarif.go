@@ -5,7 +5,6 @@ import (
 	"cmp"
 	"fmt"
 	"net/url"
-	"slices"
 	"strings"
 
 	"github.com/qualitygate/qualitygate/internal/finding"
@@ -20,9 +19,6 @@ const (
 	maxRelated = 1000
 )
 
-// An object is a JSON object of a format that someone else defines.
-type object = map[string]any
-
 // writeSARIF writes SARIF 2.1.0.
 func writeSARIF(out *bytes.Buffer, r *Report, _ Style) error {
 	entries := r.entries()
@@ -30,68 +26,60 @@ func writeSARIF(out *bytes.Buffer, r *Report, _ Style) error {
 		entries = entries[:maxResults]
 		r.warn(fmt.Sprintf("the sarif report leaves out %s: code scanning takes at most %d", spelling.Count(over, "finding"), maxResults))
 	}
+
+	run := sarifRun{ColumnKind: "utf16CodeUnits", Results: []sarifResult{}}
+	run.Tool.Driver = sarifDriver{Name: "qualitygate", Rules: []sarifRule{}}
+	if r.Category != "" {
+		// Without the last slash, GitHub takes the last element for the name of the run.
+		run.AutomationDetails = &sarifAutomation{ID: strings.TrimSuffix(r.Category, "/") + "/"}
+	}
+	invocation := sarifInvocation{ExecutionSuccessful: r.ExitCode() != Unchecked, ExitCode: r.ExitCode(), Notifications: []sarifNotification{}}
+
 	files := newSources(source.Top(r.Root))
-	var names []string
-	rules, results, notifications := []object{}, []object{}, []object{}
+	indexes := map[string]int{}
 	for _, e := range entries {
-		if !slices.Contains(names, e.Rule) {
-			names, rules = append(names, e.Rule), append(rules, sarifRule(e.Rule))
+		if _, listed := indexes[e.Rule]; !listed {
+			indexes[e.Rule] = len(indexes)
+			run.Tool.Driver.Rules = append(run.Tool.Driver.Rules, newSARIFRule(e.Rule))
 		}
-		result := sarifResult(e, files)
-		result["ruleIndex"] = slices.Index(names, e.Rule)
-		results = append(results, result)
+		run.Results = append(run.Results, newSARIFResult(e, indexes[e.Rule], files))
 		if e.Rule == errorRule {
-			notifications = append(notifications, object{"level": "error", "message": sarifText(e.headline())})
+			invocation.Notifications = append(invocation.Notifications, sarifNotification{"error", sarifText(e.headline())})
 		}
 	}
 	for _, warning := range r.cautions() {
-		notifications = append(notifications, object{"level": "warning", "message": sarifText(warning)})
+		invocation.Notifications = append(invocation.Notifications, sarifNotification{"warning", sarifText(warning)})
 	}
-	return encodeJSON(out, object{
-		"$schema": "https://docs.oasis-open.org/sarif/sarif/v2.1.0/errata01/os/schemas/sarif-schema-2.1.0.json",
-		"version": "2.1.0",
-		"runs": []object{{
-			"tool": object{"driver": object{"name": "qualitygate", "rules": rules}},
-			// An upload replaces the last one of its category, which must not be another gate's.
-			"automationDetails": object{"id": "qualitygate/" + r.Gate + "/"},
-			"columnKind":        "utf16CodeUnits",
-			"results":           results,
-			"invocations": []object{{
-				"executionSuccessful":        r.ExitCode() != Unchecked,
-				"exitCode":                   r.ExitCode(),
-				"toolExecutionNotifications": notifications,
-			}},
-		}},
+	run.Invocations = []sarifInvocation{invocation}
+
+	return encodeJSON(out, sarifLog{
+		Schema:  "https://docs.oasis-open.org/sarif/sarif/v2.1.0/errata01/os/schemas/sarif-schema-2.1.0.json",
+		Version: "2.1.0",
+		Runs:    []sarifRun{run},
 	})
 }
 
-func sarifRule(name string) object {
+func newSARIFRule(name string) sarifRule {
 	page := help.For(name)
 	summary := cmp.Or(page.Summary, map[string]string{
 		errorRule:   "The gate could not check something, so it does not pass.",
 		failureRule: "The gate failed for a reason that has no place in the source.",
 	}[name], name)
 	text := cmp.Or(page.Markdown, summary)
-	rule := object{
-		"id":                   name,
-		"shortDescription":     object{"text": summary},
-		"fullDescription":      object{"text": summary},
-		"help":                 object{"text": text, "markdown": text},
-		"defaultConfiguration": object{"level": "error"},
+
+	rule := sarifRule{
+		ID: name, ShortDescription: sarifMessage{Text: summary}, FullDescription: sarifMessage{Text: summary},
+		Help: sarifMessage{Text: text, Markdown: text}, HelpURI: page.URL,
 	}
-	if page.URL != "" {
-		rule["helpUri"] = page.URL
-	}
+	rule.DefaultConfiguration.Level = "error"
 	return rule
 }
 
-func sarifResult(e entry, files sources) object {
+func newSARIFResult(e entry, ruleIndex int, files sources) sarifResult {
 	text := sarifEscape(strings.TrimSuffix(e.Message+"\n"+e.Remedy, "\n"))
-	related := []object{}
+	related := []sarifLocation{}
 	for i, place := range e.Related[:min(len(e.Related), maxRelated)] {
-		location := sarifLocation(place.Place, files)
-		location["id"], location["message"] = i+1, sarifText(place.Message)
-		related = append(related, location)
+		related = append(related, sarifLocation{ID: i + 1, Message: new(sarifText(place.Message)), Physical: sarifPlace(place.Place, files)})
 		if !scored(e.Finding) { // GitHub shows only the places that the message links to
 			text += fmt.Sprintf("\n[%s](%d)", braces.Replace(brackets.Replace(describe(place))), i+1)
 		}
@@ -99,34 +87,32 @@ func sarifResult(e entry, files sources) object {
 	if over := len(e.Related) - maxRelated; over > 0 {
 		text += fmt.Sprintf("\n%s left out", spelling.Count(over, "related place"))
 	}
-	location := sarifLocation(e.Place, files)
+
+	location := sarifLocation{Physical: sarifPlace(e.Place, files)}
 	if e.Symbol != "" {
-		location["logicalLocations"] = []object{{"name": e.Symbol, "fullyQualifiedName": strings.TrimPrefix(e.Package+"."+e.Symbol, ".")}}
+		location.Logical = []sarifLogical{{Name: e.Symbol, FullyQualifiedName: strings.TrimPrefix(e.Package+"."+e.Symbol, ".")}}
 	}
-	return object{
-		"ruleId":              e.Rule,
-		"level":               "error",
-		"message":             object{"text": text},
-		"locations":           []object{location},
-		"relatedLocations":    related,
-		"partialFingerprints": object{"qualitygate/v1": e.fingerprint},
+	return sarifResult{
+		RuleID: e.Rule, RuleIndex: ruleIndex, Level: e.level("error", "warning", "note"), Message: sarifMessage{Text: text},
+		Locations: []sarifLocation{location}, RelatedLocations: related,
+		PartialFingerprints: map[string]string{"qualitygate/v1": e.fingerprint},
 	}
 }
 
-func sarifLocation(p finding.Place, files sources) object {
+func sarifPlace(p finding.Place, files sources) *sarifPhysical {
 	if p.File == "" {
-		return object{}
+		return nil
 	}
-	region := object{"startLine": max(p.Line, 1)}
-	if column := files.column(p); column > 0 {
-		region["startColumn"] = column
-	}
+	region := sarifRegion{StartLine: max(p.Line, 1), StartColumn: files.column(p)}
 	if p.EndLine > p.Line {
-		region["endLine"] = p.EndLine
+		region.EndLine = p.EndLine
 	}
+	return &sarifPhysical{ArtifactLocation: sarifFile(p.File), Region: region}
+}
+
+func sarifFile(path string) sarifArtifact {
 	// A colon in the first segment would make it a scheme.
-	uri := strings.ReplaceAll((&url.URL{Path: p.File}).EscapedPath(), ":", "%3A")
-	return object{"physicalLocation": object{"artifactLocation": object{"uri": uri, "uriBaseId": "%SRCROOT%"}, "region": region}}
+	return sarifArtifact{URI: strings.ReplaceAll((&url.URL{Path: path}).EscapedPath(), ":", "%3A"), URIBaseID: "%SRCROOT%"}
 }
 
 // In a SARIF message {0} is a placeholder, and [a](b) a link.
@@ -142,4 +128,4 @@ func sarifEscape(text string) string {
 	return braces.Replace(text)
 }
 
-func sarifText(text string) object { return object{"text": sarifEscape(text)} }
+func sarifText(text string) sarifMessage { return sarifMessage{Text: sarifEscape(text)} }

@@ -1,7 +1,6 @@
 package report
 
 import (
-	"os"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -28,11 +27,7 @@ func newSources(base string) sources { return sources{base, map[string][]string{
 // size, or at a link to a device.
 func (s sources) lines(file string) []string {
 	if _, read := s.files[file]; !read {
-		var data []byte
-		path := filepath.Join(s.base, file)
-		if info, err := os.Stat(path); err == nil && info.Mode().IsRegular() && info.Size() <= source.MaxFileSize {
-			data, _ = os.ReadFile(path)
-		}
+		data, _ := source.Read(filepath.Join(s.base, file))
 		s.files[file] = slices.Collect(strings.Lines(s.prepare(string(data))))
 	}
 	return s.files[file]

@@ -18,6 +18,9 @@ func Text(out *bytes.Buffer, r *Report, style Style) error {
 		if f.File != "" {
 			out.WriteString(style.Bold(Inline(f.Location()+":")) + " ")
 		}
+		if f.Advisory {
+			out.WriteString(style.Yellow("warning:") + " ")
+		}
 		fmt.Fprintf(out, "%s %s\n", Inline(f.Message), style.Faint("("+f.Rule+")"))
 		if scored(f) {
 			fmt.Fprintf(out, "\t%s\n", style.Faint(Inline(f.Remedy)))
@@ -95,6 +98,7 @@ func (s Summary) counts() string {
 		n    int
 		text string
 	}{
+		{s.Warnings, spelling.Count(s.Warnings, "warning")},
 		{s.Suppressed, spelling.Count(s.Suppressed, "finding") + " suppressed"},
 		{s.Baselined, spelling.Count(s.Baselined, "finding") + " baselined"},
 		{s.Generated, spelling.Count(s.Generated, "file") + " generated"},

@@ -33,6 +33,7 @@ type junitCase struct {
 	Line    int         `xml:"line,attr,omitempty"`
 	Failure *junitFault `xml:"failure"`
 	Error   *junitFault `xml:"error"`
+	Output  string      `xml:"system-out,omitempty"`
 }
 
 type junitFault struct {
@@ -57,10 +58,13 @@ func writeJUnit(out *bytes.Buffer, r *Report, _ Style) error {
 			c.File, c.Line = e.File, e.Line
 		}
 		fault := &junitFault{e.Rule, e.Message, strings.Join(append([]string{e.headline()}, e.details()...), "\n")}
-		if e.Rule == errorRule {
+		switch {
+		case e.Rule == errorRule:
 			c.Error = fault
 			suite.Errors++
-		} else {
+		case e.Advisory: // JUnit has no warnings, so it is a case that passes
+			c.Output = "warning: " + fault.Text
+		default:
 			c.Failure = fault
 			suite.Failures++
 		}
@@ -103,13 +107,16 @@ func writeCheckstyle(out *bytes.Buffer, r *Report, _ Style) error {
 			doc.Files = append(doc.Files, byName[e.File])
 		}
 		file := byName[e.File]
-		file.Errors = append(file.Errors, checkstyleError{e.Line, e.Column, "error", e.Message, "qualitygate." + e.Rule})
+		file.Errors = append(file.Errors, checkstyleError{e.Line, e.Column, e.level("error", "warning", "info"), e.Message, "qualitygate." + e.Rule})
 	}
 	return encodeXML(out, doc)
 }
 
 func encodeXML(out *bytes.Buffer, doc any) error {
 	data, err := xml.MarshalIndent(doc, "", "  ")
+	if err != nil {
+		return err
+	}
 	fmt.Fprintf(out, "%s%s\n", xml.Header, bytes.ReplaceAll(data, []byte(logCommand), []byte("##&#91;")))
-	return err
+	return nil
 }

@@ -4,7 +4,6 @@ import (
 	"bytes"
 	"cmp"
 	"fmt"
-	"go/scanner"
 	"go/token"
 	"html"
 	"html/template"
@@ -12,6 +11,7 @@ import (
 
 	"github.com/qualitygate/qualitygate/internal/coverage/item"
 	"github.com/qualitygate/qualitygate/internal/coverage/verdict"
+	"github.com/qualitygate/qualitygate/internal/report"
 )
 
 // A listing is a file's source, marked up for the page.
@@ -35,7 +35,9 @@ var statusClass = map[verdict.Status]string{
 // markUp gives a row for each line, and in it a note for each gap that begins there.
 func markUp(f *verdict.File) template.HTML {
 	looks := make([]look, len(f.Text()))
-	colour(f.Text(), looks)
+	for i, class := range report.Highlight(f.Text()) {
+		looks[i].syntax = string(class)
+	}
 	classes := mark(f, looks)
 	notes := map[int][]string{}
 	for _, g := range f.Gaps {
@@ -69,30 +71,6 @@ func writeSpans(out *strings.Builder, line []byte, looks []look) {
 			text = fmt.Sprintf(`<mark class="%s" title="%s">%s</mark>`, l.mark, html.EscapeString(l.title), text)
 		}
 		out.WriteString(text)
-	}
-}
-
-func colour(text []byte, looks []look) {
-	var tokens scanner.Scanner
-	tokens.Init(token.NewFileSet().AddFile("", 1, len(text)), text, nil, scanner.ScanComments)
-	for pos, tok, lit := tokens.Scan(); tok != token.EOF; pos, tok, lit = tokens.Scan() {
-		var class string
-		switch {
-		case tok == token.COMMENT:
-			class = "c"
-		case tok.IsKeyword():
-			class = "k"
-		case tok.IsLiteral() && tok != token.IDENT:
-			class = "s"
-		default:
-			continue
-		}
-		// The scanner drops most carriage returns from a token's text.
-		for at, left := int(pos)-1, len(lit)-strings.Count(lit, "\r"); left > 0; at++ {
-			if looks[at].syntax = class; text[at] != '\r' {
-				left--
-			}
-		}
 	}
 }
 
