@@ -64,7 +64,8 @@ func New(cfg Config) []*analysis.Analyzer {
 }
 
 // Load reads the .qualitygate.yaml that holds for the module around dir. Where
-// there is none it returns the defaults.
+// there is none it returns the defaults. A Config has no place for `overrides` and
+// `warn`, so those are left out.
 func Load(dir string) (Config, error) {
 	dir, err := filepath.Abs(dir)
 	if err != nil {
@@ -74,7 +75,7 @@ func Load(dir string) (Config, error) {
 	if err != nil {
 		return Config{}, err
 	}
-	cfg, err := config.Load(set.Config, nil)
+	cfg, err := config.Load(set.Config, config.Flags{AnyRule: true})
 	if err != nil {
 		return Config{}, err
 	}

@@ -66,6 +66,8 @@ func app() *cli.Command {
 		contractsCommand(),
 		initCommand(),
 		baselineCommand(),
+		formatCommand(),
+		configCommand(),
 		explainCommand(),
 		runCommand(),
 		runsCommand(),

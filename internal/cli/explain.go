@@ -53,6 +53,10 @@ func explain(topic string) (string, error) {
 	if columns > 0 {
 		width = min(columns, widest)
 	}
+	if rule.IsCheck(topic) {
+		topic = rule.Named(topic)[0].Name
+	}
+
 	var list strings.Builder
 	group := ""
 	for _, r := range rule.Rules() {
@@ -61,7 +65,7 @@ func explain(topic string) (string, error) {
 			return help.For(r.Name).Layout(width, bold), nil
 		case strings.EqualFold(r.Name, topic):
 			return help.For(r.Name).Markdown, nil
-		case topic != "" && !strings.EqualFold(r.Group, topic):
+		case topic != "" && !strings.EqualFold(r.Group, topic) && r.Linter != topic:
 			continue
 		case r.Group != group:
 			group = r.Group

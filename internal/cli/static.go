@@ -26,12 +26,15 @@ could not be checked.
 
 Examples:
   qualitygate ./...                          everything
+  qualitygate --golangci .golangci.yml       with all that golangci-lint would run
   qualitygate --only gate ./...              the five gate rules; needs no types, so it is fast
   qualitygate --skip doccover,SA1019 ./api   leave rules out
   qualitygate --since origin/main            only what this branch has caused
   qualitygate --format json=gate.json        text on the screen, and JSON in a file
   go vet -vettool=$(which qualitygate) ./...   the same findings through go vet`,
-		Flags: append(g.flags(slices.Concat(staticFlags(), filterFlags(), fixFlags())...), &cli.BoolFlag{Name: "version", Local: true, Usage: "print the version"}),
+		Flags: append(g.flags(slices.Concat(staticFlags(), filterFlags(), fixFlags())...),
+			&cli.BoolFlag{Name: "strict", Local: true, Usage: "also fail on the findings that the config's warn makes warnings"},
+			&cli.BoolFlag{Name: "version", Local: true, Usage: "print the version"}),
 		Action: func(ctx context.Context, cmd *cli.Command) error {
 			switch {
 			case !cmd.Bool("version"):
@@ -44,10 +47,16 @@ Examples:
 	}
 }
 
+func golangciFlag() cli.Flag {
+	return &cli.StringFlag{Name: "golangci", Local: true, TakesFile: true, Usage: "run the linters of the golangci-lint config `FILE`, as it configures them"}
+}
+
 func staticFlags() []cli.Flag {
 	flags := []cli.Flag{
-		&cli.StringSliceFlag{Name: "only", Local: true, Usage: "run only these `RULES` or groups (gate, vet, staticcheck), comma-separated"},
+		&cli.StringSliceFlag{Name: "only", Local: true, Usage: "run only these `RULES` or groups (gate, vet, staticcheck, linters, formatters), comma-separated"},
 		&cli.StringSliceFlag{Name: "skip", Local: true, Usage: "leave out these `RULES` or groups"},
+		&cli.StringSliceFlag{Name: "enable", Local: true, Usage: "also run these `LINTERS`, which are off by default"},
+		golangciFlag(),
 	}
 	defaults := config.Default()
 	for _, r := range rule.Rules() {
@@ -78,7 +87,10 @@ func fixFlags() []cli.Flag {
 }
 
 func parseStatic(cmd *cli.Command, req *engine.Request) {
-	task := engine.Static{Rules: rules(cmd), Filter: filter(cmd), Fix: cmd.Bool("fix"), Diff: cmd.Bool("diff"), UnsafeFixes: cmd.Bool("unsafe-fixes")}
+	task := engine.Static{
+		Rules: rules(cmd), Filter: filter(cmd), Strict: cmd.Bool("strict"),
+		Fix: cmd.Bool("fix"), Diff: cmd.Bool("diff"), UnsafeFixes: cmd.Bool("unsafe-fixes"),
+	}
 	for _, c := range cmd.VisibleCommands() {
 		task.Commands = append(task.Commands, c.Name)
 	}
@@ -87,7 +99,7 @@ func parseStatic(cmd *cli.Command, req *engine.Request) {
 
 // rules reads staticFlags.
 func rules(cmd *cli.Command) engine.Rules {
-	rules := engine.Rules{Skip: list(cmd, "skip"), Limits: map[string]int{}}
+	rules := engine.Rules{Skip: list(cmd, "skip"), Enable: list(cmd, "enable"), Golangci: optional(cmd, "golangci"), Limits: map[string]int{}}
 	if cmd.IsSet("only") {
 		rules.Only = list(cmd, "only")
 	}

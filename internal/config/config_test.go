@@ -20,7 +20,7 @@ func load(t *testing.T, text string) (*config.Config, error) {
 	t.Helper()
 	path := filepath.Join(t.TempDir(), "config.yaml")
 	testenv.Must(t, os.WriteFile(path, []byte(text), 0o666))
-	return config.Load(path, []string{"gate", "vet"})
+	return config.Load(path, config.Flags{})
 }
 
 // repeat fills in a format for each number from 1 to n, and the one before it.
@@ -59,7 +59,7 @@ func TestSavedFormsGiveTheSameConfig(t *testing.T) {
 		"JSON":             `{"exclude": ["caf\u00e9/**"], "complexity": {"cognitive": 20, "tests": true}}`,
 		"merged":           "exclude: [café/**]\ncomplexity: {<<: [{cognitive: 9, tests: true}], cognitive: 20}",
 	} {
-		if got, err := load(t, saved); !reflect.DeepEqual(got, want) {
+		if got, err := load(t, saved); err != nil || !reflect.DeepEqual(got.Document().Interface(), want.Document().Interface()) {
 			t.Errorf("%s: got %+v, %v", name, got, err)
 		}
 	}
@@ -145,7 +145,7 @@ func FuzzLoad(f *testing.F) {
 		globs := slices.Concat(cfg.Exclude, config.Get[[]string](cfg, "orphan.roots"), config.Get[[]string](cfg, "dupdetect.exclude"))
 		if cfg.Version != 1 || least < 1 || config.Get[int](cfg, "dupdetect.gap") < 0 ||
 			slices.ContainsFunc(globs, func(pattern string) bool { return glob.Check(pattern) != nil }) ||
-			slices.ContainsFunc(cfg.Skip, func(rule string) bool { return rule != "gate" && rule != "vet" }) {
+			slices.ContainsFunc(cfg.Skip, func(rule string) bool { return !cfg.Knows(rule) }) {
 			t.Fatalf("accepted %+v", cfg)
 		}
 	})

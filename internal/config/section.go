@@ -3,6 +3,7 @@ package config
 import (
 	"fmt"
 	"reflect"
+	"slices"
 	"strings"
 
 	"github.com/qualitygate/qualitygate/internal/rule"
@@ -29,22 +30,29 @@ func Register[T any](key string, defaults func() T) {
 	}
 }
 
-func sections() []section {
+func ruleSections() []section {
 	var all []section
 	for _, r := range rule.Rules() {
 		if r.Group == rule.Gate && r.Settings != nil {
 			all = append(all, section{r.Name, r.Settings})
 		}
 	}
-	return append(all, gateSections...)
+	return all
 }
 
 // newDocument gives a pointer to a struct that has every key of the file, at its
 // default. Its first field is General.
 func newDocument() reflect.Value {
-	fields := []reflect.StructField{{Name: "General", Type: reflect.TypeFor[General](), Tag: `yaml:",inline"`}}
-	defaults := []reflect.Value{reflect.ValueOf(General{Version: version})}
-	for i, s := range sections() {
+	override := newStruct(Override{}, ruleSections()).Elem().Type()
+	overrides := section{"overrides", reflect.New(reflect.SliceOf(override)).Interface}
+	return newStruct(General{Version: version}, slices.Concat(ruleSections(), []section{overrides}, gateSections))
+}
+
+// newStruct gives a pointer to a struct with the keys of inline, and then the sections.
+func newStruct(inline any, sections []section) reflect.Value {
+	fields := []reflect.StructField{{Name: "Inline", Type: reflect.TypeOf(inline), Tag: `yaml:",inline"`}}
+	defaults := []reflect.Value{reflect.ValueOf(inline)}
+	for i, s := range sections {
 		value := reflect.ValueOf(new(any)).Elem()
 		if s.defaults != nil {
 			value = reflect.ValueOf(s.defaults()).Elem()
@@ -53,11 +61,11 @@ func newDocument() reflect.Value {
 		defaults = append(defaults, value)
 	}
 
-	document := reflect.New(reflect.StructOf(fields))
+	made := reflect.New(reflect.StructOf(fields))
 	for i, value := range defaults {
-		document.Elem().Field(i).Set(value)
+		made.Elem().Field(i).Set(value)
 	}
-	return document
+	return made
 }
 
 // Document gives the whole config as one struct, whose `yaml` tags are the keys.
@@ -68,9 +76,6 @@ func (c *Config) Document() reflect.Value { return reflect.ValueOf(c.document).E
 func (c *Config) Field(key string) reflect.Value {
 	value := c.Document()
 	for name := range strings.SplitSeq(key, ".") {
-		if value.Kind() != reflect.Struct {
-			return reflect.Value{}
-		}
 		field, ok := fields(value.Type())[name]
 		if !ok {
 			return reflect.Value{}

@@ -10,10 +10,11 @@ import (
 	"strings"
 	"time"
 
+	"github.com/qualitygate/qualitygate/internal/source"
+
 	"go.yaml.in/yaml/v3"
 
 	"github.com/qualitygate/qualitygate/internal/config/yamlfile"
-	"github.com/qualitygate/qualitygate/internal/finding"
 	"github.com/qualitygate/qualitygate/internal/sys/glob"
 	"github.com/qualitygate/qualitygate/internal/sys/spelling"
 )
@@ -21,32 +22,30 @@ import (
 // A validator walks YAML beside the type that it will be decoded into. The
 // library would name Go types in its messages, and round 16.5 down to 16.
 type validator struct {
-	path  string
-	rules []string
-	errs  []error
+	origins origins
+	// ruleNames are left for checkRules.
+	ruleNames []keyedNode
+	errs      []error
+}
+
+type keyedNode struct {
+	key  string
+	node *yaml.Node
 }
 
 func (v *validator) fail(n *yaml.Node, key, format string, args ...any) {
 	if key != "" {
 		key += ": "
 	}
-	v.errs = append(v.errs, finding.Problemf(v.path, n.Line, "%s%s", key, fmt.Sprintf(format, args...)))
-}
-
-// version refuses a later format before its keys are called unknown.
-func (v *validator) version(root *yaml.Node) error {
-	for _, p := range pairs(root) {
-		var n int
-		if p.key.Value == "version" && p.value.Decode(&n) == nil && n > version {
-			return finding.Problemf(v.path, p.value.Line, "the config has version %d, and this qualitygate reads version %d: upgrade it", n, version)
-		}
-	}
-	return nil
+	v.errs = append(v.errs, v.origins.problem(n, "%s%s", key, fmt.Sprintf(format, args...)))
 }
 
 func (v *validator) value(n *yaml.Node, t reflect.Type, key, check string) {
 	if t.Kind() == reflect.Pointer {
 		t = t.Elem()
+	}
+	if check == "targets" && !yamlfile.IsNull(n) {
+		v.targets(n, key)
 	}
 	if yamlfile.IsNull(n) || t.Kind() == reflect.Interface {
 		return
@@ -119,37 +118,22 @@ func (v *validator) scalar(n *yaml.Node, key, check string) {
 			err = fmt.Errorf("%s is below the least value, %s", n.Value, arg)
 		}
 	case "oneof":
-		err = oneOf("value", n.Value, strings.Split(arg, "|"))
+		err = oneOf(n.Value, strings.Split(arg, "|"))
+	case "tag":
+		err = source.CheckTag(n.Value)
 	case "rule":
-		err = oneOf("rule", n.Value, v.rules)
+		v.ruleNames = append(v.ruleNames, keyedNode{key, n})
 	}
 	if err != nil {
 		v.fail(n, key, "%v", err)
 	}
 }
 
-func oneOf(noun, name string, valid []string) error {
-	if valid == nil || slices.Contains(valid, name) {
+func oneOf(name string, valid []string) error {
+	if slices.Contains(valid, name) {
 		return nil
 	}
-	return fmt.Errorf("unknown %s %q%s", noun, name, spelling.Hint(name, valid))
-}
-
-type pair struct{ key, value *yaml.Node }
-
-// pairs gives the keys and values of a mapping, also those that "<<" merges in
-// from a mapping or a list of them.
-func pairs(n *yaml.Node) []pair {
-	var all []pair
-	for i, child := range n.Content {
-		switch {
-		case n.Kind == yaml.SequenceNode, i%2 == 1 && n.Content[i-1].ShortTag() == "!!merge":
-			all = append(all, pairs(child)...)
-		case i%2 == 1:
-			all = append(all, pair{n.Content[i-1], child})
-		}
-	}
-	return all
+	return fmt.Errorf("unknown value %q%s", name, spelling.Hint(name, valid))
 }
 
 // fields gives a struct's fields by their keys. Each must have a tag.

@@ -109,7 +109,7 @@ func (p *filter) checkGrowth(f *baseline.File) (inForce bool) {
 
 // filterFindings leaves in the report what is new or worse. ran is from the run
 // of req that found them.
-func (p *filter) filterFindings(ctx context.Context, req lint.Request, rules Rules, ran lint.Ran) error {
+func (p *filter) filterFindings(ctx context.Context, req lint.Request, ran lint.Ran) error {
 	r := p.report
 	if len(p.recorded) == 0 && p.change == nil {
 		return nil
@@ -118,7 +118,7 @@ func (p *filter) filterFindings(ctx context.Context, req lint.Request, rules Rul
 	tally := baseline.NewTally(p.set, r.Findings)
 	p.reportStale(survey{tally.Entries, req.Scope(p.Patterns, ran).Checked()})
 	if p.change != nil {
-		return p.filterSince(ctx, tally, req, rules)
+		return p.filterSince(ctx, tally, req)
 	}
 
 	all := len(r.Findings)

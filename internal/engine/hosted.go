@@ -17,30 +17,43 @@ import (
 // A host, such as go vet or golangci-lint, loads the types itself and works on one
 // package at a time. For it the static gate comes in two halves: Scan and Unit.
 
-// Scan runs the rules that need no types on the whole project at dir. Every package
-// that holds a copy reports its clone. An error means that nothing could be checked.
-func Scan(ctx context.Context, dir string) (*source.Set, *report.Report, error) {
+// A Scanned project has had the rules that need no types.
+type Scanned struct {
+	Set    *source.Set
+	Report *report.Report
+	// Settings has the paths of the configs and baselines, of which some may not exist.
+	Settings []string
+}
+
+// Scan runs those rules on the whole project at dir. Every package that holds a copy
+// reports its clone. An error means that nothing could be checked.
+func Scan(ctx context.Context, dir string) (Scanned, error) {
 	j := newJob(Request{Dir: dir}, Static{}.name())
 	if err := j.open([]string{"work"}); err != nil {
-		return nil, nil, err
+		return Scanned{}, err
 	}
 	if err := j.report.Err(); err != nil {
-		return nil, nil, err
+		return Scanned{}, err
 	}
 	req, baselines, err := j.hostedRequest()
 	if err != nil {
-		return nil, nil, err
+		return Scanned{}, err
 	}
 
 	req.Syntactic = true
 	lint.Check(ctx, req, j.report)
 	j.report.Findings = baselines.Filter(j.set, j.report.Findings)
-	return j.set, j.finish(), nil
+
+	scanned := Scanned{Set: j.set, Report: j.finish()}
+	for _, m := range j.set.Modules() {
+		scanned.Settings = append(append(scanned.Settings, req.Configs[m.Config].Files...), baseline.Path(m))
+	}
+	return scanned, nil
 }
 
 // Setup says what the units of a set's packages will run.
 func Setup(set *source.Set) (lint.Setup, error) {
-	configs, err := Rules{}.configs(set)
+	configs, err := newJob(Request{Dir: set.Dir}, Static{}.name()).configsOf(set)
 	if err != nil {
 		return lint.Setup{}, err
 	}
@@ -83,7 +96,7 @@ func (u *Unit) Findings(names []string, outcome bundle.Outcome) []finding.Findin
 }
 
 func (j *job) hostedRequest() (lint.Request, baseline.Files, error) {
-	configs, err := Rules{}.configs(j.set)
+	configs, err := j.configsOf(j.set)
 	if err != nil {
 		return lint.Request{}, nil, err
 	}

@@ -4,18 +4,15 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
-	"os"
-	"path/filepath"
-	"strings"
-
 	"go/build"
 	"path"
+	"path/filepath"
+	"strings"
 
 	"golang.org/x/mod/modfile"
 
 	"github.com/qualitygate/qualitygate/internal/config"
 	"github.com/qualitygate/qualitygate/internal/report"
-	"github.com/qualitygate/qualitygate/internal/rule"
 	"github.com/qualitygate/qualitygate/internal/secrets"
 	"github.com/qualitygate/qualitygate/internal/source"
 )
@@ -27,12 +24,15 @@ type job struct {
 	// set and config, which is the one at the working directory, come from open or locate.
 	set    *source.Set
 	config *config.Config
+	// flags must be set before the first config is read into configs.
+	flags   config.Flags
+	configs map[string]*config.Config
 	// secrets comes from scanner.
 	secrets *secrets.Scanner
 }
 
 func newJob(req Request, gate string) *job {
-	return &job{Request: req, report: &report.Report{Gate: gate, Root: req.Dir, Dir: req.Dir}}
+	return &job{Request: req, configs: map[string]*config.Config{}, report: &report.Report{Gate: gate, Root: req.Dir, Dir: req.Dir}}
 }
 
 // finish redacts the report and puts it in order.
@@ -52,14 +52,8 @@ func (j *job) category() string {
 	module := cmp.Or(modfile.ModulePath(goMod), source.Rel(source.Top(root), root))
 
 	target := []string{build.Default.GOOS, build.Default.GOARCH}
-	tags := j.Tags
-	for flag := range strings.FieldsSeq(os.Getenv("GOFLAGS")) {
-		if value, ok := strings.CutPrefix(strings.TrimLeft(flag, "-"), "tags="); ok {
-			tags = cmp.Or(j.Tags, value)
-		}
-	}
-	if tags != "" {
-		target = append(target, tags)
+	if tags := source.Tags(j.Tags); len(tags) > 0 {
+		target = append(target, strings.Join(tags, ","))
 	}
 	return path.Join("qualitygate", j.report.Gate, module, strings.Join(target, "-"))
 }
@@ -114,9 +108,30 @@ func (j *job) use(set *source.Set) (err error) {
 	return err
 }
 
-// configAt reads the config at path: the set's, or that of one of its modules.
+// configAt reads the config at path, once: the set's, or that of one of its modules.
 func (j *job) configAt(path string) (*config.Config, error) {
-	return config.Load(path, rule.Selectors())
+	if cfg := j.configs[path]; cfg != nil {
+		return cfg, nil
+	}
+	cfg, err := config.Load(path, j.flags)
+	if err != nil {
+		return nil, err
+	}
+	j.configs[path] = cfg
+	return cfg, nil
+}
+
+// configsOf reads the config of each module of a set.
+func (j *job) configsOf(set *source.Set) (map[string]*config.Config, error) {
+	configs := map[string]*config.Config{}
+	for _, m := range set.Modules() {
+		cfg, err := j.configAt(m.Config)
+		if err != nil {
+			return nil, err
+		}
+		configs[m.Config] = cfg
+	}
+	return configs, nil
 }
 
 // say adds a line to what a write command prints, or to a gate's summary.

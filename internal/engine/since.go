@@ -7,6 +7,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/qualitygate/qualitygate/internal/config"
+
 	"github.com/qualitygate/qualitygate/internal/finding"
 	"github.com/qualitygate/qualitygate/internal/finding/baseline"
 	"github.com/qualitygate/qualitygate/internal/lint"
@@ -18,19 +20,19 @@ import (
 
 // filterSince drops the findings that the merge base had too. That leaves what
 // the change caused, in whichever file it shows.
-func (p *filter) filterSince(ctx context.Context, tally *baseline.Tally, req lint.Request, rules Rules) error {
+func (p *filter) filterSince(ctx context.Context, tally *baseline.Tally, req lint.Request) error {
 	r := p.report
 	if len(r.Findings) == 0 {
 		return nil
 	}
-	if err := p.copyConfigs(); err != nil {
+	if err := p.copyConfigs(req); err != nil {
 		return err
 	}
 
 	if !slices.ContainsFunc(r.Findings, needsMoreThanGateRules) {
-		req.Skip = append(slices.Clip(req.Skip), rule.Vet, rule.Staticcheck, rule.Linters, rule.Formatters)
+		req.Skip = append(slices.Clip(req.Skip), rule.Vet, rule.Staticcheck, rule.Linters, rule.Formatters, rule.Custom)
 	}
-	base, problems := p.checkBase(ctx, req, rules, tally.Dirs())
+	base, problems := p.checkBase(ctx, req, tally.Dirs())
 
 	// An entry that was stale at the merge base must not accept a finding that comes
 	// back. So the merge base decides, except on what it could not check and on what
@@ -62,29 +64,47 @@ func needsMoreThanGateRules(f finding.Finding) bool {
 
 // copyConfigs has the merge base checked by today's config where it has no usable
 // one of its own, so that bringing in a config causes no finding.
-func (p *filter) copyConfigs() error {
+func (p *filter) copyConfigs(req lint.Request) error {
 	for _, m := range p.set.Modules() {
-		if m.Config == "" || p.Config != "" {
+		if _, err := config.Load(p.atBase(m.Config), p.baseFlags()); err == nil {
 			continue
 		}
-		if _, err := p.configAt(p.change.BasePath(m.Config)); err == nil {
-			continue
-		}
-		if err := p.change.CopyToBase(m.Config); err != nil {
-			return err
+		for _, path := range req.Configs[m.Config].Files {
+			if p.atBase(path) == path {
+				continue
+			}
+			if err := p.change.CopyToBase(path); err != nil {
+				return err
+			}
 		}
 	}
 	return nil
 }
 
+// atBase gives the path of a config in the copy of the merge base. One that is outside
+// of the repository, or that --config names, is read where it is.
+func (p *filter) atBase(path string) string {
+	if path == "" || !source.Within(source.Top(p.set.Root), path) || p.Config != "" && path == p.set.Config {
+		return path
+	}
+	return p.change.BasePath(path)
+}
+
+// baseFlags has the linters' config read in the copy, where its paths then start.
+func (p *filter) baseFlags() config.Flags {
+	flags := p.flags
+	flags.Relocate = p.atBase
+	return flags
+}
+
 // checkBase runs the request on what some packages were at the merge base. The
 // entries have the keys that their code has now.
-func (p *filter) checkBase(ctx context.Context, req lint.Request, rules Rules, dirs map[string]bool) (survey, []finding.Problem) {
+func (p *filter) checkBase(ctx context.Context, req lint.Request, dirs map[string]bool) (survey, []finding.Problem) {
 	origins := p.change.Origins(dirs)
 	if len(origins) == 0 {
 		return survey{checked: func(baseline.Key) bool { return true }}, nil
 	}
-	req, err := p.baseRequest(req, rules, origins)
+	req, err := p.baseRequest(req, origins)
 	if err != nil {
 		return survey{checked: func(baseline.Key) bool { return false }}, finding.Problems(err)
 	}
@@ -106,7 +126,7 @@ func (p *filter) checkBase(ctx context.Context, req lint.Request, rules Rules, d
 }
 
 // baseRequest points a request at some directories in the copy of the merge base.
-func (p *filter) baseRequest(req lint.Request, rules Rules, dirs []string) (lint.Request, error) {
+func (p *filter) baseRequest(req lint.Request, dirs []string) (lint.Request, error) {
 	open := p.sourceRequest(dirs)
 	open.Dir, open.Work = p.change.BasePath(p.set.Dir), p.change.GoWork()
 
@@ -115,6 +135,8 @@ func (p *filter) baseRequest(req lint.Request, rules Rules, dirs []string) (lint
 		return req, err
 	}
 	req.Set = set
-	req.Configs, err = rules.configs(set)
+	base := newJob(p.Request, p.report.Gate)
+	base.flags = p.baseFlags()
+	req.Configs, err = base.configsOf(set)
 	return req, err
 }

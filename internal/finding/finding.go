@@ -38,6 +38,10 @@ const (
 // A Finding is one reason for a gate to fail.
 type Finding struct {
 	Rule string `json:"rule"`
+	// Linter is golangci-lint's name for what made the finding, and Check the part of
+	// that linter, such as G402 or printf. Our own rules have neither.
+	Linter string `json:"linter,omitempty"`
+	Check  string `json:"check,omitempty"`
 	Place
 	// Package is the import path of the directory that holds the file.
 	Package string `json:"package,omitempty"`
@@ -56,6 +60,8 @@ type Finding struct {
 	Severity string `json:"severity"`
 	// Advisory says that the config's `warn` lists the rule, so that the finding fails nothing.
 	Advisory bool `json:"-"`
+	// Targets names the build targets that have the finding, where a config has several.
+	Targets []string `json:"targets,omitempty"`
 	// Message is a short fact with its numbers. It names no line.
 	Message string    `json:"message"`
 	Remedy  string    `json:"remedy,omitempty"`

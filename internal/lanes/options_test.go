@@ -16,7 +16,7 @@ func load(t *testing.T, lanes string) error {
 	t.Helper()
 	path := filepath.Join(t.TempDir(), "lanes.yaml")
 	testenv.Must(t, os.WriteFile(path, []byte("lanes:\n  "+lanes+"\n"), 0o666))
-	_, err := config.Load(path, nil)
+	_, err := config.Load(path, config.Flags{})
 	return err
 }
 

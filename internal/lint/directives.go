@@ -4,6 +4,8 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/qualitygate/qualitygate/internal/config/golangci"
+
 	"github.com/qualitygate/qualitygate/internal/finding"
 	"github.com/qualitygate/qualitygate/internal/finding/directive"
 	"github.com/qualitygate/qualitygate/internal/rule"
@@ -12,13 +14,23 @@ import (
 
 // readDirectives gives the ledger of those files that the config does not exclude.
 func readDirectives(req Request, files []*source.File) *directive.Ledger {
-	return directive.NewLedger(slices.DeleteFunc(slices.Clone(files), func(f *source.File) bool { return req.excluded(f.Package, f.Path) }))
+	ledger := directive.NewLedger(slices.DeleteFunc(slices.Clone(files), func(f *source.File) bool { return req.excluded(f.Package, f.Path) }))
+	ledger.Exact = func(f *source.File) bool {
+		linters := req.config(f.Package).Lint
+		return linters != nil && !linters.Version1
+	}
+	if !rule.HasLinters() {
+		ledger.Foreign = func(f *source.File, name string) bool {
+			return req.config(f.Package).Lint != nil || slices.Contains(golangci.Names(), name)
+		}
+	}
+	return ledger
 }
 
 // checksDirectives reports whether the rule "suppression" runs on the file.
 func (req Request) checksDirectives(f *source.File) bool {
 	suppression, _ := rule.Lookup(rule.Suppression)
-	return req.runs(suppression, f.Package.Module)
+	return req.runsOn(suppression, f)
 }
 
 // malformedDirectives reports the directives that could suppress nothing in any run.
@@ -32,14 +44,30 @@ func malformedDirectives(req Request, files []*source.File) []finding.Finding {
 func (req Request) concerns(d *directive.Directive) bool {
 	req.Syntactic = false
 	return len(req.Only) == 0 || slices.Contains(req.Only, rule.Suppression) || slices.ContainsFunc(d.Rules, func(name string) bool {
-		r, _ := rule.Lookup(name)
-		return req.runs(r, d.Source.Package.Module)
+		return slices.ContainsFunc(rule.Named(name), func(r rule.Rule) bool { return req.runsOn(r, d.Source) })
 	})
 }
 
 // unusedDirectives reports the directives whose rule ran and found nothing to suppress.
 func unusedDirectives(req Request, ledger *directive.Ledger, ran Ran) []finding.Finding {
-	return ledger.Unused(func(rule string, f *source.File) bool { return req.checksDirectives(f) && ran(rule, f) })
+	return ledger.Unused(func(name string, f *source.File) bool {
+		return req.checksDirectives(f) && req.ranAll(rule.Named(name), f, ran)
+	})
+}
+
+// ranAll reports whether some of the rules ran on a file, and among them all that
+// would have without --only and --skip.
+func (req Request) ranAll(rules []rule.Rule, f *source.File, ran Ran) (some bool) {
+	whole := req
+	whole.Only, whole.Skip = nil, nil
+	for _, r := range rules {
+		if ran(r.Name, f) {
+			some = true
+		} else if whole.runsOn(r, f) && (r.Lint == nil || !req.runsOn(r, f)) { // staticcheck.conf may have it off
+			return false
+		}
+	}
+	return some
 }
 
 // overCap checks the directives under each config against its max-ignores. It

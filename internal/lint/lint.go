@@ -24,59 +24,29 @@ type Request struct {
 	Set *source.Set
 	// Configs has the config of each selected module, by its path.
 	Configs map[string]*config.Config
-	// Only and Skip name rules and groups.
-	Only, Skip []string
-	Tags       string
-	NoCache    bool
+	// Only, Skip and Enable name rules, groups, linters and checks.
+	Only, Skip, Enable []string
+	// Tags are comma-separated build tags, for every target.
+	Tags    string
+	NoCache bool
+	// Strict has warnings fail the gate.
+	Strict bool
 	// Syntactic leaves out the rules that need types, and has every package that
 	// holds a copy report its clone. Under go vet, the units do the rest.
 	Syntactic bool
 	Progress  *progress.Line
 }
 
-// Configs reads the config of each selected module.
-func Configs(set *source.Set) (map[string]*config.Config, error) {
-	configs := map[string]*config.Config{}
-	for _, m := range set.Modules() {
-		if configs[m.Config] != nil {
-			continue
-		}
-		cfg, err := config.Load(m.Config, rule.Selectors())
-		if err != nil {
-			return nil, err
-		}
-		configs[m.Config] = cfg
-	}
-	return configs, nil
-}
-
-// runs reports whether a rule is to run on a module. A rule that --only names
-// itself runs even if the config skips it.
-func (req Request) runs(r rule.Rule, m *source.Module) bool {
-	switch {
-	case !r.Static() || r.In(req.Skip) || req.Syntactic && perPackage(r):
-		return false
-	case slices.Contains(req.Only, r.Name):
-		return true
-	case r.OptIn || r.In(req.Configs[m.Config].Skip):
-		return false
-	}
-	return len(req.Only) == 0 || r.In(req.Only) || r.Name == rule.Suppression
-}
-
-// Idle reports whether the flags and the configs leave no rule to run.
-func (req Request) Idle() bool {
-	for _, m := range req.Set.Modules() {
-		for _, r := range rule.Rules() {
-			if req.runs(r, m) && (r.Name != rule.Suppression || r.In(req.Only)) {
-				return false
-			}
-		}
-	}
-	return true
-}
-
 func (req Request) config(pkg *source.Package) *config.Config { return req.Configs[pkg.Module.Config] }
+
+// configFor gives the config of a file of pkg, with its overrides.
+func (req Request) configFor(pkg *source.Package, path string) *config.Config {
+	cfg := req.config(pkg)
+	if !cfg.HasOverrides() {
+		return cfg
+	}
+	return cfg.For(source.Rel(pkg.Module.Base, path))
+}
 
 // excluded reports whether the config takes a file of pkg from every rule.
 func (req Request) excluded(pkg *source.Package, path string) bool {
@@ -107,14 +77,16 @@ func Check(ctx context.Context, req Request, r *report.Report) Ran {
 	typing.Wait()
 
 	ran := func(name string, f *source.File) bool {
-		known, _ := rule.Lookup(name)
-		if known.Group == rule.Gate {
-			return req.runs(known, f.Package.Module) && f.Err() == nil
+		if known, _ := rule.Lookup(name); known.Group == rule.Gate {
+			return req.runsOn(known, f) && f.Err() == nil
 		}
 		return typed.ran(name, f)
 	}
-	r.Findings = slices.Concat(directives.Filter(append(gate.findings, typed.findings...)),
+	// In this order, since nolintlint must not credit a comment that only our own rules need.
+	r.Findings = typed.suppress(directives)
+	r.Findings = slices.Concat(r.Findings, directives.Filter(gate.findings),
 		malformedDirectives(req, source.Files(req.Set.Selected)), unusedDirectives(req, directives, ran), overCap(req))
+	req.markWarnings(r.Findings)
 	if !req.Syntactic {
 		r.Findings = firstOfEachGroup(r.Findings)
 	}

@@ -13,7 +13,8 @@ func (req Request) Scope(patterns []string, ran Ran) baseline.Scope {
 		Runs: func(k baseline.Key, m *source.Module) bool {
 			r, _ := rule.Lookup(k.Rule)
 			// A directive is judged with the rule that it names, which its entry does not say.
-			return req.runs(r, m) && (k.Rule != rule.Suppression || len(req.Only)+len(req.Skip) == 0)
+			return req.runs(r, m) && (r.Checks == nil || req.reportsCheck(r, k.Metric, req.Configs[m.Config])) &&
+				(k.Rule != rule.Suppression || len(req.Only)+len(req.Skip) == 0)
 		},
 		Ran: func(k baseline.Key, f *source.File) bool {
 			if k.Rule == rule.Suppression {

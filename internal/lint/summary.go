@@ -2,7 +2,9 @@ package lint
 
 import (
 	"fmt"
+	"path/filepath"
 	"slices"
+	"strings"
 
 	"github.com/qualitygate/qualitygate/internal/config"
 	"github.com/qualitygate/qualitygate/internal/report"
@@ -15,12 +17,12 @@ import (
 // summarize says how much was checked, so that nothing is left out in silence.
 func summarize(req Request, r *report.Report, typed *typedRun) {
 	s := &r.Summary
-	s.Packages = len(req.Set.Selected)
+	s.Packages, s.Targets = len(req.Set.Selected), typed.targets
 	for _, pkg := range req.Set.Selected {
 		globs := exclusions(req.config(pkg))
 		for _, f := range pkg.Files {
 			s.Files++
-			_, built := typed.built[f.Path]
+			built := typed.merger.built[f.Path] != nil
 			switch {
 			case f.Generated():
 				s.Generated++
@@ -31,16 +33,54 @@ func summarize(req Request, r *report.Report, typed *typedRun) {
 			}
 		}
 	}
+
+	if s.Targets != nil {
+		r.Notes = append(r.Notes, "targets: "+strings.Join(s.Targets, ", "))
+	}
 	if s.Unbuilt > 0 {
 		r.Notes = append(r.Notes, fmt.Sprintf("vet and staticcheck left out %s for other platforms or tags", spelling.Count(s.Unbuilt, "file")))
 	}
 	if d := s.Documented; d != nil && d.Total > 0 {
 		r.Notes = append(r.Notes, fmt.Sprintf("documented: %d of %d (%.1f%%)", d.Covered, d.Total, float64(1000*d.Covered/d.Total)/10))
 	}
-	r.Warnings = append(r.Warnings, typed.warnings...)
+
+	r.Warnings = slices.Concat(r.Warnings, typed.warnings, unreadConfigs(req), idleExclusions(req))
 	for _, peers := range peerGroups(req.Set) {
 		r.Warnings = slices.Concat(r.Warnings, idleGlobs(req, peers), unreadNeighbours(req, peers))
 	}
+}
+
+// unreadConfigs warns of the config files inside a module, which look as if they applied.
+func unreadConfigs(req Request) []string {
+	var warnings []string
+	seen := map[string]bool{}
+	for _, pkg := range req.Set.Selected {
+		for dir := pkg.Dir; len(dir) > len(pkg.Module.Dir) && !seen[dir]; dir = filepath.Dir(dir) {
+			seen[dir] = true
+			for _, name := range []string{source.ConfigName, strings.Replace(source.ConfigName, ".yaml", ".yml", 1)} {
+				if path := filepath.Join(dir, name); source.Exists(path) && !slices.Contains(req.config(pkg).Files, path) {
+					warnings = append(warnings, source.Rel(req.Set.Dir, path)+" is not read, since a module has one config: use `overrides` in that one")
+				}
+			}
+		}
+	}
+	return warnings
+}
+
+// idleExclusions warns of the linters' exclusions that hid nothing, in a run that could tell.
+func idleExclusions(req Request) []string {
+	partial := slices.ContainsFunc(req.Set.Modules(), func(m *source.Module) bool {
+		return slices.ContainsFunc(m.Packages, func(pkg *source.Package) bool { return !slices.Contains(req.Set.Selected, pkg) })
+	})
+	if partial || req.Syntactic || len(req.Only) > 0 {
+		return nil
+	}
+
+	var warnings []string
+	for _, cfg := range req.linterConfigs() {
+		warnings = append(warnings, cfg.Lint.Idle()...)
+	}
+	return warnings
 }
 
 // exclusions gives the globs that keep files from any of our rules.
@@ -58,7 +98,7 @@ func exclusions(cfg *config.Config) []string {
 func idleGlobs(req Request, peers []*source.Module) []string {
 	m := peers[0]
 	cfg := req.Configs[m.Config]
-	globs := slices.Clone(cfg.Exclude)
+	globs := slices.Concat(cfg.Exclude, cfg.OverridePaths())
 	for _, r := range rule.Rules() {
 		if r.Group == rule.Gate {
 			globs = append(globs, cfg.Globs(r)...)

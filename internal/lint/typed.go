@@ -2,9 +2,10 @@ package lint
 
 import (
 	"context"
-	"path/filepath"
 	"slices"
 	"sync"
+
+	"github.com/qualitygate/qualitygate/internal/finding/directive"
 
 	"github.com/qualitygate/qualitygate/internal/driver"
 	"github.com/qualitygate/qualitygate/internal/finding"
@@ -26,22 +27,17 @@ type typedRun struct {
 	// wanted has the packages to check, with their rules.
 	wanted  map[*source.Package][]Enabled
 	builder *bundle.Builder
-	// built has the paths of the files that are built, each with the names of the
-	// rules that ran on it.
-	built map[string]map[string]bool
-	// inGoMod has the findings in go.mod files, which each package of the module repeats.
-	inGoMod map[goModFinding]bool
-}
-
-type goModFinding struct {
-	place         finding.Place
-	rule, message string
+	merger  merger
+	// problems has those that a target has had.
+	problems map[finding.Problem]bool
+	// targets has their names, if there are several.
+	targets []string
 }
 
 func newTypedRun(req Request) *typedRun {
 	t := &typedRun{
 		req: req, wanted: map[*source.Package][]Enabled{}, builder: bundle.NewBuilder(&req.Set.Snapshot),
-		built: map[string]map[string]bool{}, inGoMod: map[goModFinding]bool{},
+		merger: newMerger(), problems: map[finding.Problem]bool{},
 	}
 	if req.Syntactic {
 		return t
@@ -72,19 +68,18 @@ func (t *typedRun) run(ctx context.Context) {
 		defer store.Trim()
 	}
 
-	for _, project := range t.req.Set.Projects {
-		packages := slices.DeleteFunc(t.req.Set.SelectedIn(project), func(p *source.Package) bool { return t.wanted[p] == nil })
-		if len(packages) > 0 {
-			t.runProject(ctx, packages, store)
-		}
+	for _, b := range t.builds() {
+		t.runBuild(ctx, b, store)
 	}
+	t.collect()
 }
 
-func (t *typedRun) runProject(ctx context.Context, packages []*source.Package, store *cache.Cache) {
+func (t *typedRun) runBuild(ctx context.Context, b build, store *cache.Cache) {
 	var mu sync.Mutex
 	plans := map[*source.Package]*bundle.Plan{}
-	job := driver.Job{
-		Packages: packages, Tests: true, Substitutes: bundle.Substitutes, Cache: store, Progress: t.req.Progress,
+	units, err := driver.Run(ctx, driver.Job{
+		Packages: b.packages, Tests: b.tests, Env: b.target.Env(), BuildFlags: b.target.BuildFlags(),
+		Substitutes: bundle.Substitutes, Cache: store, Progress: t.req.Progress,
 		Checks: func(pkg *source.Package) []*driver.Check {
 			plan, err := t.plan(pkg)
 			mu.Lock()
@@ -92,61 +87,94 @@ func (t *typedRun) runProject(ctx context.Context, packages []*source.Package, s
 			plans[pkg], t.errs = plan, append(t.errs, err)
 			return plan.Checks
 		},
-	}
-	if t.req.Tags != "" {
-		job.BuildFlags = []string{"-tags=" + t.req.Tags}
-	}
+	})
 
-	units, err := driver.Run(ctx, job)
-	t.errs = append(t.errs, err)
+	var target string
+	if b.named {
+		target = b.target.String()
+		if !slices.Contains(t.targets, target) {
+			t.targets = append(t.targets, target)
+		}
+	}
+	t.addProblems(err, target)
+
+	t.merger.nextTarget()
 	for _, u := range units {
 		outcome, err := plans[u.Package].Outcome(u.Results)
 		t.errs = append(t.errs, err)
-		t.add(u.Package, u.Files, outcome)
+		t.merger.add(u.Package, u.Files, outcome, target)
 	}
 }
 
-// plan gives the checks for a package. One that is all generated only has to compile.
-func (t *typedRun) plan(pkg *source.Package) (*bundle.Plan, error) {
-	if len(pkg.Assembly) == 0 && !slices.ContainsFunc(pkg.Files, func(f *source.File) bool { return !f.Generated() }) {
-		return bundle.TypesOnly(t.wanted[pkg]), nil
-	}
-	return t.builder.Plan(pkg.Dir, t.wanted[pkg])
-}
-
-// add takes in the outcome for some files of a package.
-func (t *typedRun) add(pkg *source.Package, names []string, outcome bundle.Outcome) {
-	for _, name := range names {
-		t.built[filepath.Join(pkg.Dir, name)] = outcome.Ran
-	}
-
-	suppression, _ := rule.Lookup(rule.Suppression)
-	for _, d := range outcome.Diagnostics {
-		f := d.In(pkg.Dir)
-		f.Package = pkg.ImportPath
-		file := pkg.File(f.File) // nil for assembly and go.mod
-		switch {
-		case file != nil && file.Generated(), t.req.excluded(pkg, f.File):
-		case f.Rule == rule.Suppression && !t.req.runs(suppression, pkg.Module):
-		case d.Ignored:
-			t.ignored++
-		case filepath.Base(f.File) == "go.mod":
-			t.addToModule(pkg.Module, f)
-		default:
-			if file != nil {
-				f.Symbol = source.SymbolAt(file.Syntax(), file.Pos(f.Line, f.Column))
-			}
-			t.findings = append(t.findings, f)
+// addProblems names, for each problem, the first target that has it.
+func (t *typedRun) addProblems(err error, target string) {
+	for _, p := range finding.Problems(err) {
+		if t.problems[p] {
+			continue
 		}
+		t.problems[p] = true
+		if target != "" {
+			p.Message += " [" + target + "]"
+		}
+		t.errs = append(t.errs, p)
 	}
 }
 
-// addToModule takes in a finding in go.mod, once.
-func (t *typedRun) addToModule(m *source.Module, f finding.Finding) {
-	if id := (goModFinding{f.Place, f.Rule, f.Message}); !t.inGoMod[id] {
-		t.inGoMod[id], f.Package = true, m.Path
+// plan gives the checks for a package. One that is all generated only has to compile,
+// unless the linters' config wants such files checked.
+func (t *typedRun) plan(pkg *source.Package) (*bundle.Plan, error) {
+	linters := t.req.config(pkg).Lint
+	handwritten := len(pkg.Assembly) > 0 || slices.ContainsFunc(pkg.Files, func(f *source.File) bool { return !f.Generated() })
+	if handwritten || linters != nil && linters.ChecksGenerated() {
+		return t.builder.Plan(pkg.Dir, t.wanted[pkg])
+	}
+	return bundle.TypesOnly(t.wanted[pkg]), nil
+}
+
+// collect keeps the merged findings that the config wants.
+func (t *typedRun) collect() {
+	for _, m := range t.merger.findings() {
+		f := m.Finding
+		r, _ := rule.Lookup(f.Rule)
+		label(&f, r)
+		if !t.req.admit(m.pkg, &f) {
+			continue
+		}
+		if m.ignored {
+			t.ignored++
+			continue
+		}
+
+		if file := m.pkg.File(f.File); file != nil {
+			f.Symbol = source.SymbolAt(file.Syntax(), file.Pos(f.Line, f.Column))
+		}
 		t.findings = append(t.findings, f)
 	}
 }
 
-func (t *typedRun) ran(name string, f *source.File) bool { return t.built[f.Path][name] }
+// suppress gives the findings that no directive takes out. A check that is skipped
+// goes only after that, so that its directives do not seem idle.
+func (t *typedRun) suppress(directives *directive.Ledger) []finding.Finding {
+	var others, unused []finding.Finding
+	for _, f := range t.findings {
+		if _, ok := directive.UnusedNolint(f); ok {
+			unused = append(unused, f)
+		} else {
+			others = append(others, f)
+		}
+	}
+
+	found := directives.Filter(others)
+	found = append(found, directives.Filter(t.unusedNolints(directives, unused))...)
+	return slices.DeleteFunc(found, func(f finding.Finding) bool {
+		r, _ := rule.Lookup(f.Rule)
+		return r.Checks != nil && !t.req.reportsCheck(r, f.Check, t.req.configAt(f.File))
+	})
+}
+
+// ran is Ran for the driver's rules.
+func (t *typedRun) ran(name string, f *source.File) bool {
+	r, _ := rule.Lookup(name)
+	linters := t.req.config(f.Package).Lint
+	return t.merger.ran(name, f.Path) && t.req.runsOn(r, f) && (linters == nil || linters.Tests || !f.Test)
+}

@@ -7,6 +7,8 @@ import (
 	"reflect"
 	"slices"
 
+	"github.com/qualitygate/qualitygate/internal/finding/directive"
+
 	"golang.org/x/tools/go/analysis"
 
 	"github.com/qualitygate/qualitygate/internal/driver"
@@ -73,10 +75,24 @@ func guestAnalyzer(plan *bundle.Plan, others []*driver.Producer, module *analysi
 
 // Judge passes the analyzer's result for the named files through the directives.
 func (u *Unit) Judge(names []string, outcome bundle.Outcome) []finding.Finding {
-	u.typed.add(u.pkg, names, outcome)
-	files := slices.DeleteFunc(slices.Clone(u.pkg.Files), func(f *source.File) bool { return u.typed.built[f.Path] == nil })
-	directives := readDirectives(u.typed.req, files)
-	return append(directives.Filter(u.typed.findings), unusedDirectives(u.typed.req, directives, u.typed.ran)...)
+	t := u.typed
+	t.merger.add(u.pkg, names, outcome, "")
+	t.collect()
+
+	files := slices.DeleteFunc(slices.Clone(u.pkg.Files), func(f *source.File) bool { return t.merger.built[f.Path] == nil })
+	directives := readDirectives(t.req, files)
+	found := t.suppress(directives)
+	found = append(found, unusedDirectives(t.req, directives, t.ran)...)
+	t.req.markWarnings(found)
+
+	// The host builds for one target, and cannot tell what the others need.
+	if otherTargets(t.req.config(u.pkg), u.pkg) {
+		found = slices.DeleteFunc(found, func(f finding.Finding) bool {
+			_, nolint := directive.UnusedNolint(f)
+			return nolint || findsUnused(f)
+		})
+	}
+	return found
 }
 
 // A Setup is what a host must know of the units of a request before it runs any.
@@ -93,6 +109,9 @@ type Setup struct {
 
 // NewSetup builds the rules of the request's packages.
 func NewSetup(req Request) (Setup, error) {
+	if _, err := req.Lacking(); err != nil {
+		return Setup{}, err
+	}
 	t := newTypedRun(req)
 	if err := errors.Join(t.errs...); err != nil {
 		return Setup{}, err

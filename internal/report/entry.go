@@ -58,12 +58,15 @@ func (r *Report) entries() []entry {
 	return entries
 }
 
-// classed is Relative for formats that have no field for the class of a
-// contract's change, which then begins the message.
+// classed is Relative for formats that have no field for the class of a contract's
+// change, or for the targets of a finding. Those then stand in the message.
 func (r *Report) classed(base string) []finding.Finding {
 	findings := r.Relative(base)
 	for i, f := range findings {
 		findings[i].Message = strings.TrimPrefix(f.Change+": "+f.Message, ": ")
+		if len(f.Targets) > 0 && len(f.Targets) < len(r.Summary.Targets) {
+			findings[i].Message += " [" + strings.Join(f.Targets, ", ") + "]"
+		}
 	}
 	return findings
 }
@@ -82,7 +85,8 @@ var number = regexp.MustCompile(`[0-9]+(\.[0-9]+)?`)
 // identity is what stays of a finding when its code moves within the package, or
 // its score changes. Findings that share one are told apart by their order.
 func identity(f finding.Finding) string {
-	file, message := f.File, number.ReplaceAllString(f.Message, "0")
+	message := strings.TrimSuffix(f.Message, " ["+strings.Join(f.Targets, ", ")+"]")
+	file, message := f.File, number.ReplaceAllString(message, "0")
 	if f.Package != "" && (f.Symbol != "" || f.Limit > 0 || f.Metric == "package") {
 		file = ""
 	}

@@ -61,6 +61,8 @@ type Summary struct {
 	Excluded   int `json:"excluded"`
 	// Unbuilt counts the files that build constraints kept from the rules that need types.
 	Unbuilt int `json:"unbuilt"`
+	// Targets names the build targets, where a config has several.
+	Targets []string `json:"targets,omitempty"`
 	// Documented is set when doccover ran.
 	Documented *Ratio `json:"documented,omitempty"`
 	// UncheckedModules are nested modules that were not entered, relative to the root.

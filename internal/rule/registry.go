@@ -3,14 +3,15 @@ package rule
 import (
 	"fmt"
 	"slices"
+	"sync"
 
 	"github.com/qualitygate/qualitygate/internal/sys/spelling"
 )
 
 var (
-	staticGroups = []string{Gate, Suppression, Vet, Staticcheck, Linters, Formatters}
+	staticGroups = []string{Gate, Suppression, Vet, Staticcheck, Linters, Formatters, Custom}
 	// groups has the order in which rules are listed.
-	groups = []string{Gate, Suppression, "coverage", "contracts", "release", Vet, Staticcheck, Linters, Formatters}
+	groups = []string{Gate, Suppression, "coverage", "contracts", "release", Vet, Staticcheck, Linters, Formatters, Custom}
 
 	rules  []Rule
 	byName = map[string]Rule{}
@@ -24,6 +25,10 @@ func Register(r Rule) {
 	}
 	if r.Group == Linters || r.Group == Formatters {
 		r.Linter, r.OptIn = r.Name, true
+	}
+
+	if r.Checks != nil {
+		r.Checks = sync.OnceValue(r.Checks)
 	}
 
 	rank := slices.Index(groups, r.Group)
@@ -44,15 +49,60 @@ func Lookup(name string) (Rule, bool) {
 	return r, ok
 }
 
-// Selectors lists the rules and groups that --only, --skip and `skip` take.
+// HasLinters reports whether the program links the bundled linters.
+func HasLinters() bool {
+	return slices.ContainsFunc(rules, func(r Rule) bool { return r.Group == Linters })
+}
+
+// Selectors lists the rules, groups and linters that --only, --skip and `skip` take.
+// They also take checks.
 func Selectors() []string {
-	names := []string{Gate, Vet, Staticcheck}
+	names := []string{Gate, Vet, Staticcheck, Linters, Formatters, Custom}
 	for _, r := range rules {
-		if r.Static() {
-			names = append(names, r.Name)
+		if !r.Static() {
+			continue
+		}
+		names = append(names, r.Name)
+		if r.Linter != "" && r.Linter != r.Name && !slices.Contains(names, r.Linter) {
+			names = append(names, r.Linter)
 		}
 	}
 	return names
+}
+
+// Selectable reports whether a name is one of Selectors, or a check.
+func Selectable(name string) bool { return Named(name) != nil || slices.Contains(staticGroups, name) }
+
+// Named gives the static rules that a name stands for: one rule, the parts of a
+// linter, or the linters that have a check of that name.
+func Named(name string) []Rule {
+	if r, ok := byName[name]; ok && r.Static() {
+		return []Rule{r}
+	}
+	var parts, owners []Rule
+	for _, r := range rules {
+		if r.Linter == name && name != "" {
+			parts = append(parts, r)
+		}
+	}
+	if parts != nil || slices.Contains(staticGroups, name) {
+		return parts
+	}
+
+	// Listing a linter's checks can be costly, so it comes last.
+	for _, r := range rules {
+		if r.Checks != nil && slices.Contains(r.Checks(), name) {
+			owners = append(owners, r)
+		}
+	}
+	return owners
+}
+
+// IsCheck reports whether a name can only mean a check. That of a rule, a linter or
+// a group always means that.
+func IsCheck(name string) bool {
+	named := Named(name)
+	return named != nil && named[0].Name != name && named[0].Linter != name
 }
 
 // Check says which name in the value of a flag is not one of the valid ones.
@@ -65,13 +115,7 @@ func Check(flag string, names, valid []string) error {
 	return nil
 }
 
-// Ignorable lists the names that a //qualitygate:ignore directive can have.
-func Ignorable() []string {
-	names := []string{"coverage", "branches"}
-	for _, r := range rules {
-		if r.Static() && r.Name != Suppression {
-			names = append(names, r.Name)
-		}
-	}
-	return names
+// Ignorable reports whether a //qualitygate:ignore directive can have a name.
+func Ignorable(name string) bool {
+	return name == "coverage" || name == "branches" || name != Suppression && Named(name) != nil
 }

@@ -20,6 +20,8 @@ const (
 	Staticcheck = "staticcheck"
 	Linters     = "linters"
 	Formatters  = "formatters"
+	// Custom has the analyzers that a team has built into its own binary.
+	Custom = "custom"
 )
 
 // Suppression is the rule that judges directives. It runs with whichever rules they name.
@@ -60,6 +62,10 @@ type Rule struct {
 	// cached findings are then dropped on any edit to those.
 	ReadsImports bool
 
+	// FindsUnused is for a rule whose findings say that code is not needed. Such a
+	// finding counts only if every target that builds its file has it.
+	FindsUnused bool
+
 	// Page is the rule's manual page in Markdown: a title, a one-line summary, and
 	// its sections. Another project's rule has a URL, and may have just a Summary.
 	Page, Summary, URL string
@@ -74,6 +80,7 @@ type Rule struct {
 
 	Maker
 	// Selected, if set, reports whether the linter's settings turn this part of it on.
+	// One of our own rules gets its own settings, and cannot run unless they select it.
 	Selected func(settings any) bool
 	// Flags override numbers in the settings.
 	Flags []Flag
@@ -96,4 +103,10 @@ func (r Rule) Static() bool { return slices.Contains(staticGroups, r.Group) }
 // In reports whether a list of rules, groups and linters names the rule.
 func (r Rule) In(list []string) bool {
 	return slices.Contains(list, r.Name) || slices.Contains(list, r.Group) || r.Linter != "" && slices.Contains(list, r.Linter)
+}
+
+// HasCheck reports whether a name means one of the rule's checks.
+func (r Rule) HasCheck(name string) bool {
+	_, isRule := byName[name]
+	return r.Checks != nil && !isRule && !slices.Contains(staticGroups, name) && slices.Contains(r.Checks(), name)
 }

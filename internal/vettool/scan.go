@@ -9,7 +9,6 @@ import (
 
 	"github.com/qualitygate/qualitygate/internal/engine"
 	"github.com/qualitygate/qualitygate/internal/finding"
-	"github.com/qualitygate/qualitygate/internal/finding/baseline"
 	"github.com/qualitygate/qualitygate/internal/source"
 	"github.com/qualitygate/qualitygate/internal/sys/cache"
 )
@@ -28,15 +27,18 @@ type share struct {
 	// Content is the hash of the package's files when they were scanned.
 	Content  cache.Key
 	Findings []finding.Finding
+	// Warnings are the findings that fail nothing.
+	Warnings []finding.Finding
 	Problems []finding.Problem
 }
 
 // scanProject runs the syntax rules on the project at dir.
 func scanProject(dir string) (*scan, error) {
-	set, r, err := engine.Scan(context.Background(), dir)
+	scanned, err := engine.Scan(context.Background(), dir)
 	if err != nil {
 		return nil, err
 	}
+	set, r := scanned.Set, scanned.Report
 	executable, err := cache.Executable()
 	if err != nil {
 		return nil, err
@@ -49,7 +51,11 @@ func scanProject(dir string) (*scan, error) {
 	for _, f := range r.Findings {
 		f.Related = nil // go vet would replay their lines after they have moved
 		own := shares[filepath.Dir(f.File)]
-		own.Findings = append(own.Findings, f)
+		if f.Advisory {
+			own.Warnings = append(own.Warnings, f)
+		} else {
+			own.Findings = append(own.Findings, f)
+		}
 	}
 	var general share // has the problems of no one package
 	for _, p := range r.Problems {
@@ -58,7 +64,7 @@ func scanProject(dir string) (*scan, error) {
 	}
 
 	h := cache.NewHash().Key(executable)
-	hashSettings(h, set)
+	hashSettings(h, scanned)
 	for _, pkg := range set.Selected {
 		shares[pkg.Dir].hashUnseen(h, pkg)
 	}
@@ -82,12 +88,10 @@ func contentOf(pkg *source.Package) cache.Key {
 }
 
 // hashSettings adds the files that configure the rules, and where they are.
-func hashSettings(h *cache.Hash, set *source.Set) {
-	for _, m := range set.Modules() {
-		for _, path := range []string{m.Config, baseline.Path(m)} {
-			if content, err := set.Snapshot.Read(path); err == nil { // either may be absent
-				h.Strings(path).Key(content.Hash)
-			}
+func hashSettings(h *cache.Hash, scanned engine.Scanned) {
+	for _, path := range scanned.Settings {
+		if content, err := scanned.Set.Snapshot.Read(path); err == nil {
+			h.Strings(path).Key(content.Hash)
 		}
 	}
 }
@@ -97,7 +101,7 @@ func hashSettings(h *cache.Hash, set *source.Set) {
 // in as little as it can, and lines only where the file may not be built.
 func (own *share) hashUnseen(h *cache.Hash, pkg *source.Package) {
 	constrained := slices.ContainsFunc(pkg.Files, func(f *source.File) bool { return f.Constraint() != nil })
-	for _, f := range own.Findings {
+	for _, f := range slices.Concat(own.Findings, own.Warnings) {
 		switch {
 		case pkg.File(f.File).Constraint() != nil:
 			h.Strings(f.Location(), f.Rule, f.Message)

@@ -123,6 +123,11 @@ func (u *unit) gateFindings() ([]finding.Finding, error) {
 			return nil, fmt.Errorf("%s is not a package of its module: the go command's patterns pass over it", u.Dir)
 		}
 	}
+	for _, f := range own.Warnings {
+		f.Advisory = true // which JSON does not keep
+		own.Findings = append(own.Findings, f)
+	}
+
 	owned := u.owned()
 	own.Problems = slices.DeleteFunc(own.Problems, func(p finding.Problem) bool { return !owned[p.File] })
 	return slices.DeleteFunc(own.Findings, func(f finding.Finding) bool { return !owned[f.File] }), own.err()
@@ -167,10 +172,15 @@ func (u *unit) mayBeOnlyUnit() bool {
 func external(f *source.File) bool { return f.Test && strings.HasSuffix(f.Syntax().Name.Name, "_test") }
 
 // emit reports findings as diagnostics, with the rule's name where go vet has no
-// place for it.
+// place for it. Any diagnostic fails go vet, so a warning is only printed.
 func emit(pass *analysis.Pass, findings []finding.Finding) {
 	at := finding.NewPositions(pass.Fset, pass.Files)
 	for _, f := range findings {
+		if f.Advisory {
+			fmt.Fprintf(os.Stderr, "%s: warning: %s (%s)\n", f.Location(), f.Message, f.Rule)
+			continue
+		}
+
 		d := analysis.Diagnostic{Pos: at.Pos(f.Place), Category: f.Rule, Message: fmt.Sprintf("%s (%s)", f.Message, f.Rule)}
 		for _, r := range f.Related {
 			d.Related = append(d.Related, analysis.RelatedInformation{Pos: at.Pos(r.Place), Message: r.Message})

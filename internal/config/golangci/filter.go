@@ -97,6 +97,9 @@ func (c *Config) Formats(file string, text []byte) bool {
 	return !matchAny(c.formatPaths, rel) && !matchAny(c.dirs, path.Dir(rel)) && !isGenerated(c.formatGenerated, file, text)
 }
 
+// ChecksGenerated reports whether findings in generated files are wanted.
+func (c *Config) ChecksGenerated() bool { return c.generated == "disable" }
+
 // Idle gives a warning for each exclusion that has hidden no issue so far, if the
 // config sets warn-unused.
 func (c *Config) Idle() []string {

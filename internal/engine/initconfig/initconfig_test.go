@@ -13,7 +13,6 @@ import (
 	"github.com/qualitygate/qualitygate/internal/config"
 	"github.com/qualitygate/qualitygate/internal/devtools/testenv"
 	"github.com/qualitygate/qualitygate/internal/engine/initconfig"
-	"github.com/qualitygate/qualitygate/internal/rule"
 	"github.com/qualitygate/qualitygate/internal/source"
 	"github.com/qualitygate/qualitygate/internal/sys/glob"
 )
@@ -45,7 +44,7 @@ func carried(t *testing.T, set *source.Set) (*config.Config, string) {
 	testenv.Must(t, err)
 	path := filepath.Join(t.TempDir(), source.ConfigName)
 	write(t, path, string(text))
-	cfg, err := config.Load(path, rule.Selectors())
+	cfg, err := config.Load(path, config.Flags{})
 	testenv.Must(t, err)
 	return cfg, strings.Join(notes, "\n")
 }

@@ -105,7 +105,7 @@ func (d *Directive) IsNolint() bool { return d.nolint != nil }
 // Suppresses reports whether the directive suppresses a finding in its file.
 func (d *Directive) Suppresses(f finding.Finding) bool {
 	if !d.IsNolint() {
-		return d.Names(f.Rule) && d.Covers(f.Place)
+		return (d.Names(f.Rule) || d.Names(f.Linter) || d.Names(f.Check)) && d.Covers(f.Place)
 	}
 	return d.nolintSuppresses(f, false)
 }

@@ -18,6 +18,8 @@ type Ledger struct {
 	Suppressed int
 	// Exact, if set, reports whether a config of golangci-lint 2 decides for a file.
 	Exact func(*source.File) bool
+	// Foreign, if set, accepts names of rules that this program does not link.
+	Foreign func(f *source.File, name string) bool
 
 	all    []*Directive
 	byPath map[string][]*Directive
@@ -71,7 +73,9 @@ func (l *Ledger) suppress(f finding.Finding) (suppressed bool) {
 				nolints = append(nolints, d)
 			}
 		case d.Suppresses(f):
-			l.Use(d, f.Rule)
+			for _, name := range []string{f.Rule, f.Linter, f.Check} {
+				l.Use(d, name)
+			}
 			suppressed = true
 		}
 	}
@@ -99,14 +103,13 @@ func (l *Ledger) Unused(ran func(rule string, f *source.File) bool) []finding.Fi
 // Malformed reports the directives that could suppress nothing in any run. One
 // that only lacks a reason is reported if it is relevant to the caller's run.
 func (l *Ledger) Malformed(relevant func(*Directive) bool) []finding.Finding {
-	known := rule.Ignorable()
 	var found []finding.Finding
 	for _, d := range l.all {
 		if d.IsNolint() {
 			continue
 		}
 
-		message := d.syntaxError(known)
+		message := d.syntaxError(func(name string) bool { return l.Foreign != nil && l.Foreign(d.Source, name) })
 		if message == "" && d.Reason == "" && relevant(d) {
 			message = "directive gives no reason, so it suppresses nothing"
 		}
@@ -118,7 +121,7 @@ func (l *Ledger) Malformed(relevant func(*Directive) bool) []finding.Finding {
 }
 
 // syntaxError says what is wrong with the directive's verb or rules, if anything.
-func (d *Directive) syntaxError(known []string) string {
+func (d *Directive) syntaxError(foreign func(name string) bool) string {
 	if d.Verb != "ignore" {
 		return fmt.Sprintf("unknown directive %q%s", d.Verb, spelling.Hint(d.Verb, []string{"ignore"}))
 	}
@@ -127,7 +130,8 @@ func (d *Directive) syntaxError(known []string) string {
 	}
 
 	for _, name := range d.Rules {
-		if !slices.Contains(known, name) {
+		if !rule.Ignorable(name) && !foreign(name) {
+			known := append(rule.Selectors(), "coverage", "branches")
 			return fmt.Sprintf("directive names unknown rule %q%s", name, spelling.Hint(name, known))
 		}
 	}

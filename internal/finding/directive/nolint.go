@@ -158,3 +158,18 @@ func (l *Ledger) NolintNeeded(at finding.Place, linter string) bool {
 		return l.needed[use{d, linter}] && d.nolint.covers(at.Line)
 	})
 }
+
+var unusedNolint = regexp.MustCompile("` is unused(?: for linter \"([\\w-]+)\")?$")
+
+// UnusedNolint reports whether a finding is nolintlint's for a comment that may be
+// unused, and for which linter. That is "" for a comment that names none.
+func UnusedNolint(f finding.Finding) (linter string, ok bool) {
+	if f.Rule != nolintlint {
+		return "", false
+	}
+	m := unusedNolint.FindStringSubmatch(f.Message)
+	if m == nil {
+		return "", false
+	}
+	return m[1], true
+}

@@ -12,7 +12,6 @@ import (
 	"github.com/qualitygate/qualitygate/internal/config"
 	"github.com/qualitygate/qualitygate/internal/lanes"
 	"github.com/qualitygate/qualitygate/internal/lanes/record"
-	"github.com/qualitygate/qualitygate/internal/rule"
 	"github.com/qualitygate/qualitygate/internal/source"
 )
 
@@ -56,7 +55,7 @@ func Open(req record.Request) (*Project, error) {
 	if err != nil {
 		return nil, err
 	}
-	cfg, err := config.Load(p.set.Config, rule.Selectors())
+	cfg, err := config.Load(p.set.Config, config.Flags{})
 	if err != nil {
 		return nil, err
 	}

@@ -27,6 +27,9 @@ type Enabled struct {
 	// Settings is what Maker.Settings gave, with the config decoded into it.
 	Settings any
 	Env      rule.Env
+	// Keeps, if set, picks by name the files whose findings count. The package's other
+	// files have other settings, for which the rule runs again.
+	Keeps func(file string) bool
 }
 
 // A Builder builds each distinct rule, settings and environment once. It is safe
@@ -58,7 +61,7 @@ func NewBuilder(snapshot *source.Snapshot) *Builder {
 type Plan struct {
 	// Checks begins with one check for each of rules.
 	Checks []*driver.Check
-	rules  []*rule.Rule
+	rules  []*Enabled
 }
 
 // Plan gives the checks for the package in dir. A rule that cannot be built is an
@@ -76,7 +79,7 @@ func (b *Builder) Plan(dir string, enabled []Enabled) (*Plan, error) {
 			errs = append(errs, fmt.Errorf("%s: %w", enabled[i].Name, err))
 			continue
 		}
-		plan.Checks, plan.rules = append(plan.Checks, check), append(plan.rules, &enabled[i].Rule)
+		plan.Checks, plan.rules = append(plan.Checks, check), append(plan.rules, &enabled[i])
 	}
 	return plan, errors.Join(append(errs, plan.addStaticcheckConfig(dir))...)
 }

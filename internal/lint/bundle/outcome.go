@@ -31,10 +31,15 @@ type Diagnostic struct {
 func (p *Plan) Outcome(results []driver.Result) (Outcome, error) {
 	out := Outcome{Ran: map[string]bool{}}
 	for i, r := range p.rules {
-		out.Ran[r.Name] = results[i].Complete
+		complete, again := out.Ran[r.Name]
+		out.Ran[r.Name] = results[i].Complete && (complete || !again)
+
 		var found []Diagnostic
 		if err := decode(results[i], &found); err != nil {
 			return Outcome{}, err
+		}
+		if r.Keeps != nil {
+			found = slices.DeleteFunc(found, func(d Diagnostic) bool { return !r.Keeps(d.File) })
 		}
 		out.Diagnostics = append(out.Diagnostics, found...)
 	}

@@ -68,7 +68,7 @@ func loadConfig(dir string) (config.Config, error) {
 }
 
 // Configured drops the rules that staticcheck.conf, or its absence, turns off
-// for a directory, except for the forced ones.
+// for a directory, except for the forced ones. It has no say where a config has settings.
 func Configured(enabled []Enabled, forced []string, dir string) ([]Enabled, error) {
 	if !slices.ContainsFunc(enabled, func(e Enabled) bool { return e.Lint != nil }) {
 		return enabled, nil
@@ -79,14 +79,14 @@ func Configured(enabled []Enabled, forced []string, dir string) ([]Enabled, erro
 	}
 	return slices.DeleteFunc(enabled, func(e Enabled) bool {
 		on, _ := e.Listed(conf.Checks)
-		return e.Lint != nil && !slices.Contains(forced, e.Name) && !on
+		return e.Lint != nil && e.Settings == nil && !slices.Contains(forced, e.Name) && !on
 	}), nil
 }
 
 // addStaticcheckConfig puts the options in staticcheck.conf into the keys of
 // staticcheck's rules, which read it themselves, and has their comments read.
 func (p *Plan) addStaticcheckConfig(dir string) error {
-	if !slices.ContainsFunc(p.rules, func(r *rule.Rule) bool { return r.Lint != nil }) {
+	if !slices.ContainsFunc(p.rules, func(r *Enabled) bool { return r.Lint != nil }) {
 		return nil
 	}
 	conf, err := loadConfig(dir)

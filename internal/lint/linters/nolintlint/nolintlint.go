@@ -55,18 +55,7 @@ var (
 	attempt = regexp.MustCompile(`^//\s*nolint\b`)
 	// wellFormed has the list of linters and the explanation as its groups.
 	wellFormed = regexp.MustCompile(`^//\s*nolint(?::(\s*[\w-]+\s*(?:,\s*[\w-]+\s*)*))?\s*(//.*)?$`)
-	unused     = regexp.MustCompile("` is unused(?: for linter \"([\\w-]+)\")?$")
 )
-
-// Unused reports whether a message is that of a comment which may be unused, and for
-// which linter. That is "" for a comment that names none.
-func Unused(message string) (linter string, ok bool) {
-	m := unused.FindStringSubmatch(message)
-	if m == nil {
-		return "", false
-	}
-	return m[1], true
-}
 
 // A comment is meant to be a //nolint directive.
 type comment struct {
