@@ -1,11 +1,14 @@
 package lint
 
 import (
-	"github.com/qualitygate/qualitygate/internal/config"
 	"cmp"
 	"go/version"
 	"path/filepath"
+	"reflect"
+	"slices"
 	"strings"
+
+	"github.com/qualitygate/qualitygate/internal/config"
 
 	"github.com/qualitygate/qualitygate/internal/lint/bundle"
 	"github.com/qualitygate/qualitygate/internal/rule"

@@ -13,7 +13,7 @@ import (
 
 func registerUnused() {
 	rule.Register(rule.Rule{
-		Name: unused.Analyzer.Analyzer.Name, Group: rule.Staticcheck, Linter: "unused", Needs: rule.Types,
+		Name: unused.Analyzer.Analyzer.Name, Group: rule.Staticcheck, Linter: "unused", Needs: rule.Types, FindsUnused: true,
 		Analyzer: unused.Analyzer.Analyzer, Lint: unused.Analyzer.Doc,
 		Selected: func(any) bool { return true },
 		Maker:    rule.Maker{Settings: func() any { return new(unusedSettings(unusedDefaults)) }, New: buildUnused},

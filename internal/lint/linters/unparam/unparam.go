@@ -13,7 +13,7 @@ import (
 
 func init() {
 	rule.Register(rule.Rule{
-		Name: "unparam", Group: rule.Linters, Needs: rule.Types,
+		Name: "unparam", Group: rule.Linters, Needs: rule.Types, FindsUnused: true,
 		Summary: "Finds parameters and results that are unused, or always the same.",
 		URL:     "https://github.com/mvdan/unparam",
 		Maker:   rule.With(rule.Zero[settings], build),
