@@ -5,12 +5,7 @@ package bench
 import (
 	"flag"
 	"fmt"
-	"go/ast"
-	"go/parser"
-	"go/token"
-	"io/fs"
 	"os"
-	"os/exec"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -20,94 +15,112 @@ import (
 )
 
 var (
-	dirFlag  = flag.String("dir", "", "the module to measure on, which is copied first")
-	editFlag = flag.String("edit", "", "the file in it, of a much-imported package, whose first function gets edited")
-	runsFlag = flag.Int("runs", 7, "runs of each tool in the cases that take seconds")
-	slowFlag = flag.Int("slow", 1, "runs of each tool in the cases that take minutes")
+	dirFlag      = flag.String("dir", "", "the module to measure on, which is copied first")
+	editFlag     = flag.String("edit", "", "the file in it, of a much-imported package, whose first function gets edited")
+	golangciFlag = flag.String("golangci", ".golangci.yml", "its golangci-lint config, for the cases named linters")
+	moreFlag     = flag.String("more", "bodyclose", "a linter that this config leaves off")
+	runsFlag     = flag.Int("runs", 7, "runs of each tool in the cases that take seconds")
+	slowFlag     = flag.Int("slow", 1, "runs of each tool in the cases that take minutes")
+
+	binaryFlag = flag.String("binary", "", "the qualitygate to measure, instead of one built from this checkout")
+	beforeFlag = flag.String("before", "", "an earlier qualitygate, as one more peer")
+	keepFlag   = flag.String("keep", "", "a directory that keeps the copy, the caches and the samples for the next time")
+	onlyFlag   = flag.String("only", "", "run just these programs, such as qualitygate,jscpd, and take the samples of the others from -keep")
 )
 
-// A site is a copy of the project, with caches of its own for all the tools.
-type site struct {
-	b                *testing.B
-	dir, ours, state string
-}
-
-// BenchmarkPeers prints one table. The cases build on each other's caches.
+// BenchmarkPeers prints one table.
 func BenchmarkPeers(b *testing.B) {
 	if *dirFlag == "" {
 		b.Fatal("name a module: make bench DIR=path")
 	}
 	s := newSite(b)
-	gate := tool{"qualitygate", s.dir, []string{s.ours, "--only", "gate", "--no-cache", "./..."}}
-	full := tool{"qualitygate", s.dir, []string{s.ours, "./..."}}
-	jscpd := tool{"jscpd", s.dir, []string{"jscpd", "--format", "go", "--min-tokens", "100", "--min-lines", "10", "--silent", "."}}
-	syntax := s.golangci("gocyclo, gocognit, dupl, godoclint")
-	all := s.golangci("gocyclo, gocognit, dupl, godoclint, govet, staticcheck, unused")
+	fmt.Print("\n", tableHead)
 
-	fmt.Println("\n| Case | Runs | qualitygate | Peak | Peer | Its time | Its peak | Ratio |\n|---|---|---|---|---|---|---|---|")
+	gate := s.qualitygates("--only", "gate", "--no-cache", "./...")
 	b.Run("gate", func(*testing.B) {
-		s.compare("`--only gate`, no cache", *runsFlag, func() { s.forget("lint") }, gate, jscpd, syntax)
+		jscpd := tool{"jscpd", "jscpd", s.dir, []string{"jscpd", "--format", "go", "--min-tokens", "100", "--min-lines", "10", "--silent", "."}}
+		syntax := s.golangciLikeOurs("gocyclo, gocognit, dupl, godoclint")
+		s.compare(row{name: "`--only gate`, no cache", runs: *runsFlag, before: s.forget(results)}, append(gate, jscpd, syntax)...)
 	})
 	b.Run("tenfold", func(*testing.B) {
-		s.compare("`--only gate`, ten times the source", *runsFlag, func() {},
-			tool{"qualitygate", s.tenfold(), gate.args}, tool{"itself, on the source once", s.dir, gate.args})
+		once, tenfold := gate[0], gate[0]
+		once.name, tenfold.dir = "itself, on the source once", s.tenfold()
+		s.compare(row{name: "`--only gate`, ten times the source", runs: *runsFlag}, tenfold, once)
 	})
+
+	b.Run("default", func(b *testing.B) {
+		peer := s.golangciLikeOurs("gocyclo, gocognit, dupl, godoclint, govet, staticcheck, unused")
+		s.cacheCases(b, "Full gate", append(s.qualitygates("./..."), peer))
+	})
+	b.Run("linters", func(b *testing.B) {
+		ours := s.qualitygates("--golangci", *golangciFlag, "./...")[0]
+		s.cacheCases(b, "The project's linters", []tool{ours, s.golangci("golangci-lint", *golangciFlag)})
+		b.Run("more", func(*testing.B) { s.oneMoreLinter(ours) })
+	})
+}
+
+// cacheCases compares tools with ever more in their caches. Each case leaves the
+// caches as the next one needs them.
+func (s *site) cacheCases(b *testing.B, name string, tools []tool) {
 	b.Run("cold", func(*testing.B) {
-		s.compare("Full gate, all caches empty", *slowFlag, func() { s.forget("go", "lint", "ours") }, full, all)
+		s.compare(row{name: name + ", all caches empty", runs: *slowFlag, before: s.forget(builds, results)}, tools...)
 	})
-	b.Run("warm", func(*testing.B) {
-		s.measure(all) // fills Go's build cache, if the last case has not
-		s.compare("Full gate, only Go's build cache warm", *slowFlag, func() { s.forget("lint", "ours") }, full, all)
-		s.measure(full)
-		s.compare("Full gate, nothing changed", *runsFlag, func() {}, full, all)
-		if *editFlag != "" {
-			s.compare("Full gate, one function body edited", *slowFlag, s.editor(), full, all)
+	b.Run("built", func(*testing.B) {
+		s.compare(row{name: name + ", only Go's build cache warm", runs: *slowFlag, before: func(t tool) {
+			if _, err := os.Stat(s.cache(t, builds)); err != nil {
+				s.measure(t)
+			}
+			s.forget(results)(t)
+		}}, tools...)
+	})
+	b.Run("unchanged", func(*testing.B) {
+		s.compare(row{name: name + ", nothing changed", runs: *runsFlag, primed: true}, tools...)
+	})
+	b.Run("edited", func(b *testing.B) {
+		if *editFlag == "" {
+			b.Skip("name a file to edit: make bench EDIT=file.go")
 		}
+		edit, undo := s.editor()
+		defer undo()
+		s.compare(row{name: name + ", one function body edited", runs: *slowFlag, primed: true, before: edit}, tools...)
 	})
 }
 
-func newSite(b *testing.B) *site {
-	s := &site{b: b, dir: b.TempDir(), ours: filepath.Join(b.TempDir(), "qualitygate"), state: b.TempDir()}
-	if out, err := exec.Command("go", "build", "-o", s.ours, "../../../cmd/qualitygate").CombinedOutput(); err != nil {
-		b.Fatalf("%v\n%s", err, out)
+// oneMoreLinter compares a warm run that has one more linter with a cold run of
+// that linter alone.
+func (s *site) oneMoreLinter(ours tool) {
+	more := ours
+	more.args = slices.Insert(slices.Clone(ours.args), 1, "--enable", *moreFlag)
+	alone := s.qualitygates("--only", *moreFlag, "--no-cache", "./...")[0]
+	alone.name = "itself, with that linter alone and no cache"
+
+	if s.runs(ours) {
+		s.measure(ours)
 	}
-	s.copy(s.dir, func(string) bool { return true })
-	s.measure(tool{"go", s.dir, []string{"go", "mod", "download"}})
-	return s
+	s.compare(row{name: "The project's linters, and then " + *moreFlag + " too", runs: 1}, more, alone)
 }
 
-// copy copies those of the project's files that keep accepts.
-func (s *site) copy(to string, keep func(name string) bool) {
-	testenv.Must(s.b, fs.WalkDir(os.DirFS(*dirFlag), ".", func(name string, e fs.DirEntry, err error) error {
-		switch {
-		case err != nil:
-			return err
-		case e.Name() == ".git" && e.IsDir():
-			return fs.SkipDir
-		case e.IsDir():
-			return os.MkdirAll(filepath.Join(to, name), 0o777)
-		case !e.Type().IsRegular() || !keep(name):
-			return nil
-		}
-		data, err := os.ReadFile(filepath.Join(*dirFlag, name))
-		testenv.Must(s.b, err)
-		return os.WriteFile(filepath.Join(to, name), data, 0o666)
-	}))
-}
-
-// tenfold makes a project with nine more copies of every Go file. All its code
-// is then a clone, which is the hardest case for dupdetect.
-func (s *site) tenfold() string {
-	dir := s.b.TempDir()
-	s.copy(dir, func(string) bool { return true })
-	for i := range 9 {
-		s.copy(filepath.Join(dir, fmt.Sprint("copy", i)), func(name string) bool { return strings.HasSuffix(name, ".go") })
+// qualitygates gives ours with these arguments, and the earlier one if there is one.
+func (s *site) qualitygates(args ...string) []tool {
+	tools := []tool{{"qualitygate", "qualitygate", s.dir, append([]string{s.ours}, args...)}}
+	if *beforeFlag != "" {
+		tools = append(tools, tool{"before", "the earlier qualitygate", s.dir, append([]string{*beforeFlag}, args...)})
 	}
-	return dir
+	return slices.Clip(tools)
 }
 
-// golangci gives the peer with rules like ours, and with no cap on what it prints.
-func (s *site) golangci(linters string) tool {
+// golangci gives the peer with no time limit and no cap on what it reports. It
+// leaves its findings beside its caches.
+func (s *site) golangci(name, config string) tool {
+	return tool{"golangci-lint", name, s.dir, []string{
+		"golangci-lint", "run", "--allow-parallel-runners", "--config", config, "--timeout", "0",
+		"--uniq-by-line=false", "--max-issues-per-linter", "0", "--max-same-issues", "0",
+		"--output.text.path", "stdout", "--output.json.path", filepath.Join(s.state, "golangci-lint.json"), "./...",
+	}}
+}
+
+// golangciLikeOurs gives the peer with these linters, at our default limits.
+func (s *site) golangciLikeOurs(linters string) tool {
 	config := filepath.Join(s.b.TempDir(), "golangci.yml")
 	testenv.Must(s.b, os.WriteFile(config, []byte(`version: "2"
 linters:
@@ -118,34 +131,6 @@ linters:
     gocognit: {min-complexity: 16}
     dupl: {threshold: 100}
     godoclint: {default: none, enable: [require-doc, require-pkg-doc]}
-issues: {max-issues-per-linter: 0, max-same-issues: 0}
 `), 0o666))
-	name := fmt.Sprintf("golangci-lint, %d linters", strings.Count(linters, ",")+1)
-	return tool{name, s.dir, []string{"golangci-lint", "run", "--allow-parallel-runners", "--config", config, "./..."}}
-}
-
-func (s *site) forget(caches ...string) {
-	for _, name := range caches {
-		testenv.Must(s.b, os.RemoveAll(filepath.Join(s.state, name)))
-	}
-}
-
-// editor gives a function that adds a line to a function's body, a new one each
-// time that both tools have had their turn.
-func (s *site) editor() func() {
-	path := filepath.Join(s.dir, *editFlag)
-	text, err := os.ReadFile(path)
-	testenv.Must(s.b, err)
-	file, err := parser.ParseFile(token.NewFileSet(), path, text, 0)
-	testenv.Must(s.b, err)
-	i := slices.IndexFunc(file.Decls, func(d ast.Decl) bool { _, ok := d.(*ast.FuncDecl); return ok })
-	if i < 0 {
-		s.b.Fatalf("%s has no function", *editFlag)
-	}
-	at := file.Decls[i].(*ast.FuncDecl).Body.Lbrace - file.FileStart + 1
-	turns := 0
-	return func() {
-		testenv.Must(s.b, os.WriteFile(path, fmt.Appendf(nil, "%s\n_ = %d;%s", text[:at], turns/2, text[at:]), 0o666))
-		turns++
-	}
+	return s.golangci(fmt.Sprintf("golangci-lint, %d linters", strings.Count(linters, ",")+1), config)
 }
