@@ -7,6 +7,7 @@ import (
 
 	"github.com/qualitygate/qualitygate/internal/contracts/goapi"
 	"github.com/qualitygate/qualitygate/internal/contracts/jsondiff"
+	"github.com/qualitygate/qualitygate/internal/sys/bom"
 )
 
 // formatVersion is in the first line of every snapshot. That line also tells a
@@ -50,7 +51,7 @@ var (
 
 // unixText undoes what editors and systems do to text.
 func unixText(text string) string {
-	text = strings.TrimPrefix(text, "\uFEFF")
+	text = bom.Trim(text)
 	if text != "" && !strings.HasSuffix(text, "\n") {
 		text += "\n"
 	}

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/qualitygate/qualitygate/internal/finding"
+	"github.com/qualitygate/qualitygate/internal/sys/bom"
 	"github.com/qualitygate/qualitygate/internal/sys/spelling"
 )
 
@@ -112,7 +113,7 @@ func (s sources) rows(file string, first, last int) []row {
 	lines := s.lines(file)
 	var rows []row
 	for n := max(first, 1); n <= min(last, len(lines)); n++ {
-		text := strings.TrimPrefix(strings.TrimRight(lines[n-1], "\r\n"), byteOrderMark)
+		text := bom.Trim(strings.TrimRight(lines[n-1], "\r\n"))
 		r := row{Number: n, Code: highlight(Inline(text[:min(len(text), maxLineBytes)]))}
 		if over := len(text) - maxLineBytes; over > 0 {
 			r.Code += template.HTML(fmt.Sprintf("<i>… (%s)</i>", spelling.Count(over, "more byte")))

@@ -8,9 +8,8 @@ import (
 
 	"github.com/qualitygate/qualitygate/internal/finding"
 	"github.com/qualitygate/qualitygate/internal/source"
+	"github.com/qualitygate/qualitygate/internal/sys/bom"
 )
-
-const byteOrderMark = "\uFEFF"
 
 // sources reads the files that a report points into, each once.
 type sources struct {
@@ -44,6 +43,6 @@ func (s sources) column(p finding.Place) int {
 		return p.Column
 	}
 	line := s.lines(p.File)[p.Line-1]
-	before := strings.TrimPrefix(line[:min(p.Column-1, len(line))], byteOrderMark)
+	before := bom.Trim(line[:min(p.Column-1, len(line))])
 	return len(utf16.Encode([]rune(before))) + 1
 }

@@ -9,6 +9,8 @@ import (
 
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
+
+	"github.com/qualitygate/qualitygate/internal/sys/bom"
 )
 
 // A window is a part of a file. Windows overlap, so that a file of any size is
@@ -73,7 +75,7 @@ func decoded(r io.Reader) (io.Reader, error) {
 }
 
 func marked(text []byte) bool {
-	return bytes.HasPrefix(text, []byte("\uFEFF")) || bytes.HasPrefix(text, []byte{0xff, 0xfe}) || bytes.HasPrefix(text, []byte{0xfe, 0xff})
+	return bom.Has(text) || bytes.HasPrefix(text, []byte{0xff, 0xfe}) || bytes.HasPrefix(text, []byte{0xfe, 0xff})
 }
 
 // advance gives the line and column after a text that begins at those given.

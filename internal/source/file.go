@@ -1,7 +1,6 @@
 package source
 
 import (
-	"bytes"
 	"cmp"
 	"errors"
 	"go/ast"
@@ -15,6 +14,7 @@ import (
 	"sync"
 
 	"github.com/qualitygate/qualitygate/internal/finding"
+	"github.com/qualitygate/qualitygate/internal/sys/bom"
 	"github.com/qualitygate/qualitygate/internal/sys/parallel"
 )
 
@@ -65,10 +65,9 @@ func (f *File) Fset() *token.FileSet { return f.Package.Module.Project.Set.Fset 
 
 // At gives the place of a position in the file.
 func (f *File) At(pos token.Pos) finding.Place {
-	const bom = "\uFEFF" // editors give it no column
 	place := finding.At(f.Fset(), pos)
-	if place.Line == 1 && bytes.HasPrefix(f.text, []byte(bom)) {
-		place.Column = max(place.Column-len(bom), 1)
+	if place.Line == 1 && bom.Has(f.text) { // editors give the mark no column
+		place.Column = max(place.Column-len(bom.Mark), 1)
 	}
 	return place
 }

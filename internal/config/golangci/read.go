@@ -14,6 +14,7 @@ import (
 
 	"github.com/qualitygate/qualitygate/internal/config/yamlfile"
 	"github.com/qualitygate/qualitygate/internal/finding"
+	"github.com/qualitygate/qualitygate/internal/sys/bom"
 )
 
 // maxTOMLKeys bounds a TOML file, in which the library compares each key with
@@ -93,7 +94,7 @@ func readJSON(path string) (value any, err error) {
 
 func readText(path string) ([]byte, error) {
 	data, err := yamlfile.Bytes(path)
-	return bytes.TrimPrefix(data, []byte("\uFEFF")), err
+	return bom.Trim(data), err
 }
 
 // normalize gives a value the same types whatever the format was. It drops each

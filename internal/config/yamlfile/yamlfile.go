@@ -14,6 +14,7 @@ import (
 	"go.yaml.in/yaml/v3"
 
 	"github.com/qualitygate/qualitygate/internal/finding"
+	"github.com/qualitygate/qualitygate/internal/sys/bom"
 )
 
 const (
@@ -95,7 +96,7 @@ type mark struct{ line, column int }
 // without a trace, which would turn the command `! grep x` into its opposite.
 func bangs(data []byte) map[mark]bool {
 	found := map[mark]bool{}
-	for i, line := range strings.Split(strings.TrimPrefix(string(data), "\uFEFF"), "\n") {
+	for i, line := range strings.Split(bom.Trim(string(data)), "\n") {
 		column := 0
 		for offset := range line {
 			if column++; strings.HasPrefix(line[offset:], "! ") {

@@ -14,6 +14,7 @@ import (
 	"golang.org/x/tools/cover"
 
 	"github.com/qualitygate/qualitygate/internal/finding"
+	"github.com/qualitygate/qualitygate/internal/sys/bom"
 )
 
 const (
@@ -93,7 +94,7 @@ func (r *reader) line(line []byte) error {
 	}
 
 	// Joined files may each bring a byte order mark.
-	if clean := bytes.TrimSpace(bytes.TrimPrefix(line, []byte("\uFEFF"))); len(clean) < len(line) {
+	if clean := bytes.TrimSpace(bom.Trim(line)); len(clean) < len(line) {
 		return r.line(clean)
 	}
 	if mode, ok := bytes.CutPrefix(line, []byte("mode:")); ok {

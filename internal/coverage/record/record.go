@@ -13,6 +13,7 @@ import (
 
 	"github.com/qualitygate/qualitygate/internal/coverage/item"
 	"github.com/qualitygate/qualitygate/internal/finding"
+	"github.com/qualitygate/qualitygate/internal/sys/bom"
 )
 
 // Data is what some runs covered. The zero value is that of no run.
@@ -69,7 +70,7 @@ func (s Shard) Valid() bool { return 1 <= s.Index && s.Index <= s.Count && s.Cou
 
 // Hash identifies a source file's text, whatever line ends a checkout gave it.
 func Hash(text []byte) string {
-	text = bytes.ReplaceAll(bytes.TrimPrefix(text, []byte("\uFEFF")), []byte("\r\n"), []byte("\n"))
+	text = bytes.ReplaceAll(bom.Trim(text), []byte("\r\n"), []byte("\n"))
 	return fmt.Sprintf("%x", sha256.Sum256(text))
 }
 

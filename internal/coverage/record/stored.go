@@ -12,6 +12,7 @@ import (
 
 	"github.com/qualitygate/qualitygate/internal/coverage/item"
 	"github.com/qualitygate/qualitygate/internal/finding"
+	"github.com/qualitygate/qualitygate/internal/sys/bom"
 )
 
 const (
@@ -66,7 +67,7 @@ func Decode(path string, r io.Reader) (*Data, error) {
 	}
 
 	// Joined files may each bring a byte order mark.
-	text = bytes.ReplaceAll(text, []byte("\uFEFF"), nil)
+	text = bytes.ReplaceAll(text, []byte(bom.Mark), nil)
 	lineAt := func(offset int64) int { return 1 + bytes.Count(text[:offset], []byte("\n")) }
 
 	all := &Data{}

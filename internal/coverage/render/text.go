@@ -12,6 +12,7 @@ import (
 	"github.com/qualitygate/qualitygate/internal/finding"
 	"github.com/qualitygate/qualitygate/internal/report"
 	"github.com/qualitygate/qualitygate/internal/source"
+	"github.com/qualitygate/qualitygate/internal/sys/bom"
 )
 
 // Names are the formats that only coverage has.
@@ -143,7 +144,7 @@ func excerpt(out *bytes.Buffer, f *verdict.File, at finding.Place, style report.
 	start := int(f.Pos(at.Line, 1) - f.Syntax().FileStart)
 	line, _, _ := bytes.Cut(f.Text()[start:], []byte("\n"))
 	shown := func(text []byte) string {
-		return report.Inline(strings.ReplaceAll(strings.TrimLeft(string(text), " \t\uFEFF"), "\t", " "))
+		return report.Inline(strings.ReplaceAll(strings.TrimLeft(string(text), " \t"+bom.Mark), "\t", " "))
 	}
 
 	fmt.Fprintf(out, "%s %s\n", style.Faint(fmt.Sprintf("%6d |", at.Line)), shown(bytes.TrimSpace(line)))

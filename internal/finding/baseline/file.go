@@ -11,6 +11,7 @@ import (
 
 	"github.com/qualitygate/qualitygate/internal/finding"
 	"github.com/qualitygate/qualitygate/internal/source"
+	"github.com/qualitygate/qualitygate/internal/sys/bom"
 )
 
 // Name is that of the baseline file.
@@ -46,7 +47,7 @@ const quotedRest = `(?:[^"\\]|\\.)*"`
 func Parse(path string, data []byte) ([]Entry, error) {
 	var entries []Entry
 	versioned := false
-	for i, line := range strings.Split(lineEnds.Replace(strings.TrimPrefix(string(data), "\uFEFF")), "\n") {
+	for i, line := range strings.Split(lineEnds.Replace(bom.Trim(string(data))), "\n") {
 		switch line = strings.TrimSpace(line); {
 		case line == "" || line[0] == '#':
 		case conflictMarker.MatchString(line):

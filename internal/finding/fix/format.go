@@ -10,9 +10,8 @@ import (
 	"strings"
 
 	"github.com/qualitygate/qualitygate/internal/source"
+	"github.com/qualitygate/qualitygate/internal/sys/bom"
 )
-
-const bom = "\uFEFF"
 
 // format does for an edited file what an editor would on saving it. It repairs
 // the imports and runs gofmt, and keeps the file's line ends and byte order mark.
@@ -32,8 +31,8 @@ func (p *Planner) format(ctx context.Context, f *source.File, text []byte) ([]by
 	}
 
 	var out bytes.Buffer
-	if bytes.HasPrefix(text, []byte(bom)) {
-		out.WriteString(bom)
+	if bom.Has(text) {
+		out.WriteString(bom.Mark)
 	}
 	if err := format.Node(&out, fset, syntax); err != nil {
 		return nil, err
@@ -56,7 +55,7 @@ func lineEndsOf(text []byte) *strings.Replacer {
 
 // formatted reports whether gofmt would leave a file that parses as it is.
 func formatted(text []byte) bool {
-	text = bytes.ReplaceAll(bytes.TrimPrefix(text, []byte(bom)), []byte("\r\n"), []byte("\n"))
+	text = bytes.ReplaceAll(bom.Trim(text), []byte("\r\n"), []byte("\n"))
 	clean, _ := format.Source(text)
 	return bytes.Equal(clean, text)
 }

@@ -17,6 +17,7 @@ import (
 	"github.com/qualitygate/qualitygate/internal/lanes"
 	"github.com/qualitygate/qualitygate/internal/report"
 	"github.com/qualitygate/qualitygate/internal/source"
+	"github.com/qualitygate/qualitygate/internal/sys/bom"
 	"github.com/qualitygate/qualitygate/internal/sys/parallel"
 	"github.com/qualitygate/qualitygate/internal/sys/shell"
 )
@@ -102,7 +103,7 @@ func formatFault(ctx context.Context, f *source.File) error {
 	}
 
 	// Line ends and a byte order mark are the checkout's, and not the author's.
-	text := bytes.ReplaceAll(bytes.TrimPrefix(f.Text(), []byte("\uFEFF")), []byte("\r\n"), []byte("\n"))
+	text := bytes.ReplaceAll(bom.Trim(f.Text()), []byte("\r\n"), []byte("\n"))
 	if want, _ := format.Source(text); !bytes.Equal(text, want) { // the file parses
 		return finding.Problemf(f.Path, 0, "not formatted: run gofmt -w on it")
 	}

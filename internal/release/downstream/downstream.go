@@ -15,6 +15,7 @@ import (
 	"github.com/qualitygate/qualitygate/internal/release"
 	"github.com/qualitygate/qualitygate/internal/release/command"
 	"github.com/qualitygate/qualitygate/internal/source"
+	"github.com/qualitygate/qualitygate/internal/sys/bom"
 	"github.com/qualitygate/qualitygate/internal/sys/gotest"
 	"github.com/qualitygate/qualitygate/internal/sys/progress"
 	"github.com/qualitygate/qualitygate/internal/sys/scratch"
@@ -91,7 +92,7 @@ func discover(ctx context.Context, req Request) ([]release.Dependent, error) {
 	}
 
 	var found []release.Dependent
-	for line := range strings.Lines(strings.TrimPrefix(string(out), "\uFEFF")) {
+	for line := range strings.Lines(bom.Trim(string(out))) {
 		if line = strings.TrimSpace(line); line != "" && line[0] != '#' {
 			found = append(found, release.Dependent(line))
 		}

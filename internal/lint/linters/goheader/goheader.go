@@ -15,6 +15,7 @@ import (
 
 	"github.com/qualitygate/qualitygate/internal/lint/linters/adapt"
 	"github.com/qualitygate/qualitygate/internal/rule"
+	"github.com/qualitygate/qualitygate/internal/sys/bom"
 )
 
 func init() {
@@ -57,7 +58,7 @@ func build(s settings, env rule.Env) ([]*analysis.Analyzer, error) {
 		if err != nil {
 			return nil, fmt.Errorf("template-path: %w", err)
 		}
-		s.Template = strings.TrimSpace(strings.NewReplacer("\r\n", "\n", "\uFEFF", "").Replace(string(text)))
+		s.Template = strings.TrimSpace(strings.NewReplacer("\r\n", "\n", bom.Mark, "").Replace(string(text)))
 	}
 	current, err := s.compile(s.Year)
 	if err != nil {
