@@ -3,7 +3,7 @@
 BIN := $(CURDIR)/bin
 LANE := "$(BIN)/qualitygate" run --progress --fail-on-empty
 
-.PHONY: help build install test lint check generate dist bench
+.PHONY: help build install quick test lint check generate dist bench
 
 help: ## print these targets
 	@awk -F ':.*## ' '/^[a-z]+:.*## / { printf "  make %-9s %s\n", $$1, $$2 }' Makefile
@@ -14,6 +14,9 @@ build: ## build bin/qualitygate
 install: ## install qualitygate with go install
 	go install ./cmd/qualitygate
 
+quick: ## run the tests that stand beside the code; results that Go has cached are reused
+	go test -short -vet=off $$(go list ./... | grep -v -e /cmd/ -e /custom$$)
+
 # Not a lane, so that a fault in lanes cannot hide the test that shows it.
 test: ## run the tests, and name any that lack a program; NO_SKIP=1 fails on those
 	@mkdir -p "$(BIN)" && : > "$(BIN)/skips"
@@ -21,10 +24,10 @@ test: ## run the tests, and name any that lack a program; NO_SKIP=1 fails on tho
 	@cat "$(BIN)/skips"
 	@test -z "$(NO_SKIP)" || test ! -s "$(BIN)/skips"
 
-lint: build ## gofmt, golangci-lint, go vet and the static gate
+lint: build ## the static gate, with the linters of .golangci.yml
 	$(LANE) lint
 
-check: build ## lint, and then contracts, coverage and the release checks
+check: build ## lint, its peers, contracts, coverage and the release checks
 	$(LANE) check
 
 generate: build ## rewrite the config's schema and the contract snapshots

@@ -36,7 +36,7 @@ func TestEveryRuleHasAPage(t *testing.T) {
 		for _, match := range pageHeading.FindAllStringSubmatch(pageFence.ReplaceAllString(page.Markdown, ""), -1) {
 			headings = append(headings, match[1])
 		}
-		if want := []string{"What it reports", "Why", "Bad", "Good", "Options"}; r.Analyzer == nil && !slices.Equal(headings, want) {
+		if want := []string{"What it reports", "Why", "Bad", "Good", "Options"}; r.Page != "" && !slices.Equal(headings, want) {
 			t.Errorf("%s: the page has the sections %q, want %q", r.Name, headings, want)
 		}
 	}
@@ -55,7 +55,7 @@ func TestPagesListTheRealOptions(t *testing.T) {
 	flattenDefaults(config.Default().Document(), "", defaults)
 	for _, r := range rule.Rules() {
 		_, table, found := strings.Cut(help.For(r.Name).Markdown, "\n## Options\n")
-		if r.Analyzer != nil || !found {
+		if r.Page == "" || !found {
 			continue
 		}
 		args := []string{r.Group, "--help"}

@@ -71,7 +71,7 @@ const allowGrowth = "allow-baseline-growth"
 
 func filterFlags() []cli.Flag {
 	return []cli.Flag{
-		&cli.StringFlag{Name: "since", Local: true, Usage: "judge only what has changed since the merge base with `REF`, committed or not"},
+		&cli.StringFlag{Name: "since", Local: true, Usage: "check only what has changed since the merge base with `REF`, committed or not"},
 		&cli.BoolFlag{Name: allowGrowth, Local: true, Usage: "with --since, let the change add to " + baseline.Name},
 		&cli.BoolFlag{Name: "no-baseline", Local: true, Usage: "also report what " + baseline.Name + " lets pass"},
 		&cli.BoolFlag{Name: "fail-on-stale", Local: true, Usage: "fail if " + baseline.Name + " could be pruned"},

@@ -18,17 +18,19 @@ import (
 
 	_ "github.com/qualitygate/qualitygate/internal/cli"
 	"github.com/qualitygate/qualitygate/internal/config"
-	"github.com/qualitygate/qualitygate/internal/rule"
+	_ "github.com/qualitygate/qualitygate/internal/lint/linters"
+	"github.com/qualitygate/qualitygate/internal/source"
 )
 
 const schemaFile = "../../qualitygate.schema.json"
 
 // TestSchema derives the JSON Schema from the structs that the config is
-// validated by, and holds the committed file to it.
+// validated by, and compares the committed file with it.
 func TestSchema(t *testing.T) {
 	root := schemaOf(t, config.Default().Document(), "")
 	root["$schema"], root["title"] = "http://json-schema.org/draft-07/schema#", "qualitygate configuration"
 	root["properties"].(schema)["version"].(schema)["maximum"] = config.Default().Version
+	addLinters(root)
 	data, err := json.MarshalIndent(root, "", "  ")
 	if err != nil {
 		t.Fatal(err)
@@ -60,6 +62,8 @@ func schemaOf(t *testing.T, v reflect.Value, check string) schema {
 	}
 	_, custom := reflect.TypeAssert[yaml.Unmarshaler](reflect.New(typ))
 	switch {
+	case check == "targets":
+		return schema{"anyOf": []schema{{"const": "auto"}, schemaOf(t, reflect.ValueOf([]source.Target(nil)), "")}}
 	case typ.Kind() == reflect.Interface, custom && typ.Kind() != reflect.Struct:
 		return schema{}
 	case typ == reflect.TypeFor[time.Duration]():
@@ -120,8 +124,10 @@ func constraints(t *testing.T, check string) schema {
 		return schema{"minimum": least}
 	case "oneof":
 		return enum(strings.Split(arg, "|"))
+	case "tag":
+		return schema{"pattern": `^[^\s,!&|()]+$`}
 	case "rule":
-		return enum(rule.Selectors())
+		return schema{"$ref": "#/definitions/rule"}
 	}
 	t.Fatalf("the schema has no form for the check %q", check)
 	return nil

@@ -72,7 +72,7 @@ func (v *validator) value(n *yaml.Node, t reflect.Type, key, check string) {
 	}
 }
 
-// ask lets a type that decodes or validates itself judge its value.
+// ask lets a type that decodes or validates itself check its value.
 func (v *validator) ask(n *yaml.Node, t reflect.Type, key string, custom bool) {
 	value := reflect.New(t).Interface()
 	validates, ok := value.(interface{ Validate() error })

@@ -91,7 +91,7 @@ func NewUnit(set *source.Set, producers []*driver.Producer) (*Unit, error) {
 // Findings passes the analyzer's result for the named files through the
 // directives, the baseline and redaction.
 func (u *Unit) Findings(names []string, outcome bundle.Outcome) []finding.Finding {
-	u.job.report.Findings = u.baselines.Filter(u.job.set, u.typed.Judge(names, outcome))
+	u.job.report.Findings = u.baselines.Filter(u.job.set, u.typed.Findings(names, outcome))
 	return u.job.finish().Findings
 }
 

@@ -12,7 +12,7 @@ func (req Request) Scope(patterns []string, ran Ran) baseline.Scope {
 		Set: req.Set, Patterns: patterns,
 		Runs: func(k baseline.Key, m *source.Module) bool {
 			r, _ := rule.Lookup(k.Rule)
-			// A directive is judged with the rule that it names, which its entry does not say.
+			// A directive is checked with the rule that it names, which its entry does not say.
 			return req.runs(r, m) && (r.Checks == nil || req.reportsCheck(r, k.Metric, req.Configs[m.Config])) &&
 				(k.Rule != rule.Suppression || len(req.Only)+len(req.Skip) == 0)
 		},

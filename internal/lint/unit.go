@@ -73,8 +73,8 @@ func guestAnalyzer(plan *bundle.Plan, others []*driver.Producer, module *analysi
 	}
 }
 
-// Judge passes the analyzer's result for the named files through the directives.
-func (u *Unit) Judge(names []string, outcome bundle.Outcome) []finding.Finding {
+// Findings passes the analyzer's result for the named files through the directives.
+func (u *Unit) Findings(names []string, outcome bundle.Outcome) []finding.Finding {
 	t := u.typed
 	t.merger.add(u.pkg, names, outcome, "")
 	t.collect()

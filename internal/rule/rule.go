@@ -24,7 +24,7 @@ const (
 	Custom = "custom"
 )
 
-// Suppression is the rule that judges directives. It runs with whichever rules they name.
+// Suppression is the rule that checks directives. It runs with whichever rules they name.
 const Suppression = "suppression"
 
 // Needs says how much must be loaded before a rule can run. Whether it needs
