@@ -6,6 +6,7 @@ import (
 	"go/ast"
 	"go/types"
 	"maps"
+	"os"
 	"path/filepath"
 	"reflect"
 	"slices"
@@ -28,6 +29,7 @@ type module struct {
 	fixture
 	dir      string
 	packages []*packages.Package
+	unsaved  map[string][]byte
 }
 
 // A run gives a linter's findings, and the first file once it is fixed or formatted.
@@ -81,24 +83,44 @@ func (m *module) build(variant string) (run, error) {
 			return nil, err
 		}
 		for _, a := range built {
-			analyzers = append(analyzers, restrict(a, r.Needs))
+			analyzers = append(analyzers, m.restrict(a, r.Needs))
 		}
 	}
 	return func(t *testing.T) (string, string) { return m.analyze(t, analyzers) }, nil
 }
 
-// restrict hides types from an analyzer whose rule does not ask for them.
-func restrict(a *analysis.Analyzer, needs rule.Needs) *analysis.Analyzer {
-	if needs >= rule.Types {
-		return a
-	}
+// restrict gives an analyzer the fixture's text as an editor's unsaved text, and
+// hides types from one whose rule does not ask for them.
+func (m *module) restrict(a *analysis.Analyzer, needs rule.Needs) *analysis.Analyzer {
 	restricted := *a
-	restricted.Run = func(pass *analysis.Pass) (any, error) {
-		bare := *pass
-		bare.TypesInfo, bare.TypesSizes, bare.Pkg = nil, nil, types.NewPackage(pass.Pkg.Path(), pass.Pkg.Name())
-		return a.Run(&bare)
+	restricted.Run = func(outer *analysis.Pass) (any, error) {
+		pass := *outer
+		pass.ReadFile = func(path string) ([]byte, error) {
+			if text, ok := m.unsaved[path]; ok {
+				return bytes.Clone(text), nil
+			}
+			return outer.ReadFile(path)
+		}
+		if needs < rule.Types {
+			pass.TypesInfo, pass.TypesSizes, pass.Pkg = nil, nil, types.NewPackage(outer.Pkg.Path(), outer.Pkg.Name())
+		}
+		return a.Run(&pass)
 	}
 	return &restricted
+}
+
+// unsave leaves only the package clause of each Go file on disk, so that a linter
+// which reads past Pass.ReadFile gives a wrong answer.
+func (m *module) unsave(t *testing.T) {
+	m.unsaved = map[string][]byte{}
+	for _, p := range m.packages {
+		for _, path := range p.GoFiles {
+			text, err := os.ReadFile(path)
+			testenv.Must(t, err)
+			m.unsaved[path] = text
+			testenv.Must(t, os.WriteFile(path, []byte("package "+p.Name+"\n"), 0o644))
+		}
+	}
 }
 
 // load type-checks the module's own packages, with the rest from export data.
@@ -130,6 +152,7 @@ func (m *module) syntax(t *testing.T) string {
 func (m *module) analyze(t *testing.T, analyzers []*analysis.Analyzer) (string, string) {
 	if m.packages == nil {
 		m.load(t)
+		m.unsave(t)
 	}
 	before := m.syntax(t)
 	graph, err := checker.Analyze(analyzers, m.packages, nil)
