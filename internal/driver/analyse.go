@@ -156,7 +156,7 @@ func (t *task) basePass(files []*ast.File) analysis.Pass {
 		Files:        files,
 		OtherFiles:   t.paths(t.otherFiles()),
 		IgnoredFiles: t.paths(t.IgnoredGoFiles, t.IgnoredOtherFiles),
-		TypesSizes:   types.SizesFor("gc", t.run.env["GOARCH"]),
+		TypesSizes:   t.run.sizes,
 		Module:       cmp.Or(t.Module.forAnalysis(), new(analysis.Module)),
 		ReadFile:     t.read,
 	}

@@ -21,7 +21,7 @@ func (d *Declarations) RuledOut(path string) (names []string, all bool) {
 // Key hashes all that Check knows beside the files, when they are of the package
 // at path and have these imports. It decodes nothing.
 func (d *Declarations) Key(path string, imports []string) cache.Key {
-	h := cache.NewHash(path).Key(d.run.salt)
+	h := hashSizes(cache.NewHash(path).Key(d.run.salt), d.run.sizes)
 	for _, spelled := range imports {
 		if n := d.run.graph.byID[d.resolve(path, spelled)]; n != nil {
 			h.Strings(spelled, fmt.Sprint(n.seesC)).Key(n.types)

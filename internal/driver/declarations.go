@@ -67,18 +67,18 @@ func (d *Declarations) SeesC(path string) bool {
 // declarations of the packages that are imported after it.
 func (d *Declarations) Provide(pkg *types.Package) { d.whole.Store(pkg.Path(), pkg) }
 
-// Check type-checks files as config.Check does, and supplies the importer. It is
-// safe for concurrent use.
-func (d *Declarations) Check(ctx context.Context, config types.Config, path string, fset *token.FileSet, files []*ast.File, info *types.Info) *types.Package {
+// Check type-checks files, with the importer and the sizes of the build. It goes
+// on after errors. It is safe for concurrent use.
+func (d *Declarations) Check(ctx context.Context, config types.Config, path string, files []*ast.File, info *types.Info) (*types.Package, []types.Error) {
 	imported := importer{"unsafe": types.Unsafe}
 	for _, spelled := range ImportsOf(files) {
 		imported[spelled] = d.Import(ctx, d.resolve(path, spelled))
 	}
+
 	d.mu.RLock()
 	defer d.mu.RUnlock()
-	config.Importer = imported
-	pkg, _ := config.Check(path, fset, files, info)
-	return pkg
+	config.Importer, config.Sizes, config.FakeImportC = imported, d.run.sizes, true
+	return typeCheck(config, path, d.run.project.Set.Fset, files, info)
 }
 
 // resolve follows the standard library's vendoring.
@@ -98,6 +98,7 @@ func (d *Declarations) Import(ctx context.Context, path string) *types.Package {
 	if n == nil || !n.exported {
 		return nil
 	}
+
 	d.mu.Lock()
 	defer d.mu.Unlock()
 	for path, pkg := range d.whole.Range {

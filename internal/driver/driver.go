@@ -23,6 +23,7 @@ import (
 	"context"
 	"encoding/json"
 	"errors"
+	"go/types"
 	"slices"
 
 	"golang.org/x/tools/go/analysis"
@@ -135,7 +136,8 @@ type run struct {
 	// declarationsOnly has no function body read, and cgo not run.
 	declarationsOnly bool
 
-	env gocmd.Settings
+	env   gocmd.Settings
+	sizes types.Sizes
 	// salt is the part of every key that does not depend on the package.
 	salt  cache.Key
 	graph *graph
@@ -154,6 +156,7 @@ func (r *run) start(ctx context.Context) error {
 	}
 
 	r.graph = r.newGraph(packages)
+	defer r.showPlatform()()
 	return r.schedule(ctx)
 }
 

@@ -1,13 +1,15 @@
 package driver
 
 import (
-	"bytes"
 	"context"
 	"encoding/json"
 	"errors"
 	"fmt"
+	"go/types"
+	"os"
 	"path/filepath"
 	"slices"
+	"strconv"
 	"strings"
 
 	"golang.org/x/tools/go/analysis"
@@ -15,6 +17,7 @@ import (
 	"github.com/qualitygate/qualitygate/internal/source"
 	"github.com/qualitygate/qualitygate/internal/sys/cache"
 	"github.com/qualitygate/qualitygate/internal/sys/gocmd"
+	"github.com/qualitygate/qualitygate/internal/sys/scratch"
 )
 
 // A listed package is what go list says of one. We ask it directly because
@@ -26,7 +29,9 @@ type listed struct {
 
 	GoFiles, CgoFiles, IgnoredGoFiles, IgnoredOtherFiles []string
 	CFiles, CXXFiles, MFiles, HFiles, FFiles, SFiles     []string
-	SwigFiles, SwigCXXFiles, EmbedFiles                  []string
+	SwigFiles, SwigCXXFiles                              []string
+
+	EmbedPatterns, TestEmbedPatterns, XTestEmbedPatterns []string
 
 	Imports   []string
 	ImportMap map[string]string
@@ -48,8 +53,10 @@ func (m *module) forAnalysis() *analysis.Module {
 		Main: m.Main, Indirect: m.Indirect, Dir: m.Dir, GoMod: m.GoMod, GoVersion: m.GoVersion}
 }
 
+// listFields has EmbedFiles because go list checks no pattern unless it is asked for those.
 const listFields = "ImportPath,Dir,Standard,GoFiles,CgoFiles,IgnoredGoFiles,IgnoredOtherFiles," +
-	"CFiles,CXXFiles,MFiles,HFiles,FFiles,SFiles,SwigFiles,SwigCXXFiles,EmbedFiles,Imports,ImportMap,Module,Error"
+	"CFiles,CXXFiles,MFiles,HFiles,FFiles,SFiles,SwigFiles,SwigCXXFiles,Imports,ImportMap,Module,Error," +
+	"EmbedFiles,EmbedPatterns,TestEmbedPatterns,XTestEmbedPatterns"
 
 // otherFiles gives the files that are built and are not Go.
 func (p *listed) otherFiles() []string {
@@ -65,8 +72,10 @@ func (p *listed) paths(lists ...[]string) []string {
 	return paths
 }
 
-// portable are the settings that affect what is built and name no directory.
-var portable = strings.Fields(`GOVERSION GOOS GOARCH GOEXPERIMENT GOFIPS140 GO386 GOAMD64 GOARM GOARM64 GOMIPS
+// platformSettings choose the files that are built. Of most packages they decide
+// nothing else, so two platforms share what is cached of a package that has the
+// same files and sees the same imports.
+var platformSettings = strings.Fields(`GOOS GOARCH GOFIPS140 GO386 GOAMD64 GOARM GOARM64 GOMIPS
 	GOMIPS64 GOPPC64 GORISCV64 GOWASM CGO_ENABLED`)
 
 // cgoSettings affect only the packages that use cgo.
@@ -77,7 +86,8 @@ func (r *run) readToolchain(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	env, err := r.goCommand().Settings(ctx, slices.Concat([]string{"GOROOT", "GOMODCACHE", "GOFLAGS", "GO111MODULE"}, portable, cgoSettings)...)
+	names := slices.Concat([]string{"GOROOT", "GOMODCACHE", "GOFLAGS", "GO111MODULE", "GOVERSION", "GOEXPERIMENT"}, platformSettings, cgoSettings)
+	env, err := r.goCommand().Settings(ctx, names...)
 	if errors.Is(err, gocmd.ErrMissing) {
 		return fmt.Errorf("%w, and checking types needs it", err)
 	}
@@ -86,30 +96,64 @@ func (r *run) readToolchain(ctx context.Context) error {
 	}
 
 	r.env, r.BuildFlags = env, slices.Concat(r.BuildFlags, env.Readonly())
-	r.salt = cache.NewHash(env.Values(portable)...).Key(executable).Strings(fmt.Sprint(r.declarationsOnly)).Sum()
+	r.sizes = types.SizesFor("gc", env["GOARCH"])
+	if r.sizes == nil {
+		return fmt.Errorf("GOARCH=%s is no architecture that Go builds for", env["GOARCH"])
+	}
+	r.salt = cache.NewHash(env["GOVERSION"], env["GOEXPERIMENT"], fmt.Sprint(r.declarationsOnly)).Key(executable).Sum()
 	return nil
 }
 
 // list runs go list as often as a Windows command line makes necessary.
 func (r *run) list(ctx context.Context) ([]*listed, error) {
-	var packages []*listed
-	const room = 24 << 10
-	for patterns := r.patterns(); len(patterns) > 0; {
-		args := slices.Concat([]string{"list", "-e", "-deps", "-pgo=off", "-buildvcs=false", "-json=" + listFields,
-			fmt.Sprintf("-test=%t", r.Tests)}, r.BuildFlags, []string{"--"})
-		for size := 0; size < room && len(patterns) > 0; patterns = patterns[1:] {
-			args, size = append(args, patterns[0]), size+len(patterns[0])+1
-		}
-		out, err := r.goCommand().Output(ctx, args...)
-		for d := json.NewDecoder(bytes.NewReader(out)); err == nil && d.More(); {
-			packages = append(packages, new(listed))
-			err = d.Decode(packages[len(packages)-1])
-		}
+	flags := slices.Concat([]string{"-e", "-deps", "-pgo=off", "-buildvcs=false", "-json=" + listFields, fmt.Sprintf("-test=%t", r.Tests)}, r.BuildFlags)
+	if overlay := r.project.Set.Snapshot.Overlay; len(overlay) > 0 {
+		dir, err := scratch.New()
 		if err != nil {
 			return nil, err
 		}
+		defer dir.Close()
+
+		path, err := writeOverlay(dir.Path, overlay)
+		if err != nil {
+			return nil, err
+		}
+		flags = append(flags, "-overlay="+path)
+	}
+
+	var packages []*listed
+	const room = 24 << 10
+	for patterns := r.patterns(); len(patterns) > 0; {
+		args := append(slices.Clone(flags), "--")
+		for size := 0; size < room && len(patterns) > 0; patterns = patterns[1:] {
+			args, size = append(args, patterns[0]), size+len(patterns[0])+1
+		}
+		some, err := gocmd.List[*listed](ctx, r.goCommand(), args...)
+		if err != nil {
+			return nil, err
+		}
+		packages = append(packages, some...)
 	}
 	return packages, nil
+}
+
+// writeOverlay saves unsaved text in dir, and gives the file that tells the go
+// command of it.
+func writeOverlay(dir string, overlay map[string][]byte) (string, error) {
+	replace := map[string]string{}
+	for path, text := range overlay {
+		replace[path] = filepath.Join(dir, strconv.Itoa(len(replace)))
+		if err := os.WriteFile(replace[path], text, 0o600); err != nil {
+			return "", err
+		}
+	}
+
+	data, err := json.Marshal(struct{ Replace map[string]string }{replace})
+	if err != nil {
+		return "", err
+	}
+	path := filepath.Join(dir, "overlay.json")
+	return path, os.WriteFile(path, data, 0o600)
 }
 
 func (r *run) patterns() []string {

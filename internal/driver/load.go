@@ -56,7 +56,7 @@ func (t *task) load(ctx context.Context, producers []*Producer, forChecks bool) 
 
 	p.pkg, p.typeErrors = typeCheck(types.Config{
 		GoVersion:        t.run.goVersion(t.node),
-		Sizes:            types.SizesFor("gc", t.run.env["GOARCH"]),
+		Sizes:            t.run.sizes,
 		Importer:         imported,
 		FakeImportC:      t.run.declarationsOnly,
 		IgnoreFuncBodies: trusted && !analysed,

@@ -127,7 +127,7 @@ func (r *run) cgoOutput(ctx context.Context, n *node) ([]string, error) {
 	command := r.goCommand()
 	loaded, err := packages.Load(&packages.Config{
 		Context: ctx, Mode: packages.NeedFiles | packages.NeedCompiledGoFiles,
-		Dir: command.Dir, Env: command.Env, BuildFlags: r.BuildFlags,
+		Dir: command.Dir, Env: command.Env, BuildFlags: r.BuildFlags, Overlay: r.project.Set.Snapshot.Overlay,
 	}, n.path)
 	if err != nil {
 		return nil, fmt.Errorf("cgo failed on %s: %w", n.path, err)

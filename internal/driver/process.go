@@ -55,6 +55,9 @@ func (r *run) newTask(n *node) (*task, error) {
 	if n.Module != nil {
 		h.Strings(n.Module.Path, n.Module.Version)
 	}
+	if n.own != nil && len(n.SFiles) > 0 { // see showPlatform
+		h.Strings(r.env["GOOS"], r.env["GOARCH"])
+	}
 
 	for _, names := range [][]string{n.GoFiles, n.CgoFiles, n.otherFiles(), n.IgnoredGoFiles, n.IgnoredOtherFiles} {
 		h.Strings(names...)
@@ -91,9 +94,9 @@ func (t *task) read(path string) ([]byte, error) {
 
 // typesKey hashes all that the node's types depend on.
 func (t *task) typesKey() cache.Key {
-	h := cache.NewHash("types").Key(t.textKey)
+	h := hashSizes(cache.NewHash("types").Key(t.textKey), t.run.sizes)
 	if t.usesCgo() {
-		h.Strings(t.run.env.Values(cgoSettings)...).Strings(t.run.BuildFlags...)
+		h.Strings(t.run.env.Values(slices.Concat(platformSettings, cgoSettings))...).Strings(t.run.BuildFlags...)
 	}
 	for _, spelled := range slices.Sorted(maps.Keys(t.imports)) {
 		h.Strings(spelled, t.imports[spelled].ImportPath)

@@ -72,6 +72,7 @@ func newRunner(ctx context.Context, base analysis.Pass, substitutes Substitutes)
 // even if some are at hand, so that what they find does not depend on what else runs.
 func syntaxOnly(pass analysis.Pass, path string) analysis.Pass {
 	pass.Pkg, pass.TypesInfo = types.NewPackage(path, pass.Files[0].Name.Name), nil
+	pass.TypesSizes = types.SizesFor("gc", "amd64") // the result serves every platform
 	return pass
 }
 

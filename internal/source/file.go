@@ -1,7 +1,6 @@
 package source
 
 import (
-	"cmp"
 	"errors"
 	"go/ast"
 	"go/build/constraint"
@@ -18,7 +17,7 @@ import (
 	"github.com/qualitygate/qualitygate/internal/sys/parallel"
 )
 
-// A File is a Go file on disk. It is read and parsed once, on first use, and is
+// A File is a Go file of the snapshot. It is read and parsed once, on first use, and is
 // safe for concurrent use. Its syntax is shared and must not be changed.
 type File struct {
 	Package *Package
@@ -88,18 +87,32 @@ func (f *File) Pos(line, column int) token.Pos {
 
 func (f *File) parsed() *File {
 	f.once.Do(func() {
-		content, unread := f.Package.Module.Project.Set.Snapshot.Read(f.Path)
-		f.text = content.Text
-		// Even nil bytes keep the parser from reading the file itself.
-		f.syntax, f.err = parser.ParseFile(f.Fset(), f.Path, f.text, parser.ParseComments|parser.SkipObjectResolution)
-		if list, ok := errors.AsType[scanner.ErrorList](f.err); ok {
-			f.err = f.cutAt(slices.MinFunc(list, func(a, b *scanner.Error) int { return a.Pos.Offset - b.Pos.Offset }))
-		}
-		f.err = cmp.Or(unread, f.cutTooDeep(), f.err)
+		f.err = f.parse()
 		f.generated = ast.IsGenerated(f.syntax)
 		f.constraint = constraintOf(f.Name(), f.syntax)
 	})
 	return f
+}
+
+// parse gives the file its text and its syntax, which are empty if it cannot be read.
+func (f *File) parse() error {
+	const mode = parser.ParseComments | parser.SkipObjectResolution
+	content, err := f.Package.Module.Project.Set.Snapshot.Read(f.Path)
+	if err != nil {
+		f.syntax, _ = parser.ParseFile(f.Fset(), f.Path, "", mode) // which lacks a package clause
+		return err
+	}
+
+	f.text = content.Text
+	f.syntax, err = parser.ParseFile(f.Fset(), f.Path, f.text, mode)
+	if list, ok := errors.AsType[scanner.ErrorList](err); ok {
+		err = f.cutAt(slices.MinFunc(list, func(a, b *scanner.Error) int { return a.Pos.Offset - b.Pos.Offset }))
+	}
+	// What is left after a syntax error comes before it.
+	if err := f.cutTooDeep(); err != nil {
+		return err
+	}
+	return err
 }
 
 // cutAt drops the syntax that the parser only guessed at, which would draw

@@ -1,8 +1,6 @@
 package source
 
 import (
-	"cmp"
-	"os"
 	"path/filepath"
 	"slices"
 
@@ -32,10 +30,11 @@ type Module struct {
 // It does not make the module a member of the project.
 func (p *Project) ReadModule(dir string) (*Module, error) {
 	m, err := p.emptyModule(dir)
-	if err == nil {
-		m.walk(dir, "")
+	if err != nil {
+		return nil, err
 	}
-	return m, err
+	m.walk(dir, "")
+	return m, nil
 }
 
 // OpenDir gives a set of just the package in dir, whose project seems to hold
@@ -49,12 +48,20 @@ func OpenDir(dir string) (*Set, error) {
 	if root == "" {
 		return nil, s.noMatch(dir)
 	}
+
 	p, _, err := s.newProject(root)
-	m, unread := p.emptyModule(root)
-	entries, unlisted := os.ReadDir(dir)
-	if err := cmp.Or(err, unread, unlisted); err != nil {
+	if err != nil {
 		return nil, err
 	}
+	m, err := p.emptyModule(root)
+	if err != nil {
+		return nil, err
+	}
+	entries, err := s.Snapshot.ReadDir(dir)
+	if err != nil {
+		return nil, err
+	}
+
 	m.Packages = []*Package{m.newPackage(dir, Rel(root, dir), entries)}
 	p.Modules, s.Projects, s.Selected = []*Module{m}, []*Project{p}, m.Packages
 	return s, nil
@@ -62,11 +69,11 @@ func OpenDir(dir string) (*Set, error) {
 
 func (p *Project) emptyModule(dir string) (*Module, error) {
 	name := filepath.Join(dir, "go.mod")
-	data, err := Read(name)
+	content, err := p.Set.Snapshot.Read(name)
 	if err != nil {
 		return nil, err
 	}
-	file, err := modfile.Parse(name, data, nil)
+	file, err := modfile.Parse(name, content.Text, nil)
 	if err != nil {
 		return nil, modfileProblems(err)
 	}

@@ -10,6 +10,7 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"time"
 )
 
 // A Request says what the user asked to have checked.
@@ -24,6 +25,8 @@ type Request struct {
 	Config string
 	// Work, if set, stands in for $GOWORK.
 	Work string
+	// Overlay has unsaved text, by absolute path. Its files need not be on disk.
+	Overlay map[string][]byte
 }
 
 // A Set is the source that a request reaches. Files are read when first needed.
@@ -50,6 +53,8 @@ type Set struct {
 // Locate finds the root and the config for a request, and selects no package.
 func Locate(req Request) (*Set, error) {
 	s := &Set{Dir: req.Dir, Root: req.Dir, Fset: token.NewFileSet(), config: req.Config, work: req.Work}
+	s.Snapshot.Overlay, s.Snapshot.Began = req.Overlay, time.Now()
+
 	module := enclosing(req.Dir, "go.mod")
 	w, err := s.findWorkspace(req.Dir)
 	switch {

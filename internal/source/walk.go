@@ -1,8 +1,6 @@
 package source
 
 import (
-	"io/fs"
-	"os"
 	"path"
 	"path/filepath"
 	"slices"
@@ -12,7 +10,7 @@ import (
 )
 
 func (m *Module) walk(dir, rel string) {
-	entries, err := os.ReadDir(dir)
+	entries, err := m.Project.Set.Snapshot.ReadDir(dir)
 	if err != nil {
 		m.Unreadable = append(m.Unreadable, err)
 		return
@@ -28,20 +26,20 @@ func (m *Module) walk(dir, rel string) {
 		return // the directory itself can be a package; what it holds is vendored
 	}
 	for _, e := range entries {
-		if sub := path.Join(rel, e.Name()); e.IsDir() && !hiddenDir(e.Name()) && !m.ignores(sub) {
-			m.walk(filepath.Join(dir, e.Name()), sub)
+		if sub := path.Join(rel, e.Name); e.IsDir && !hiddenDir(e.Name) && !m.ignores(sub) {
+			m.walk(filepath.Join(dir, e.Name), sub)
 		}
 	}
 }
 
-func (m *Module) newPackage(dir, rel string, entries []fs.DirEntry) *Package {
+func (m *Module) newPackage(dir, rel string, entries []Entry) *Package {
 	pkg := &Package{Module: m, Dir: dir, ImportPath: path.Join(m.Path, rel)}
 	if m.Path == "std" {
 		pkg.ImportPath = rel
 	}
 	for _, e := range entries {
-		switch name := e.Name(); {
-		case e.IsDir() || hidden(name):
+		switch name := e.Name; {
+		case e.IsDir || hidden(name):
 		case strings.HasSuffix(name, ".go"):
 			pkg.Files = append(pkg.Files, &File{Package: pkg, Path: filepath.Join(dir, name), Test: strings.HasSuffix(name, "_test.go")})
 		case strings.EqualFold(path.Ext(name), ".s"):
@@ -63,13 +61,13 @@ func (m *Module) ignores(rel string) bool {
 // ModulesBelow gives the directory of every module at or below dir, outside of
 // the directories that the go command and package managers keep for themselves.
 func ModulesBelow(dir string) []string {
-	entries, _ := os.ReadDir(dir) // what cannot be listed is not known to hold a module
+	entries, _ := new(Snapshot).ReadDir(dir) // what cannot be listed is not known to hold a module
 	var modules []string
 	if hasGoMod(entries) {
 		modules = append(modules, dir)
 	}
 	for _, e := range entries {
-		if name := e.Name(); e.IsDir() && !hiddenDir(name) && name != "vendor" && name != "node_modules" {
+		if name := e.Name; e.IsDir && !hiddenDir(name) && name != "vendor" && name != "node_modules" {
 			modules = append(modules, ModulesBelow(filepath.Join(dir, name))...)
 		}
 	}
@@ -84,9 +82,7 @@ func IsOtherSource(name string) bool {
 	return slices.Contains(otherExtensions, strings.ToLower(path.Ext(name)))
 }
 
-func hasGoMod(entries []fs.DirEntry) bool {
-	return slices.ContainsFunc(entries, func(e fs.DirEntry) bool { return e.Name() == "go.mod" && !e.IsDir() })
-}
+func hasGoMod(entries []Entry) bool { return slices.Contains(entries, Entry{Name: "go.mod"}) }
 
 func hidden(name string) bool { return name[0] == '.' || name[0] == '_' }
 

@@ -34,14 +34,16 @@ func (s *Set) findWorkspace(dir string) (workspace, error) {
 	case !filepath.IsAbs(file):
 		return workspace{}, fmt.Errorf("GOWORK=%s is not an absolute path", file)
 	}
-	data, err := Read(file)
+
+	content, err := s.Snapshot.Read(file)
 	if err != nil {
 		return workspace{}, err
 	}
-	work, err := modfile.ParseWork(file, data, nil)
+	work, err := modfile.ParseWork(file, content.Text, nil)
 	if err != nil {
 		return workspace{}, modfileProblems(err)
 	}
+
 	var members []string
 	for _, use := range work.Use {
 		members = append(members, Abs(filepath.Dir(file), use.Path))
