@@ -1,4 +1,4 @@
-// Package analyzers bundles qualitygate's five rules as go/analysis analyzers,
+// Package analyzers bundles qualitygate's own rules as go/analysis analyzers,
 // for use under any driver:
 //
 //	cfg, err := analyzers.Load(".")
@@ -16,6 +16,8 @@ package analyzers
 import (
 	"path/filepath"
 	"slices"
+
+	"github.com/qualitygate/qualitygate/analyzers/boundary"
 
 	"golang.org/x/tools/go/analysis"
 
@@ -35,7 +37,7 @@ import (
 type Config struct {
 	// Exclude has globs for files in which no rule finds anything.
 	Exclude []string
-	// Skip names rules to leave out. "gate" names all five.
+	// Skip names rules to leave out. "gate" names all.
 	Skip []string
 
 	Doccover   doccover.Options
@@ -43,22 +45,29 @@ type Config struct {
 	Complexity complexity.Options
 	Dupdetect  dupdetect.Options
 	Dircap     dircap.Options
+	Boundary   boundary.Options
 }
 
-// New returns an analyzer for each rule that cfg does not skip.
+// New returns an analyzer for each rule that cfg does not skip. There is one
+// for boundary only if cfg has layers or denials.
 func New(cfg Config) []*analysis.Analyzer {
 	for _, own := range []*[]string{
-		&cfg.Doccover.Exclude, &cfg.Orphan.Exclude, &cfg.Complexity.Exclude, &cfg.Dupdetect.Exclude, &cfg.Dircap.Exclude,
+		&cfg.Doccover.Exclude, &cfg.Orphan.Exclude, &cfg.Complexity.Exclude, &cfg.Dupdetect.Exclude, &cfg.Dircap.Exclude, &cfg.Boundary.Exclude,
 	} {
 		*own = slices.Concat(cfg.Exclude, *own)
 	}
-	return slices.DeleteFunc([]*analysis.Analyzer{
+
+	all := []*analysis.Analyzer{
 		doccover.New(cfg.Doccover),
 		orphan.New(cfg.Orphan),
 		complexity.New(cfg.Complexity),
 		dupdetect.New(cfg.Dupdetect),
 		dircap.New(cfg.Dircap),
-	}, func(a *analysis.Analyzer) bool {
+	}
+	if cfg.Boundary.Configured() {
+		all = append(all, boundary.New(cfg.Boundary))
+	}
+	return slices.DeleteFunc(all, func(a *analysis.Analyzer) bool {
 		return slices.Contains(cfg.Skip, a.Name) || slices.Contains(cfg.Skip, "gate")
 	})
 }
@@ -86,5 +95,6 @@ func Load(dir string) (Config, error) {
 		Complexity: config.Get[complexity.Options](cfg, "complexity"),
 		Dupdetect:  config.Get[dupdetect.Options](cfg, "dupdetect"),
 		Dircap:     config.Get[dircap.Options](cfg, "dircap"),
+		Boundary:   config.Get[boundary.Options](cfg, "boundary"),
 	}, nil
 }

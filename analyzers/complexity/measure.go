@@ -5,29 +5,11 @@ import (
 	"go/token"
 )
 
-// A score is the sum of its increments.
-type score struct {
-	total      int
-	increments []increment
-}
-
-// An increment is worth one point, and one more for each level of nesting.
-type increment struct {
-	pos     token.Pos
-	what    string
-	nesting int
-}
-
-func (s *score) add(pos token.Pos, what string, nesting int) {
-	s.total += 1 + nesting
-	s.increments = append(s.increments, increment{pos, what, nesting})
-}
-
 // A meter takes both scores in one walk.
 type meter struct {
-	switchOnce            bool
-	cyclomatic, cognitive score
-	nesting               int
+	switchOnce, freeGuards bool
+	cyclomatic, cognitive  score
+	nesting                int
 }
 
 // measure gives a function's scores, without the point for recursion. They are
@@ -35,6 +17,7 @@ type meter struct {
 func (m *meter) measure(fn ast.Node) (cyclomatic, cognitive score) {
 	m.cyclomatic = score{increments: m.cyclomatic.increments[:0]}
 	m.cognitive = score{increments: m.cognitive.increments[:0]}
+
 	m.cyclomatic.add(fn.Pos(), "function", 0)
 	if literal, ok := fn.(*ast.FuncLit); ok {
 		fn = literal.Body // it is nested in nothing
@@ -47,6 +30,11 @@ func (m *meter) measure(fn ast.Node) (cyclomatic, cognitive score) {
 func (m *meter) Visit(n ast.Node) ast.Visitor {
 	switch n := n.(type) {
 	case *ast.IfStmt:
+		if m.freeGuards && isErrorGuard(n) {
+			m.walk(n.Init, n.Cond)
+			m.nested(n.Body)
+			break
+		}
 		m.branch(n, "if", m.nesting)
 	case *ast.ForStmt:
 		m.loop(n, n.Body, n.Init, n.Cond, n.Post)
@@ -80,6 +68,7 @@ func (m *meter) branch(n *ast.IfStmt, what string, nesting int) {
 	m.cognitive.add(n.Pos(), what, nesting)
 	m.walk(n.Init, n.Cond)
 	m.nested(n.Body)
+
 	switch other := n.Else.(type) {
 	case *ast.IfStmt:
 		m.branch(other, "else if", 0)

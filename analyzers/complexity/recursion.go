@@ -5,6 +5,8 @@ import (
 	"go/ast"
 	"slices"
 
+	"github.com/qualitygate/qualitygate/analyzers/internal/cycle"
+
 	"github.com/qualitygate/qualitygate/internal/source"
 	"github.com/qualitygate/qualitygate/internal/source/lexical"
 )
@@ -18,18 +20,12 @@ type callGraph struct {
 	inFile    map[*source.File]map[string]*caller
 	inPackage map[string]map[string]*caller // by package clause
 	callers   map[*ast.FuncDecl]*caller
-
-	visited int
-	open    []*caller
+	cycles    *cycle.Finder[*caller]
 }
 
-// A caller is a function with its state in Tarjan's search for strongly
-// connected components.
 type caller struct {
-	file         *source.File
-	decl         *ast.FuncDecl
-	order, low   int
-	open, cyclic bool
+	file *source.File
+	decl *ast.FuncDecl
 }
 
 func (g *callGraph) recursive(fn function) bool {
@@ -40,14 +36,11 @@ func (g *callGraph) recursive(fn function) bool {
 	if decl.Recv != nil {
 		return callsOwnReceiver(decl)
 	}
+
 	if g.callers == nil {
 		g.index()
 	}
-	c := g.callers[decl]
-	if c.order == 0 {
-		g.search(c)
-	}
-	return c.cyclic
+	return g.cycles.Component(g.callers[decl]).Cyclic
 }
 
 // callsOwnReceiver is all the recursion of a method that shows without types.
@@ -68,6 +61,8 @@ func (g *callGraph) index() {
 	g.inFile = map[*source.File]map[string]*caller{}
 	g.inPackage = map[string]map[string]*caller{}
 	g.callers = map[*ast.FuncDecl]*caller{}
+	g.cycles = cycle.NewFinder(g.calledBy)
+
 	for _, file := range g.pkg.Files {
 		clause := file.Syntax().Name.Name
 		g.inFile[file] = map[string]*caller{}
@@ -88,27 +83,6 @@ func (g *callGraph) index() {
 	}
 }
 
-func (g *callGraph) search(c *caller) {
-	g.visited++
-	c.order, c.low, c.open = g.visited, g.visited, true
-	mark := len(g.open)
-	g.open = append(g.open, c)
-	for _, callee := range g.calledBy(c) {
-		if callee.order == 0 {
-			g.search(callee)
-		}
-		if callee.open {
-			c.low, c.cyclic = min(c.low, callee.low), true
-		}
-	}
-	if c.low == c.order {
-		for _, member := range g.open[mark:] {
-			member.open = false
-		}
-		g.open = g.open[:mark]
-	}
-}
-
 // calledBy gives the package's functions that c calls by a name which no local hides.
 func (g *callGraph) calledBy(c *caller) []*caller {
 	inFile, inPackage := g.inFile[c.file], g.inPackage[c.file.Syntax().Name.Name]
@@ -123,6 +97,7 @@ func (g *callGraph) calledBy(c *caller) []*caller {
 	if len(targets) == 0 {
 		return nil
 	}
+
 	var called []*caller
 	lexical.Free(c.decl, func(use lexical.Use) {
 		if target := targets[use.Ident]; target != nil {

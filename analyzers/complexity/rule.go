@@ -25,7 +25,7 @@ func init() {
 }
 
 func defaults() Options {
-	return Options{Cyclomatic: DefaultCyclomatic, Cognitive: DefaultCognitive}
+	return Options{Cyclomatic: DefaultCyclomatic, Cognitive: DefaultCognitive, ErrorGuards: new(true)}
 }
 
 func build(opts Options, env rule.Env) ([]*analysis.Analyzer, error) {

@@ -1,6 +1,7 @@
 package orphan
 
 import (
+	"cmp"
 	"go/ast"
 	"go/token"
 	"go/types"
@@ -19,22 +20,86 @@ type declaration struct {
 	in ast.Decl
 	// pinned marks a function that the program exports to its host.
 	pinned bool
+	// alias marks a type that is another name for a type.
+	alias bool
+}
+
+func (d declaration) exported() bool { return d.ident.IsExported() }
+
+// anonymous reports whether no code can refer to the declaration.
+func (d declaration) anonymous() bool { return d.ident.Name == "_" || d.ident.Name == "init" }
+
+// usedBy reports whether a mention of the name, in these ways, can mean the declaration.
+func (d declaration) usedBy(how manner) bool {
+	return how&plainly != 0 || how&asKey != 0 && (d.kind == token.CONST || d.kind == token.VAR)
 }
 
 func declarations(file *source.File) []declaration {
 	var all []declaration
 	for _, decl := range file.Syntax().Decls {
-		if d, ok := decl.(*ast.GenDecl); ok {
-			for _, spec := range d.Specs {
-				for _, id := range source.SpecNames(spec) {
-					all = append(all, declaration{file: file, ident: id, kind: d.Tok, in: d})
-				}
+		if fn, ok := decl.(*ast.FuncDecl); ok {
+			if fn.Recv == nil {
+				all = append(all, declaration{file: file, ident: fn.Name, kind: token.FUNC, in: fn, pinned: hasDirective(fn.Doc, "//go:wasmexport ")})
 			}
-		} else if fn := decl.(*ast.FuncDecl); fn.Recv == nil {
-			all = append(all, declaration{file, fn.Name, token.FUNC, fn, hasDirective(fn.Doc, "//go:wasmexport ")})
+			continue
+		}
+
+		group := decl.(*ast.GenDecl)
+		for _, spec := range group.Specs {
+			typ, isType := spec.(*ast.TypeSpec)
+			for _, id := range source.SpecNames(spec) {
+				all = append(all, declaration{file: file, ident: id, kind: group.Tok, in: group, alias: isType && typ.Assign.IsValid()})
+			}
 		}
 	}
 	return all
+}
+
+// A part is a function, a method or a spec.
+type part struct {
+	node ast.Node
+	// names has those whose use makes the part needed: its own, a method's type, or outside.
+	names  []string
+	method bool
+}
+
+func parts(file *source.File) []part {
+	var all []part
+	for _, decl := range file.Syntax().Decls {
+		if fn, ok := decl.(*ast.FuncDecl); ok {
+			owner, _ := source.Receiver(fn)
+			all = append(all, part{fn, []string{userName(cmp.Or(owner, fn.Name.Name))}, owner != ""})
+			continue
+		}
+
+		group := decl.(*ast.GenDecl)
+		if group.Tok == token.IMPORT {
+			continue
+		}
+		for _, spec := range group.Specs {
+			all = append(all, part{node: spec, names: userNames(group.Tok, spec)})
+		}
+	}
+	return all
+}
+
+func userNames(kind token.Token, spec ast.Spec) []string {
+	if kind == token.VAR && callsFunction(spec) {
+		return []string{outside}
+	}
+	var names []string
+	for _, id := range source.SpecNames(spec) {
+		names = append(names, userName(id.Name))
+	}
+	return names
+}
+
+// userName gives outside for what the toolchain itself uses.
+func userName(name string) string {
+	if name == "_" || name == "init" || name == "main" {
+		return outside
+	}
+	return name
 }
 
 // groups puts the constants of one declaration together, since they stand or
@@ -61,6 +126,7 @@ func actsAlone(file *source.File, declared []declaration) bool {
 		}
 		names[group[0].ident.Name] = true
 	}
+
 	syntax := file.Syntax()
 	return names["init"] || names["main"] || names["_"] ||
 		slices.ContainsFunc(syntax.Imports, importsForEffect) ||
@@ -84,13 +150,15 @@ func extendsOtherFile(decl ast.Decl, own map[string]bool) bool {
 	return owner != "" && !own[owner]
 }
 
-// callsAtStart reports whether a variable's initialiser calls a function. A
+func callsAtStart(decl ast.Decl) bool {
+	d, ok := decl.(*ast.GenDecl)
+	return ok && d.Tok == token.VAR && callsFunction(d)
+}
+
+// callsFunction reports whether a variable's initialiser calls a function. A
 // conversion looks the same, and so counts, unless its type is spelled out.
-func callsAtStart(decl ast.Decl) (calls bool) {
-	if d, ok := decl.(*ast.GenDecl); !ok || d.Tok != token.VAR {
-		return false
-	}
-	ast.Inspect(decl, func(n ast.Node) bool {
+func callsFunction(variable ast.Node) (calls bool) {
+	ast.Inspect(variable, func(n ast.Node) bool {
 		if call, ok := n.(*ast.CallExpr); ok && !inert(call.Fun) {
 			calls = true
 		}

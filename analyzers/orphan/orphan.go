@@ -20,6 +20,8 @@ import (
 type Options struct {
 	// Public makes every package that another module could import a root. Nil means true.
 	Public *bool `yaml:"public"`
+	// Exported also reports the unused exported names of those packages. Public must be false.
+	Exported bool `yaml:"exported"`
 	// Roots has globs for directories whose packages are roots too.
 	Roots []string `yaml:"roots" check:"glob"`
 	// Exclude has globs for files that draw no finding.
@@ -28,73 +30,86 @@ type Options struct {
 
 // New returns the orphan analyzer.
 func New(opts Options) *analysis.Analyzer {
-	r := syntaxrule.Rule{Name: "orphan", Exclude: opts.Exclude, Check: syntaxrule.ModuleWide(opts.scan)}
-	for _, pattern := range opts.Roots {
-		r.Invalid = errors.Join(r.Invalid, glob.Check(pattern))
-	}
-	return r.Analyzer()
+	return syntaxrule.Rule{Name: "orphan", Exclude: opts.Exclude, Invalid: opts.validate(), Check: syntaxrule.ModuleWide(opts.scanModules)}.Analyzer()
 }
 
-// A survey judges the packages of a module and its peers.
-type survey struct {
+func (o Options) validate() error {
+	if o.Exported && o.public() {
+		return errors.New("orphan.exported needs `public: false`: other modules may use a library's exported names")
+	}
+	for _, pattern := range o.Roots {
+		if err := glob.Check(pattern); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (o Options) public() bool { return o.Public == nil || *o.Public }
+
+// A scan checks the packages of a module and its peers.
+type scan struct {
 	Options
-	scope  syntaxrule.Scope
-	judged []*source.Package
-	graph  *graph
+	scope   syntaxrule.Scope
+	checked []*source.Package
+	graph   *graph
 }
 
-func (o Options) scan(scope syntaxrule.Scope) map[*source.Package][]finding.Finding {
+func (o Options) scanModules(scope syntaxrule.Scope) map[*source.Package][]finding.Finding {
 	project := scope.Package.Module.Project
-	s := &survey{Options: o, scope: scope, graph: newGraph(project.Packages())}
+	s := &scan{Options: o, scope: scope, graph: newGraph(project.Packages())}
 	for _, m := range scope.Package.Module.Peers() {
-		s.judged = append(s.judged, m.Packages...)
+		s.checked = append(s.checked, m.Packages...)
 	}
-	found := s.judge()
+
+	found := s.check()
 	// Other modules can only clear findings, so they are read only when there are some.
 	if files := outsideUsers(project, found); len(files) > 0 {
 		s.graph.add(files)
-		found = s.judge()
+		found = s.check()
 	}
 	return found
 }
 
-func (s *survey) judge() map[*source.Package][]finding.Finding {
+func (s *scan) check() map[*source.Package][]finding.Finding {
 	live := s.graph.reach(s.roots())
-	lists := parallel.Map(s.judged, func(pkg *source.Package) []finding.Finding {
+	lists := parallel.Map(s.checked, func(pkg *source.Package) []finding.Finding {
 		if live[pkg] {
-			return s.unusedIn(pkg)
+			return s.orphansIn(pkg)
 		}
-		return []finding.Finding{s.deadPackage(pkg)}
+		return []finding.Finding{s.orphanPackage(pkg)}
 	})
+
 	found := map[*source.Package][]finding.Finding{}
 	for i, list := range lists {
 		if len(list) > 0 {
-			found[s.judged[i]] = list
+			found[s.checked[i]] = list
 		}
 	}
 	return found
 }
 
 // roots gives the packages, and the single files, that need no importer.
-func (s *survey) roots() (packages []*source.Package, files []*source.File) {
-	judged := map[*source.Package]bool{}
-	for _, pkg := range s.judged {
-		judged[pkg] = true
+func (s *scan) roots() (packages []*source.Package, files []*source.File) {
+	checked := map[*source.Package]bool{}
+	for _, pkg := range s.checked {
+		checked[pkg] = true
 		if s.isRoot(pkg) {
 			packages = append(packages, pkg)
 		}
 	}
+
 	for file := range s.graph.files {
 		// A generator is a program of its own, wherever it lies.
-		if !judged[file.Package] || file.Standalone() || !file.Test && file.Syntax().Name.Name == "main" {
+		if !checked[file.Package] || file.Standalone() || !file.Test && file.Syntax().Name.Name == "main" {
 			files = append(files, file)
 		}
 	}
 	return packages, files
 }
 
-func (s *survey) isRoot(pkg *source.Package) bool {
-	if pkg.Name() == "main" || glob.Any(s.Roots, pkg.Rel()) || (s.Public == nil || *s.Public) && pkg.Importable() {
+func (s *scan) isRoot(pkg *source.Package) bool {
+	if pkg.Name() == "main" || glob.Any(s.Roots, pkg.Rel()) || s.public() && pkg.Importable() || isTestSuite(pkg) {
 		return true
 	}
 	// What cannot be reported is not dead either, and neither is what it imports.
@@ -121,7 +136,7 @@ func hasCode(file *source.File) bool {
 	})
 }
 
-func (s *survey) deadPackage(pkg *source.Package) finding.Finding {
+func (s *scan) orphanPackage(pkg *source.Package) finding.Finding {
 	files := members(pkg)
 	first := files[slices.IndexFunc(files, s.scope.Judges)]
 	why := "is imported by no other package"

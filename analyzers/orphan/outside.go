@@ -18,6 +18,7 @@ func outsideUsers(project *source.Project, found map[*source.Package][]finding.F
 	if len(suspects) == 0 {
 		return nil
 	}
+
 	var files []*source.File
 	for _, dir := range otherModules(project) {
 		m, err := project.ReadModule(dir)
@@ -30,6 +31,7 @@ func outsideUsers(project *source.Project, found map[*source.Package][]finding.F
 			}
 		}
 	}
+
 	files = parallel.Map(files, func(file *source.File) *source.File {
 		// Searching the text costs far less than parsing it.
 		text, _ := source.Read(file.Path)

@@ -2,8 +2,6 @@ package orphan
 
 import (
 	"cmp"
-	"go/ast"
-	"go/token"
 	"strings"
 	"unicode"
 
@@ -21,8 +19,6 @@ const (
 	plainly manner = 1 << iota
 	// asKey is a use only of a constant or variable: else the key names a field.
 	asKey
-	// byItself is a use inside the function itself, or in a method of the type.
-	byItself
 	// declaring is no use: the file has the name's declaration, or a twin of it.
 	declaring
 )
@@ -39,35 +35,26 @@ func usesIn(file *source.File) uses {
 		}
 		return all
 	}
+
 	for _, d := range declarations(file) {
 		all[reference{name: d.ident.Name}] = declaring
 	}
-	for _, decl := range file.Syntax().Decls {
-		if fn, ok := decl.(*ast.FuncDecl); ok {
-			owner, _ := source.Receiver(fn)
-			all.gather(fn, cmp.Or(owner, fn.Name.Name))
-		} else if d := decl.(*ast.GenDecl); d.Tok != token.IMPORT {
-			for _, spec := range d.Specs {
-				all.gather(spec, "")
+	for _, part := range parts(file) {
+		lexical.Free(part.node, func(use lexical.Use) {
+			all[reference{name: use.Ident.Name}] |= mannerOf(use)
+			if use.Selected != "" {
+				all[reference{use.Ident.Name, use.Selected}] = plainly
 			}
-		}
+		})
 	}
 	return all
 }
 
-func (u uses) gather(decl ast.Node, self string) {
-	lexical.Free(decl, func(use lexical.Use) {
-		how := plainly
-		if use.Ident.Name == self {
-			how = byItself
-		} else if use.Key {
-			how = asKey
-		}
-		u[reference{name: use.Ident.Name}] |= how
-		if use.Selected != "" {
-			u[reference{use.Ident.Name, use.Selected}] = plainly
-		}
-	})
+func mannerOf(use lexical.Use) manner {
+	if use.Key {
+		return asKey
+	}
+	return plainly
 }
 
 func outsideName(r rune) bool { return r != '_' && !unicode.IsLetter(r) && !unicode.IsDigit(r) }

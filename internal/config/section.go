@@ -106,10 +106,24 @@ func (c *Config) Globs(r rule.Rule) []string {
 	if r.Settings == nil {
 		return nil
 	}
+	return globsIn(c.Field(r.Name), false)
+}
+
+// globsIn gives the strings at any depth below a field that is checked as a glob.
+func globsIn(value reflect.Value, isGlob bool) []string {
 	var globs []string
-	for field, value := range c.Field(r.Name).Fields() {
-		if list, ok := reflect.TypeAssert[[]string](value); ok && field.Tag.Get("check") == "glob" {
-			globs = append(globs, list...)
+	switch value.Kind() {
+	case reflect.Struct:
+		for field, inner := range value.Fields() {
+			globs = append(globs, globsIn(inner, field.Tag.Get("check") == "glob")...)
+		}
+	case reflect.Slice:
+		for _, item := range value.Seq2() {
+			globs = append(globs, globsIn(item, isGlob)...)
+		}
+	case reflect.String:
+		if isGlob {
+			globs = []string{value.String()}
 		}
 	}
 	return globs

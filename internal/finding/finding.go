@@ -66,12 +66,22 @@ type Finding struct {
 	Message string    `json:"message"`
 	Remedy  string    `json:"remedy,omitempty"`
 	Related []Related `json:"related,omitempty"`
+	// Arrow is set for an import that crosses a boundary.
+	Arrow *Arrow `json:"-"`
 	// End is the place just after the code concerned, where the rule gives one.
 	End Place `json:"-"`
 	// Edits together are the fix that the rule suggests first.
 	Edits []Edit `json:"-"`
 	// Fixes has every fix that the rule suggests. They are alternatives.
 	Fixes []Fix `json:"-"`
+}
+
+// An Arrow is a forbidden import, for a drawing of the project's layers.
+type Arrow struct {
+	// Layers has the names of the parts of each layer, from the top.
+	Layers [][]string
+	// From and To name such parts, or else something in no layer.
+	From, To string
 }
 
 // A Fix is one way to resolve a finding.

@@ -11,6 +11,8 @@ import (
 	"path/filepath"
 	"strings"
 
+	"github.com/qualitygate/qualitygate/internal/report/layers"
+
 	"github.com/qualitygate/qualitygate/internal/finding"
 	"github.com/qualitygate/qualitygate/internal/report/help"
 	"github.com/qualitygate/qualitygate/internal/report/treemap"
@@ -39,6 +41,7 @@ type page struct {
 	Errors, Cautions    []string
 	Rules               []pageRule
 	Packages            []pagePackage
+	Drawings            []layers.Drawing
 	Open                bool
 
 	CSS        template.CSS
@@ -82,7 +85,7 @@ func writeHTML(out *bytes.Buffer, r *Report, _ Style) error {
 	for _, g := range rules {
 		p.Rules = append(p.Rules, pageRule{g.key, help.For(g.key).Summary, len(g.findings), 100 * len(g.findings) / len(rules[0].findings)})
 	}
-	p.Packages = pagePackages(r, findings)
+	p.Packages, p.Drawings = pagePackages(r, findings), layers.Draw(findings)
 
 	var text bytes.Buffer
 	err := template.Must(template.New("").Funcs(template.FuncMap{

@@ -8,13 +8,15 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/qualitygate/qualitygate/internal/finding"
+
 	"github.com/qualitygate/qualitygate/internal/sys/spelling"
 )
 
 // Text writes one line for each finding, and under it the places that it refers
-// to. The increments of a score are summed up by its remedy instead.
+// to. The increments of a score are too many, so its hint stands there instead.
 func Text(out *bytes.Buffer, r *Report, style Style) error {
-	for _, f := range r.classed(r.Dir) {
+	for _, f := range oncePerFunction(r.classed(r.Dir)) {
 		if f.File != "" {
 			out.WriteString(style.Bold(Inline(f.Location()+":")) + " ")
 		}
@@ -23,14 +25,30 @@ func Text(out *bytes.Buffer, r *Report, style Style) error {
 		}
 		fmt.Fprintf(out, "%s %s\n", Inline(f.Message), style.Faint("("+f.Rule+")"))
 		if scored(f) {
-			fmt.Fprintf(out, "\t%s\n", style.Faint(Inline(f.Remedy)))
-			continue
+			f.Related = nil
+			if f.Remedy != "" {
+				fmt.Fprintf(out, "\t%s\n", style.Faint(Inline(f.Remedy)))
+			}
 		}
 		for _, related := range f.Related {
 			fmt.Fprintf(out, "\t%s\n", style.Faint(Inline(describe(related))))
 		}
 	}
 	return nil
+}
+
+// oncePerFunction joins the findings for a function's two scores.
+func oncePerFunction(findings []finding.Finding) []finding.Finding {
+	var joined []finding.Finding
+	for _, f := range findings {
+		last := len(joined) - 1
+		if last >= 0 && scored(f) && scored(joined[last]) && f.Place == joined[last].Place {
+			joined[last].Message += "; " + strings.TrimPrefix(f.Message, f.Symbol+" has ")
+			continue
+		}
+		joined = append(joined, f)
+	}
+	return joined
 }
 
 // WriteErrors prints why the gate could not check.

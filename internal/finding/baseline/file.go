@@ -35,7 +35,7 @@ var (
 	entryLine  = regexp.MustCompile(`^(\.\S*|"\.` + quotedRest + `)` + // package
 		`\s+([^\s"#]\S*|"` + quotedRest + `)` + // symbol
 		`(?:\s+@([^\s"]\S*?|"` + quotedRest + `)(?:#([1-9]\d{0,8}))?)?` + // file, and which declaration in it
-		`\s+(\w+)(?:/([\w-]+))?` + // rule and metric
+		`\s+(\w[\w-]*)(?:/([\w-]+))?` + // rule and metric
 		`(?:\s+(\d{1,9}))?` + // ceiling
 		`(?:\s+#\s*(.*))?$`) // note
 )
@@ -95,7 +95,8 @@ func parseEntry(root, line string) (Entry, bool) {
 	}
 	dir, symbol, file := names[0], names[1], names[2]
 
-	key := Key{filepath.Join(root, dir), symbol, Decl{file, number(m[4])}, m[5], m[6]}
+	key := Key{Dir: filepath.Join(root, dir), Symbol: symbol, Decl: Decl{file, number(m[4])}}
+	key.Rule, key.Metric = spelledAsByRun(m[5], m[6])
 	return Entry{Key: key, Score: number(m[7]), Note: m[8], stored: true}, true
 }
 

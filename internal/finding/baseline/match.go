@@ -35,12 +35,22 @@ func (m matching) unmatched() []Entry {
 	return rest
 }
 
-// declMatches are the ways in which an old entry can be about the declaration of
-// a new one, best first.
-var declMatches = []func(now, old Decl) bool{
-	Decl.Continues,
-	func(_, old Decl) bool { return old == Decl{} },
+// A keyMatch is a way in which an old entry can be about a new one.
+type keyMatch struct {
+	// key gives the key that the old entry has, but for its declaration.
+	key      func(now Key) Key
+	sameDecl func(now, old Decl) bool
 }
+
+// keyMatches has the best first.
+var keyMatches = []keyMatch{
+	{Key.anyDecl, Decl.Continues},
+	{Key.anyDecl, namesNoDecl},
+	{Key.anyCheck, Decl.Continues},
+	{Key.anyCheck, namesNoDecl},
+}
+
+func namesNoDecl(_, old Decl) bool { return old == Decl{} }
 
 // preferences are the ways in which an old entry can be the partner of a new one
 // with its key, best first. The last leaves the new one worse than its partner.
@@ -66,11 +76,11 @@ func match(now, old []Entry) matching {
 		free[old[j].anyDecl()] = append(free[old[j].anyDecl()], j)
 	}
 
-	for _, sameDecl := range declMatches {
+	for _, way := range keyMatches {
 		for _, fits := range preferences {
 			waiting = slices.DeleteFunc(waiting, func(i int) bool {
-				key := now[i].anyDecl()
-				at := slices.IndexFunc(free[key], func(j int) bool { return sameDecl(now[i].Decl, old[j].Decl) && fits(now[i], old[j]) })
+				key := way.key(now[i].Key)
+				at := slices.IndexFunc(free[key], func(j int) bool { return way.sameDecl(now[i].Decl, old[j].Decl) && fits(now[i], old[j]) })
 				if at < 0 {
 					return false
 				}

@@ -30,7 +30,7 @@ func (s Scope) Checked() func(Key) bool {
 	}
 
 	homes := map[*source.Package]symbolFiles{}
-	return func(k Key) bool {
+	return byRule(func(k Key) bool {
 		pkg := packages[k.Dir]
 		switch {
 		case k.Metric == capMetric:
@@ -45,7 +45,7 @@ func (s Scope) Checked() func(Key) bool {
 		}
 
 		return s.Runs(k, pkg.Module) && !slices.ContainsFunc(homes[pkg].of(k), func(f *source.File) bool { return !s.Ran(k, f) })
-	}
+	})
 }
 
 // coversProject reports whether the key's rule ran on all the code under one config.

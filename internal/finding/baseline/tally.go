@@ -111,7 +111,7 @@ func (t *Tally) addFinding(i int) {
 		return
 	case f.Metric == "file":
 		e.Note = note(file.Name())
-	case known.Group == rule.Gate:
+	case known.Group == rule.Gate && f.Arrow == nil:
 	case file == nil: // assembly
 		e.Note = note(f.Message)
 	case importAt(file, f.Place) != "":

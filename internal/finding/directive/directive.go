@@ -25,6 +25,9 @@ type Directive struct {
 	Verb   string
 	Rules  []string
 	Reason string
+	// Max is the N of max=N: the highest complexity that the directive suppresses.
+	// It is 0 without one, and negative if N is no positive number.
+	Max int
 	// Node is what the comment binds to: a declaration, spec, field, statement,
 	// element of a composite literal, or the *ast.File. It is nil for a comment
 	// with nothing after it.
@@ -54,7 +57,8 @@ func parse(f *source.File) []*Directive {
 			if text, ok := strings.CutPrefix(c.Text, prefix); ok {
 				d := binder().bind(c)
 				d.Verb, text = word(text)
-				d.Rules, d.Reason = ruleList(text)
+				d.Rules, text = ruleList(text)
+				d.Max, d.Reason = maxAndReason(text)
 				directives = append(directives, d)
 			} else if n := parseNolint(c.Text); n != nil {
 				n.place(f, ends(), group)
@@ -68,15 +72,15 @@ func parse(f *source.File) []*Directive {
 	return directives
 }
 
-// ruleList splits "a, b why" into the rules and the reason.
-func ruleList(text string) (rules []string, reason string) {
+// ruleList splits "a, b why" into the rules and the rest.
+func ruleList(text string) (rules []string, rest string) {
 	for more := true; more && text != ""; {
 		var list string
 		list, text = word(text)
 		rules = append(rules, strings.FieldsFunc(list, func(r rune) bool { return r == ',' })...)
 		more = strings.HasSuffix(list, ",")
 	}
-	return rules, strings.TrimLeft(text, "/-: \t")
+	return rules, text
 }
 
 func word(text string) (first, rest string) {
@@ -89,7 +93,7 @@ func word(text string) (first, rest string) {
 // Names reports whether the directive is well formed and lists the rule. One
 // without a reason suppresses nothing.
 func (d *Directive) Names(rule string) bool {
-	return d.Verb == "ignore" && d.Reason != "" && slices.Contains(d.Rules, rule)
+	return d.Verb == "ignore" && d.Reason != "" && d.maxError() == "" && slices.Contains(d.Rules, rule)
 }
 
 // Covers reports whether a place lies in the syntax that the directive binds to.
@@ -105,7 +109,11 @@ func (d *Directive) IsNolint() bool { return d.nolint != nil }
 // Suppresses reports whether the directive suppresses a finding in its file.
 func (d *Directive) Suppresses(f finding.Finding) bool {
 	if !d.IsNolint() {
+<<<<<<< HEAD
 		return (d.Names(f.Rule) || d.Names(f.Linter) || d.Names(f.Check)) && d.Covers(f.Place)
+=======
+		return d.Names(f.Rule) && d.Covers(f.Place) && !d.exceededBy(f)
+>>>>>>> 3b0ac64 (Find orphans that use only each other, and complexity that people accept)
 	}
 	return d.nolintSuppresses(f, false)
 }

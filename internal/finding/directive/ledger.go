@@ -77,6 +77,8 @@ func (l *Ledger) suppress(f finding.Finding) (suppressed bool) {
 				l.Use(d, name)
 			}
 			suppressed = true
+		case d.exceededBy(f) && d.Covers(f.Place):
+			l.Use(d, f.Rule) // it has set the limit of the finding
 		}
 	}
 
@@ -135,7 +137,7 @@ func (d *Directive) syntaxError(foreign func(name string) bool) string {
 			return fmt.Sprintf("directive names unknown rule %q%s", name, spelling.Hint(name, known))
 		}
 	}
-	return ""
+	return d.maxError()
 }
 
 // Finding makes a finding of the rule "suppression" about the directive itself.

@@ -2,6 +2,7 @@
 package rules
 
 import (
+	_ "github.com/qualitygate/qualitygate/analyzers/boundary"
 	_ "github.com/qualitygate/qualitygate/analyzers/complexity"
 	_ "github.com/qualitygate/qualitygate/analyzers/doccover"
 	_ "github.com/qualitygate/qualitygate/analyzers/orphan"
