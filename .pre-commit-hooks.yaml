@@ -1,4 +1,4 @@
-# Both judge the whole project, since an edit can orphan or duplicate code in
+# Both check the whole project, since an edit can orphan or duplicate code in
 # another package. They always run, since so can deleting a file. Without stages, a
 # hook also runs for every other kind that is installed, such as commit-msg.
 # The stages go by their older names, since pre-commit before 3.2 refuses the new.

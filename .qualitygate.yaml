@@ -1,7 +1,25 @@
 version: 1
 
 # Every gate runs at its defaults, with no baseline and nothing excluded.
+golangci: .golangci.yml
 max-ignores: 6
+
+boundary:
+  layers:
+    - "{cmd,custom,golangci,internal/devtools}"
+    - internal/cli
+    - internal/vettool
+    - internal/engine
+    - ["{internal/lint,analyzers,dircap,dupdetect}", "{internal/coverage,coverage}", internal/contracts, internal/lanes, internal/release]
+    - internal/report
+    - internal/driver
+    - "{internal/config,internal/finding/*}"
+    - [internal/source, internal/rule, internal/secrets]
+    - internal/finding
+    - internal/sys
+
+coverage:
+  error-returns: 150
 
 contracts:
   # Beside the Go API, these keep working from one release to the next.
@@ -19,21 +37,22 @@ contracts:
 lanes:
   lint:
     when: before a commit
-    needs: {programs: [golangci-lint]}
-    keep-going: true
-    dirs: [GOLANGCI_LINT_CACHE]
     steps:
-      - name: gofmt
-        run: gofmt -d $(go list -f '{{.Dir}}' ./...)
-      - run: go vet ./...
-      - run: golangci-lint run ./...
       - run: qualitygate ./...
   check:
     when: before a merge
     includes: [lint]
+    needs: {programs: [golangci-lint]}
     keep-going: true
     keep: [~/.gitconfig]
+    dirs: [GOLANGCI_LINT_CACHE]
+    step-timeout: 30m
     steps:
+      - name: gofmt
+        run: gofmt -d $(go list -f '{{.Dir}}' ./...)
+      - run: go vet ./...
+      - name: golangci-lint finds the same
+        run: go run ./internal/devtools/agreement .golangci.yml
       - run: qualitygate contracts --check
       - run: qualitygate coverage -- -vet=off -timeout 30m
       - run: qualitygate release --only sanitize,docs,pack

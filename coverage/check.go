@@ -76,17 +76,17 @@ func (s *Source) Check(ctx context.Context, data *Data) (*Result, error) {
 	if err := s.scope.Complete(ctx, &whole, s.flags); err != nil {
 		return nil, err
 	}
-	judged, err := verdict.Check(s.scope, &whole, s.options)
+	checked, err := verdict.Check(s.scope, &whole, s.options)
 	if err != nil {
 		return nil, err
 	}
 
-	res := &Result{Totals: metrics(judged.Totals), Failures: data.record.Failures()}
-	for _, shortfall := range judged.Shortfalls {
+	res := &Result{Totals: metrics(checked.Totals), Failures: data.record.Failures()}
+	for _, shortfall := range checked.Shortfalls {
 		res.Failures = append(res.Failures, shortfall.String())
 	}
-	for _, f := range judged.Files {
-		file := File{Path: source.Rel(judged.Root, f.Path), Metrics: metrics(f.Counts), Unbuilt: f.Unbuilt}
+	for _, f := range checked.Files {
+		file := File{Path: source.Rel(checked.Root, f.Path), Metrics: metrics(f.Counts), Unbuilt: f.Unbuilt}
 		for _, g := range f.Gaps {
 			found := f.Describe(g)
 			file.Gaps = append(file.Gaps, Gap{found.Line, found.Column, found.Symbol, found.Metric, found.Message})

@@ -42,7 +42,7 @@ func check(s syntaxrule.Scope, limit int) []finding.Finding {
 	if len(s.Package.Files) <= limit {
 		return nil
 	}
-	files := slices.DeleteFunc(slices.Clone(s.Package.Files), func(f *source.File) bool { return !s.Judges(f) })
+	files := slices.DeleteFunc(slices.Clone(s.Package.Files), func(f *source.File) bool { return !s.Checks(f) })
 	if len(files) <= limit {
 		return nil
 	}

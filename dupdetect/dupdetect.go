@@ -57,7 +57,7 @@ func (opts Options) scan(s syntaxrule.Scope) map[*source.Package][]finding.Findi
 	files = withoutLinks(s, files)
 	slices.SortFunc(files, func(a, b *source.File) int { return cmp.Compare(a.Path, b.Path) })
 	outlines := parallel.Map(files, func(f *source.File) clone.File {
-		if !s.Judges(f) {
+		if !s.Checks(f) {
 			return clone.File{}
 		}
 		return clone.File{Outline: outline.Of(f.Syntax()), Test: f.Test}
@@ -68,9 +68,9 @@ func (opts Options) scan(s syntaxrule.Scope) map[*source.Package][]finding.Findi
 	if w.isolate(groups) {
 		groups = clone.Merge(groups, clone.Find(outlines, opts.Tokens, 0))
 	}
-	j, r := newJudge(files, w, opts), newReporter(files, opts.Tokens)
+	j, r := newFilter(files, w, opts), newReporter(files, opts.Tokens)
 	for _, g := range groups {
-		if v := j.judge(g); v.stands || len(v.ignored) > 0 {
+		if v := j.decide(g); v.stands || len(v.ignored) > 0 {
 			r.report(g, v)
 		}
 	}
@@ -81,6 +81,6 @@ func (opts Options) scan(s syntaxrule.Scope) map[*source.Package][]finding.Findi
 // share by a link is no copy of itself.
 func withoutLinks(s syntaxrule.Scope, files []*source.File) []*source.File {
 	source.Parse(files)
-	originals := source.Originals(slices.DeleteFunc(slices.Clone(files), func(f *source.File) bool { return !s.Judges(f) }))
+	originals := source.Originals(slices.DeleteFunc(slices.Clone(files), func(f *source.File) bool { return !s.Checks(f) }))
 	return slices.DeleteFunc(files, func(f *source.File) bool { return originals[f] != nil })
 }

@@ -36,7 +36,7 @@ import _ "example.com/m/internal/b"
 func Bare() {}
 
 //qualitygate:ignore doccover its name says it all
-func Excused() {}
+func Suppressed() {}
 
 func not(b bool) bool {
 	if b {

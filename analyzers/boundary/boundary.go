@@ -48,7 +48,7 @@ func (o Options) scan(s syntaxrule.Scope) map[*source.Package][]finding.Finding 
 		source.Parse(files)
 		for _, file := range files {
 			// A generator is a program of its own, wherever it lies.
-			if file.Test && !o.Tests || file.Standalone() || !s.Judges(file) {
+			if file.Test && !o.Tests || file.Standalone() || !s.Checks(file) {
 				continue
 			}
 			for _, e := range g.importsOf(file) {

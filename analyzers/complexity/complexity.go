@@ -49,7 +49,7 @@ func (o Options) check(s syntaxrule.Scope) syntaxrule.Result {
 	var found []finding.Finding
 	m, calls := &meter{switchOnce: o.SwitchOnce, freeGuards: o.ErrorGuards != nil && !*o.ErrorGuards}, &callGraph{pkg: s.Package}
 	for _, file := range s.Package.Files {
-		if file.Test && !o.Tests || !s.Judges(file) {
+		if file.Test && !o.Tests || !s.Checks(file) {
 			continue
 		}
 		for _, fn := range functions(file) {

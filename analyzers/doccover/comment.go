@@ -71,13 +71,13 @@ func anyOf(before, after string, alternatives ...string) *regexp.Regexp {
 	return regexp.MustCompile(before + strings.Join(alternatives, "|") + after)
 }
 
-// grade judges a comment above something that goes by the given names.
+// grade checks a comment above something that goes by the given names.
 func (c *checker) grade(comment *ast.CommentGroup, names ...string) quality {
 	lines := prose(comment.Text())
 	return c.verdict(lines, saysNothing(withoutNotes(lines, names), names))
 }
 
-// gradeTrailing judges a comment at the end of a line. Those are terse by
+// gradeTrailing checks a comment at the end of a line. Those are terse by
 // custom, and often give another spelling of the name or just a symbol.
 func (c *checker) gradeTrailing(comment *ast.CommentGroup, name string) quality {
 	lines := prose(comment.Text())

@@ -68,7 +68,7 @@ func (c *checker) check(s syntaxrule.Scope) syntaxrule.Result {
 	var t tally
 	c.checkPackage(s, &t)
 	for _, file := range s.Package.Files {
-		if c.Files && !file.Test && s.Judges(file) {
+		if c.Files && !file.Test && s.Checks(file) {
 			c.checkFile(file, &t)
 		}
 	}

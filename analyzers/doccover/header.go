@@ -22,7 +22,7 @@ func (c *checker) checkPackage(s syntaxrule.Scope, t *tally) {
 			continue
 		}
 		best = max(best, c.grade(file.Syntax().Doc, "Package", name, "Command", path.Base(s.Package.ImportPath)))
-		if first == nil && s.Judges(file) {
+		if first == nil && s.Checks(file) {
 			first = file
 		}
 	}

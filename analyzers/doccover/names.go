@@ -46,7 +46,7 @@ func (c *checker) checkNames(s syntaxrule.Scope, t *tally) {
 	}
 	for i, n := range names {
 		switch {
-		case !s.Judges(n.file):
+		case !s.Checks(n.file):
 		case best[n.key()] == documented:
 			t.pass()
 		case !standardMethod(n, best):

@@ -37,7 +37,7 @@ func (s *scan) orphansIn(pkg *source.Package) []finding.Finding {
 			}
 		}
 	}
-	p.checked = slices.DeleteFunc(members(pkg), func(file *source.File) bool { return !s.scope.Judges(file) || file.Err() != nil })
+	p.checked = slices.DeleteFunc(members(pkg), func(file *source.File) bool { return !s.scope.Checks(file) || file.Err() != nil })
 
 	var found []finding.Finding
 	var rest []*source.File

@@ -113,7 +113,7 @@ func (s *scan) isRoot(pkg *source.Package) bool {
 		return true
 	}
 	// What cannot be reported is not dead either, and neither is what it imports.
-	return !slices.ContainsFunc(members(pkg), func(file *source.File) bool { return s.scope.Judges(file) && hasCode(file) })
+	return !slices.ContainsFunc(members(pkg), func(file *source.File) bool { return s.scope.Checks(file) && hasCode(file) })
 }
 
 // members gives the files that make up the package when it is imported.
@@ -138,7 +138,7 @@ func hasCode(file *source.File) bool {
 
 func (s *scan) orphanPackage(pkg *source.Package) finding.Finding {
 	files := members(pkg)
-	first := files[slices.IndexFunc(files, s.scope.Judges)]
+	first := files[slices.IndexFunc(files, s.scope.Checks)]
 	why := "is imported by no other package"
 	if slices.ContainsFunc(s.graph.importers[pkg], func(by importer) bool { return by.file.Package != pkg }) {
 		why = "is imported only by orphan packages"

@@ -26,7 +26,7 @@ or a test fails, and 2 if something could not be checked.
 Examples:
   qualitygate coverage                            run the tests, and gate
   qualitygate coverage --branches 90 -- -race     a lower threshold, and a flag for go test
-  qualitygate coverage --since origin/main        judge only the changed code
+  qualitygate coverage --since origin/main        check only the changed code
   qualitygate coverage --format html=cover.html   also write a page to browse
   qualitygate coverage --exec 'make e2e'          measure what a script builds and runs
   qualitygate coverage --shard 2/4 --out 2.json   one share of a CI matrix

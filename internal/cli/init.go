@@ -13,12 +13,12 @@ func initCommand() *cli.Command {
 		Name:      "init",
 		Usage:     "turn the gate on: write a config and a baseline, and print the steps for CI",
 		UsageText: "qualitygate init [flags]",
-		Description: `Writes ` + source.ConfigName + ` at the root of the module or workspace, with the limits
-and exclusions of a .golangci.yml, and records today's findings in
-` + baseline.Name + `. It overwrites neither file.`,
-		Flags: []cli.Flag{recordCoverageFlag(), allModulesFlag(), tagsFlag()},
+		Description: `Writes ` + source.ConfigName + ` at the root of the module or workspace, and records
+today's findings in ` + baseline.Name + `. It overwrites neither file. The config
+runs the linters of the project's .golangci.yml, or else a few that find bugs.`,
+		Flags: []cli.Flag{recordCoverageFlag(), golangciFlag(), allModulesFlag(), tagsFlag()},
 		Action: writeAction(func(cmd *cli.Command, req *engine.Request) {
-			req.Patterns, req.Task = cmd.Args().Slice(), engine.Init{Coverage: cmd.Bool("coverage")}
+			req.Patterns, req.Task = cmd.Args().Slice(), engine.Init{Coverage: cmd.Bool("coverage"), Golangci: optional(cmd, "golangci")}
 		}),
 	}
 }

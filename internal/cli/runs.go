@@ -99,7 +99,10 @@ func listRuns(_ context.Context, cmd *cli.Command) error {
 	runs, err := store.List()
 	r := render.List(runs)
 	r.AddError(err)
-	return errors.Join(show(cmd, r), err)
+	if err := show(cmd, r); err != nil {
+		return err
+	}
+	return err
 }
 
 func runStatus(ctx context.Context, cmd *cli.Command, store *record.Store, run *record.Run) error {

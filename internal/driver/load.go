@@ -63,15 +63,15 @@ func (t *task) load(ctx context.Context, producers []*Producer, forChecks bool) 
 	}, t.path, t.fset, files, p.info)
 
 	if trusted {
-		p.excuseErrors()
+		p.dropPruningErrors()
 	} else if pruned {
 		prune(files)
 	}
 	return p, nil
 }
 
-// excuseErrors drops the errors that come from how a trusted package was read.
-func (p *loaded) excuseErrors() {
+// dropPruningErrors drops the errors that come from how a trusted package was read.
+func (p *loaded) dropPruningErrors() {
 	// Pruning leaves imports unused, which is a soft error.
 	p.typeErrors = slices.DeleteFunc(p.typeErrors, func(e types.Error) bool { return e.Soft })
 	if len(p.typeErrors) == 0 || p.expectsErrors(p.files) {

@@ -122,7 +122,7 @@ func (t Coverage) prepare(j *job) (*coverageRun, error) {
 	return &coverageRun{job: j, Coverage: t, request: request, scope: s, options: options}, nil
 }
 
-// measure gathers the data and judges it. It puts the figures and failed tests in
+// measure gathers the data and checks it. It puts the figures and failed tests in
 // the report, and leaves the gaps and shortfalls to the caller. An error may come
 // with a result.
 func (r *coverageRun) measure(ctx context.Context) (*verdict.Result, error) {
@@ -134,12 +134,15 @@ func (r *coverageRun) measure(ctx context.Context) (*verdict.Result, error) {
 	res, checkErr := verdict.Check(r.scope, data, r.options)
 	render.Summarize(r.report, r.scope, data, res)
 	if r.Shard != nil {
-		r.report.Verdict = fmt.Sprintf("shard %s, not held to the thresholds: %s", *r.Shard, r.report.Verdict)
+		r.report.Verdict = fmt.Sprintf("shard %s, thresholds left to the merge: %s", *r.Shard, r.report.Verdict)
 	}
 
 	// What could not be checked must not come back as a pass in a later merge.
-	if err := errors.Join(gatherErr, checkErr); err != nil || r.Out == "" || len(r.report.Problems) > 0 {
-		return res, err
+	if gatherErr != nil || checkErr != nil {
+		return res, errors.Join(gatherErr, checkErr)
+	}
+	if r.Out == "" || len(r.report.Problems) > 0 {
+		return res, nil
 	}
 	return res, atomicfile.Write(r.Out, data.Encode())
 }

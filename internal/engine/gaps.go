@@ -12,7 +12,7 @@ import (
 	"github.com/qualitygate/qualitygate/internal/sys/spelling"
 )
 
-// filterGaps judges coverage again, on what is new or worse. The tables and the
+// filterGaps checks coverage again, on what is new or worse. The tables and the
 // data formats keep the figures of all code.
 func (p *filter) filterGaps(all *verdict.Result) *verdict.Result {
 	res := all
@@ -26,7 +26,7 @@ func (p *filter) filterGaps(all *verdict.Result) *verdict.Result {
 	today := p.surveyGaps(all)
 	p.reportStale(today)
 
-	left := p.beyondBaseline(res, today)
+	left := p.newOrWorse(res, today)
 	if n := len(res.Findings) - len(left.Findings); n > 0 {
 		p.report.Summary.Baselined = n
 		p.report.Verdict += "; " + spelling.Count(n, "gap") + " baselined"
@@ -34,14 +34,14 @@ func (p *filter) filterGaps(all *verdict.Result) *verdict.Result {
 
 	// A change can take coverage from code that it leaves alone, as by deleting a test.
 	if p.change != nil && slices.ContainsFunc(p.entries, func(e baseline.Entry) bool { return e.Rule == "coverage" }) {
-		addOtherFunctions(left, p.beyondBaseline(all, today))
+		addOtherFunctions(left, p.newOrWorse(all, today))
 	}
 	return left
 }
 
-// beyondBaseline judges again, and accepts the gaps of each function that misses
+// newOrWorse checks again, and accepts the gaps of each function that misses
 // no more than the baseline allows.
-func (p *filter) beyondBaseline(res *verdict.Result, today survey) *verdict.Result {
+func (p *filter) newOrWorse(res *verdict.Result, today survey) *verdict.Result {
 	worse := map[baseline.Key]int{}
 	for _, e := range baseline.NewOrWorse(today.entries, p.entries) {
 		worse[e.Key] = e.Score

@@ -36,6 +36,8 @@ Elsewhere:
 type Init struct {
 	// Coverage also records what the tests miss.
 	Coverage bool
+	// Golangci is golangci-lint's config, in place of the one that would be found.
+	Golangci *string
 }
 
 func (Init) name() string { return "init" }
@@ -44,7 +46,7 @@ func (t Init) run(ctx context.Context, j *job) error {
 	if len(j.Patterns) > 0 {
 		return errors.New("init takes no packages: it is for the whole project")
 	}
-	if err := j.writeFirstConfig(); err != nil {
+	if err := t.writeConfig(j); err != nil {
 		return err
 	}
 	record := Baseline{Coverage: t.Coverage}
@@ -71,8 +73,12 @@ func (t Init) run(ctx context.Context, j *job) error {
 	return nil
 }
 
-// writeFirstConfig also moves the job to the project's root.
-func (j *job) writeFirstConfig() error {
+// writeConfig also moves the job to the project's root.
+func (t Init) writeConfig(j *job) error {
+	linters, err := j.golangciPath(t.Golangci)
+	if err != nil {
+		return err
+	}
 	if err := j.locate(); err != nil {
 		return err
 	}
@@ -88,9 +94,9 @@ func (j *job) writeFirstConfig() error {
 		j.say("kept %s", j.shown(set.Config))
 		return nil
 	}
-	text, notes, err := initconfig.Config(set)
+	text, notes, err := initconfig.Config(initconfig.Request{Set: set, Golangci: linters, Tags: source.Tags(j.Tags)})
 	if err != nil {
-		return errors.Join(err, errors.New("mend that file, or write a "+source.ConfigName+" yourself, which may be empty"))
+		return errors.Join(err, errors.New("fix that file, or write a "+source.ConfigName+" yourself, which may be empty"))
 	}
 	if err := atomicfile.Write(filepath.Join(set.Root, source.ConfigName), text); err != nil {
 		return err

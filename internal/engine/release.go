@@ -85,7 +85,10 @@ func (r *releaseRun) prepare(ctx context.Context) (err error) {
 	if len(r.Patterns) > 0 {
 		return fmt.Errorf("release takes no argument, and got %q: choose checks with --only, and name the tag with --version", r.Patterns[0])
 	}
-	if err := errors.Join(rule.Check("only", r.Only, valid), rule.Check("skip", r.Skip, valid)); err != nil {
+	if err := rule.Check("only", r.Only, valid); err != nil {
+		return err
+	}
+	if err := rule.Check("skip", r.Skip, valid); err != nil {
 		return err
 	}
 

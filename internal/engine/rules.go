@@ -28,15 +28,21 @@ type Rules struct {
 
 // useFlags must come before the job reads a config.
 func (j *job) useFlags(rules Rules) error {
-	j.flags = config.Flags{Limits: rules.Limits}
-	if rules.Golangci == nil {
-		return nil
+	path, err := j.golangciPath(rules.Golangci)
+	j.flags = config.Flags{Limits: rules.Limits, Golangci: path}
+	return err
+}
+
+// golangciPath checks the value of --golangci. It gives "" if there is none.
+func (j *job) golangciPath(flag *string) (string, error) {
+	if flag == nil {
+		return "", nil
 	}
-	j.flags.Golangci = source.Abs(j.Dir, *rules.Golangci)
-	if *rules.Golangci == "" || !source.Exists(j.flags.Golangci) {
-		return fmt.Errorf("--golangci: there is no file %q", *rules.Golangci)
+	path := source.Abs(j.Dir, *flag)
+	if *flag == "" || !source.Exists(path) {
+		return "", fmt.Errorf("--golangci: there is no file %q", *flag)
 	}
-	return nil
+	return path, nil
 }
 
 func (rules Rules) check() error {

@@ -88,7 +88,7 @@ func (p *Project) emptyModule(dir string) (*Module, error) {
 }
 
 // Peers gives the modules of m's project that share its config, m among them.
-// They are judged as one body of code.
+// They are checked as one body of code.
 func (m *Module) Peers() []*Module {
 	return slices.DeleteFunc(slices.Clone(m.Project.Modules), func(o *Module) bool { return o.Config != m.Config })
 }

@@ -16,7 +16,7 @@ func (s *Set) match(pattern string, allModules bool) ([]*Package, error) {
 		return s.matchDirs(pattern, allModules)
 	}
 	if pattern == "all" || pattern == "work" {
-		pattern = "..." // dependencies are not ours to judge
+		pattern = "..." // dependencies are not ours to check
 	}
 	projects, err := s.projectsAt(s.Dir, true, allModules)
 	matches := wildcard(strings.TrimSuffix(pattern, "/"))

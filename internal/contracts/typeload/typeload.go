@@ -138,17 +138,15 @@ func (b *Build) check(ctx context.Context, u *unit) {
 
 	u.seesC = slices.ContainsFunc(u.Syntax, importsC) || slices.ContainsFunc(u.imports, b.foreign.SeesC) ||
 		slices.ContainsFunc(u.needs, func(dep *unit) bool { return dep.seesC })
-	config := types.Config{
-		GoVersion: language(u.source.Module), Sizes: types.SizesFor("gc", b.goarch),
-		FakeImportC: true, IgnoreFuncBodies: u.seesC,
-		Error: func(err error) {
-			if e, _ := errors.AsType[types.Error](err); u.counts(e) {
-				u.errs = append(u.errs, finding.Problem{Place: finding.At(e.Fset, e.Pos), Message: e.Msg})
-			}
-		},
-	}
+	config := types.Config{GoVersion: language(u.source.Module), IgnoreFuncBodies: u.seesC}
 
-	u.Types = b.foreign.Check(ctx, config, u.source.ImportPath, b.req.Project.Set.Fset, u.Syntax, nil)
+	var errs []types.Error
+	u.Types, errs = b.foreign.Check(ctx, config, u.source.ImportPath, u.Syntax, nil)
+	for _, e := range errs {
+		if u.counts(e) {
+			u.errs = append(u.errs, finding.Problem{Place: finding.At(e.Fset, e.Pos), Message: e.Msg})
+		}
+	}
 	u.broken = u.errs != nil
 	b.foreign.Provide(u.Types)
 }

@@ -52,7 +52,7 @@ func findEmbeds(set *source.Set) []embed {
 
 func newEmbed(f *source.File, c *ast.Comment, d ast.Directive) embed {
 	e := embed{file: f, comment: c}
-	args, _ := d.ParseArgs() // the compiler judges them
+	args, _ := d.ParseArgs() // the compiler checks them
 	for _, arg := range args {
 		e.patterns = append(e.patterns, strings.TrimPrefix(arg.Arg, "all:"))
 	}

@@ -107,16 +107,15 @@ func (s *Scope) typesOf(ctx context.Context, pkg *source.Package, decls *driver.
 
 func (t *typed) check(ctx context.Context, decls *driver.Declarations, files []*ast.File) (facts item.Facts, failed bool) {
 	info := &types.Info{Types: item.Facts{}, Defs: map[*ast.Ident]types.Object{}, Uses: map[*ast.Ident]types.Object{}}
-	config := types.Config{Sizes: types.SizesFor("gc", decls.Setting("GOARCH")), FakeImportC: true, Error: func(error) { failed = true }}
-	self := decls.Check(ctx, config, t.ImportPath, t.Module.Project.Set.Fset, files, info)
+	self, errs := decls.Check(ctx, types.Config{}, t.ImportPath, files, info)
 	foreign := func(pkg *types.Package) bool {
 		if pkg == types.Unsafe { // go/types makes up a size for a type from C
 			return decls.SeesC(t.ImportPath)
 		}
 		return pkg != nil && pkg != self && decls.SeesC(pkg.Path())
 	}
-	doubt{info, foreign, map[types.Object]bool{}}.spread(files)
-	return info.Types, failed
+	cgoTaint{info, foreign, map[types.Object]bool{}}.spread(files)
+	return info.Types, len(errs) > 0
 }
 
 func (t *typed) remember(store *cache.Cache) {

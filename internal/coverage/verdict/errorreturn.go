@@ -17,7 +17,7 @@ import (
 //		return nil, fmt.Errorf("reading %s: %w", path, err)
 //	}
 //
-// It is known by its syntax alone, so that saved data can be judged without types.
+// It is known by its syntax alone, so that saved data can be checked without types.
 type errorReturn struct {
 	// outcome is the item for the condition being true, and statement the return.
 	outcome, statement int

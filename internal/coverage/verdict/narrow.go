@@ -6,9 +6,9 @@ import (
 	"github.com/qualitygate/qualitygate/internal/coverage/item"
 )
 
-// On judges only the code on some lines, which are keyed by the path of their file.
+// On checks only the code on some lines, which are keyed by the path of their file.
 func (r *Result) On(lines map[string]map[int]bool) *Result {
-	return r.rejudge(func(f *File) {
+	return r.recheck(func(f *File) {
 		on := f.itemsOn(lines[f.Path])
 		for i := range f.Status {
 			if !on[i] {
@@ -18,18 +18,18 @@ func (r *Result) On(lines map[string]map[int]bool) *Result {
 	})
 }
 
-// Accepting judges again, with some open items failing nothing. They still count
+// Accepting checks again, with some open items failing nothing. They still count
 // as missed, so they make no room under a threshold for others.
 func (r *Result) Accepting(accepted func(f *File, i int) bool) *Result {
-	return r.rejudge(func(f *File) {
+	return r.recheck(func(f *File) {
 		for i, status := range f.Status {
 			f.accepted[i] = status.Open() && accepted(f, i)
 		}
 	})
 }
 
-// rejudge gives the result for a copy of the files, each changed by edit.
-func (r *Result) rejudge(edit func(*File)) *Result {
+// recheck gives the result for a copy of the files, each changed by edit.
+func (r *Result) recheck(edit func(*File)) *Result {
 	next := &Result{Root: r.Root, Warnings: r.Warnings, options: r.options, budgets: r.budgets, dir: r.dir}
 	for _, old := range r.Files {
 		f := &File{File: old.File, Status: slices.Clone(old.Status), Unbuilt: old.Unbuilt, accepted: map[int]bool{}, errorReturns: old.errorReturns}

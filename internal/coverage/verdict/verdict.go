@@ -87,7 +87,7 @@ func (s Shortfall) String() string {
 	return text
 }
 
-// Check judges data that has every file of the scope. options are keyed by the
+// Check checks data that has every file of the scope. options are keyed by the
 // config that they are from. An error may come with a result.
 func Check(s *scope.Scope, data *record.Data, options map[string]Options) (*Result, error) {
 	r := &Result{Root: s.Set.Root, options: options, budgets: map[string]Budget{}, dir: s.Set.Dir}

@@ -18,7 +18,7 @@ const (
 )
 
 // compare pairs each finding with at most one of the other tool's.
-func compare(theirs, ours []issue, judge func(issue, outcome)) {
+func compare(theirs, ours []issue, record func(issue, outcome)) {
 	unpaired := map[issue][]string{} // our messages, by place
 	place := func(i issue) issue { return issue{linter: i.linter, file: i.file, line: i.line} }
 	for _, i := range ours {
@@ -35,24 +35,24 @@ func compare(theirs, ours []issue, judge func(issue, outcome)) {
 	var rest []issue
 	for _, i := range theirs {
 		if take(i, i.message) {
-			judge(i, same)
+			record(i, same)
 		} else {
 			rest = append(rest, i)
 		}
 	}
 	for _, i := range rest {
 		if len(unpaired[place(i)]) == 0 {
-			judge(i, missed)
+			record(i, missed)
 			continue
 		}
 		message := unpaired[place(i)][0]
 		take(i, message)
 		i.message += " | ours: " + message
-		judge(i, reworded)
+		record(i, reworded)
 	}
 	for _, i := range ours {
 		if take(i, i.message) {
-			judge(i, extra)
+			record(i, extra)
 		}
 	}
 }

@@ -13,37 +13,34 @@ import (
 // files that it matches, and each is tried: it must match no other file of the
 // project, and the expression must also match names that are made up to fit it.
 
-// A tree is the Go files of a project.
-type tree struct {
-	// files are relative to the root, and prefix leads there from golangci-lint's config.
-	files  []string
-	prefix string
-}
+// A tree is the paths of a project's Go files, from its root.
+type tree []string
 
-func newTree(set *source.Set, configDir string) tree {
-	t := tree{prefix: source.Rel(configDir, set.Root)}
+func newTree(set *source.Set) tree {
+	var t tree
 	for _, f := range source.Files(set.Selected) {
-		t.files = append(t.files, source.Rel(set.Root, f.Path))
+		t = append(t, source.Rel(set.Root, f.Path))
 	}
 	return t
 }
 
 // spared gives the files that are not excluded.
-func (t tree) spared(files []string, excluded func(string) bool) []string {
-	return slices.DeleteFunc(slices.Clone(files), func(file string) bool { return excluded(path.Join(t.prefix, file)) })
+func (t tree) spared(excluded func(string) bool) tree {
+	return slices.DeleteFunc(slices.Clone(t), excluded)
 }
 
-func (t tree) all(excluded func(string) bool) bool { return len(t.spared(t.files, excluded)) == 0 }
+func (t tree) all(excluded func(string) bool) bool { return len(t.spared(excluded)) == 0 }
 
 // globs gives few globs that match the excluded files, and no other.
 func (t tree) globs(excluded func(string) bool) []string {
-	spared := t.spared(t.files, excluded)
+	spared := t.spared(excluded)
 	fits := func(s shape) bool {
-		return len(t.spared(s.examples(), excluded)) == 0 && len(glob.Unmatched([]string{s.glob()}, spared)) > 0
+		return s.examples().all(excluded) && len(glob.Unmatched([]string{s.glob()}, spared)) > 0
 	}
+
 	var wide, single []string
-	for _, file := range t.files {
-		if !excluded(path.Join(t.prefix, file)) || glob.Any(wide, file) {
+	for _, file := range t {
+		if !excluded(file) || glob.Any(wide, file) {
 			continue
 		}
 		shapes := shapesOf(file)
@@ -88,8 +85,8 @@ func shapesOf(file string) []shape {
 	return shapes[:len(shapes)-1] // the last is its own path
 }
 
-func (s shape) examples() []string {
-	return []string{
+func (s shape) examples() tree {
+	return tree{
 		strings.NewReplacer(anyDirs, "", anyText, "q").Replace(string(s)),
 		strings.NewReplacer(anyDirs, "some/", anyText, "other").Replace(string(s)),
 	}

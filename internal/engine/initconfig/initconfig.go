@@ -1,124 +1,80 @@
-// Package initconfig words a project's first config, with the limits and exclusions
-// that the project has given golangci-lint.
+// Package initconfig writes a project's first config: one that a team would keep,
+// with the limits and exclusions that the project has given golangci-lint.
 package initconfig
 
 import (
 	"cmp"
-	"fmt"
-	"os"
-	"path/filepath"
-	"strconv"
-	"strings"
+	"slices"
 
-	"github.com/qualitygate/qualitygate/analyzers"
-	"github.com/qualitygate/qualitygate/analyzers/complexity"
-	"github.com/qualitygate/qualitygate/coverage"
-	"github.com/qualitygate/qualitygate/dupdetect"
-	"github.com/qualitygate/qualitygate/internal/config"
-	"github.com/qualitygate/qualitygate/internal/config/yamlfile"
-	_ "github.com/qualitygate/qualitygate/internal/lint"
+	"github.com/qualitygate/qualitygate/internal/config/golangci"
 	"github.com/qualitygate/qualitygate/internal/source"
-	"github.com/qualitygate/qualitygate/internal/sys/spelling"
 )
 
-const layout = `# Every key is optional. ` + "`qualitygate explain RULE`" + ` lists those of a rule.
-version: 1
+// A Request names the project, and what the user has said of it.
+type Request struct {
+	Set *source.Set
+	// Golangci is the absolute path of golangci-lint's config. Without it, one is looked for.
+	Golangci string
+	Tags     []string
+}
 
-# Globs for files that no static rule judges. Coverage still counts them.
-exclude:%s
-# Rules or groups to turn off, such as doccover or ST1005.
-skip:%s
+// A draft is the config before it is spelled out.
+type draft struct {
+	// golangci is the path of that config from the root, or "".
+	golangci string
+	skip     []skipped
+	exclude  []string
 
-complexity: # the highest scores that pass
-  cyclomatic: %d
-  cognitive: %d
-  exclude:%s
+	cyclomatic, cognitive, tokens   limit
+	complexityExclude, cloneExclude []string
 
-dupdetect: # the least size of a copy that is reported
-  tokens: %d
-  exclude:%s
+	tags []string
+	// targets has the names of the other builds that some files need.
+	targets []string
+	// testCode has globs for tests and their helpers.
+	testCode []string
+}
 
-# The least percentages that pass ` + "`qualitygate coverage`" + `.
-coverage: {lines: %v, branches: %v, functions: %v, statements: %v}
-`
+type skipped struct{ name, why string }
 
-// Config gives the text of a config for the set's root, and says what it has
-// carried over and what not.
-func Config(set *source.Set) (text []byte, notes []string, err error) {
-	cfg := defaults()
-	switch path := golangciPath(set.Root); {
-	case path == "":
-	case filepath.Ext(path) == ".toml":
-		notes = []string{"nothing was carried over from .golangci.toml: only YAML and JSON are read"}
-	default:
-		var old golangci
-		root, err := yamlfile.Read(path)
+type limit struct {
+	value int
+	why   string
+}
+
+// Config gives the text of a config for the set's root, and says what it takes from
+// golangci-lint's config and what it does not replace.
+func Config(req Request) (text []byte, notes []string, err error) {
+	d := &draft{
+		cyclomatic: limit{25, "more paths than a function's tests will take"},
+		cognitive:  limit{35, "more nesting than a reviewer can follow"},
+		tokens:     limit{150, "a shorter copy is seldom worth a shared function"},
+		tags:       req.Tags,
+		testCode:   testCode(req.Set),
+	}
+
+	tags := req.Tags
+	if path := cmp.Or(req.Golangci, golangci.Find(req.Set.Root)); path != "" {
+		old, err := golangci.Load(path)
 		if err != nil {
 			return nil, nil, err
 		}
-		if err := root.Decode(&old); err != nil {
-			return nil, nil, yamlfile.Placed(path, err)
-		}
-		left := old.carryInto(&cfg, newTree(set, filepath.Dir(path)))
-		notes = account(source.Rel(set.Root, path), &cfg, left)
+		notes = d.carryOver(old, req.Set)
+		tags = slices.Concat(tags, old.Tags)
 	}
-	c := coverage.DefaultOptions()
-	return fmt.Appendf(nil, layout, list("", cfg.Exclude), list("", cfg.Skip),
-		cfg.Complexity.Cyclomatic, cfg.Complexity.Cognitive, list("  ", cfg.Complexity.Exclude),
-		cfg.Dupdetect.Tokens, list("  ", cfg.Dupdetect.Exclude), c.Lines, c.Branches, c.Functions, c.Statements), notes, nil
+
+	d.targets = otherTargets(req.Set, tags)
+	return d.text(), notes, nil
 }
 
-func defaults() analyzers.Config {
-	cfg := config.Default()
-	return analyzers.Config{Complexity: config.Get[complexity.Options](cfg, "complexity"), Dupdetect: config.Get[dupdetect.Options](cfg, "dupdetect")}
-}
+// otherTargets names the builds that `targets: auto` would add to this machine's.
+func otherTargets(set *source.Set, tags []string) []string {
+	files := slices.DeleteFunc(source.Files(set.Selected), func(f *source.File) bool { return f.Generated() || f.Standalone() })
+	targets, _ := source.AutoTargets(files, source.Target{Tags: tags})
 
-// golangciPath finds golangci-lint's config at or above dir in the repository, or gives "".
-func golangciPath(dir string) string {
-	for top := source.Top(dir); ; dir = filepath.Dir(dir) {
-		for _, ext := range []string{".yml", ".yaml", ".json", ".toml"} {
-			if _, err := os.Lstat(filepath.Join(dir, ".golangci"+ext)); err == nil {
-				return filepath.Join(dir, ".golangci"+ext)
-			}
-		}
-		if dir == top {
-			return ""
-		}
+	var names []string
+	for _, t := range targets {
+		names = append(names, t.String())
 	}
-}
-
-// account names the keys that are not at their defaults.
-func account(from string, cfg *analyzers.Config, left int) []string {
-	var keys []string
-	stock := defaults()
-	for _, key := range []struct {
-		name    string
-		carried bool
-	}{
-		{"exclude", cfg.Exclude != nil},
-		{"skip", cfg.Skip != nil},
-		{"complexity.cyclomatic", cfg.Complexity.Cyclomatic != stock.Complexity.Cyclomatic},
-		{"complexity.cognitive", cfg.Complexity.Cognitive != stock.Complexity.Cognitive},
-		{"complexity.exclude", cfg.Complexity.Exclude != nil},
-		{"dupdetect.tokens", cfg.Dupdetect.Tokens != stock.Dupdetect.Tokens},
-		{"dupdetect.exclude", cfg.Dupdetect.Exclude != nil},
-	} {
-		if key.carried {
-			keys = append(keys, key.name)
-		}
-	}
-	notes := []string{fmt.Sprintf("carried over from %s: %s", from, cmp.Or(strings.Join(keys, ", "), "nothing"))}
-	if left > 0 {
-		notes = append(notes, fmt.Sprintf("not carried over: %s that the config cannot express; the baseline takes what they hid", spelling.Count(left, "exclusion rule")))
-	}
-	return notes
-}
-
-// list spells the value of a key that is indented so.
-func list(indent string, values []string) string {
-	var text strings.Builder
-	for _, value := range values {
-		text.WriteString("\n" + indent + "  - " + strconv.Quote(value))
-	}
-	return cmp.Or(text.String(), " []")
+	return names
 }

@@ -9,10 +9,14 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/qualitygate/qualitygate/coverage"
 	"github.com/qualitygate/qualitygate/internal/config"
 	"github.com/qualitygate/qualitygate/internal/devtools/testenv"
 	"github.com/qualitygate/qualitygate/internal/engine/initconfig"
+	_ "github.com/qualitygate/qualitygate/internal/lint/linters/cyclop"
+	_ "github.com/qualitygate/qualitygate/internal/lint/linters/dupl"
+	_ "github.com/qualitygate/qualitygate/internal/lint/linters/gocognit"
+	_ "github.com/qualitygate/qualitygate/internal/lint/linters/gocyclo"
+	_ "github.com/qualitygate/qualitygate/internal/lint/rules"
 	"github.com/qualitygate/qualitygate/internal/source"
 	"github.com/qualitygate/qualitygate/internal/sys/glob"
 )
@@ -40,9 +44,9 @@ func project(t testing.TB) (top string, set *source.Set) {
 
 // carried reads the text back as a config.
 func carried(t *testing.T, set *source.Set) (*config.Config, string) {
-	text, notes, err := initconfig.Config(set)
+	text, notes, err := initconfig.Config(initconfig.Request{Set: set})
 	testenv.Must(t, err)
-	path := filepath.Join(t.TempDir(), source.ConfigName)
+	path := filepath.Join(set.Root, "written.yaml")
 	write(t, path, string(text))
 	cfg, err := config.Load(path, config.Flags{})
 	testenv.Must(t, err)
@@ -79,25 +83,36 @@ func TestGlobsMatchTheFilesThatTheExpressionDoes(t *testing.T) {
 }
 
 func TestWhatIsCarriedOver(t *testing.T) {
-	const v2, nothing = `version: "2"` + "\n", "[] [] 16 16 [] []"
+	const v2, nothing = `version: "2"` + "\nlinters:\n  default: none\n", "[] [] 25 35 150 [] []"
 	for _, c := range []struct{ name, text, want, note string }{
-		{"svc/.golangci.yaml", v2, nothing, "carried over from .golangci.yaml: nothing"},
-		{"svc/.golangci.toml", "version = '2'", nothing, "only YAML and JSON"},
-		{"svc/.golangci.json", "{\n\t\"linters-settings\": {\"cyclop\": {\"max-complexity\": 9}}\n}", "[**/examples] [] 9 16 [] []", "exclude, complexity.cyclomatic"},
-		{".golangci.yml", v2 + "linters: {exclusions: {paths: [^svc/gen/, ^api/, '']}}", "[gen] [] 16 16 [] []", "from ../.golangci.yml: exclude"},
-		{".golangci.yml", v2 + "linters: {exclusions: {paths-except: ['svc/[^g]']}}", "[gen general] [] 16 16 [] []", ""},
-		{".golangci.yml", "issues: {exclude-dirs-use-default: false}", nothing, ""},
-		{".golangci.yml", "run: {skip-dirs-use-default: false, skip-files: [main.go]}", "[**/main.go] [] 16 16 [] []", ""},
-		{".golangci.yml", v2 + "linters: {settings: {staticcheck: {checks: [-*, SA*, ST*, S*, -S1002, -S100]}}}", "[] [S1002] 16 16 [] []", ""},
-		{".golangci.yml", v2 + "linters: {settings: {govet: {disable: [doccover]}, gocognit: {min-complexity: -1}}}", nothing, ""},
-		{".golangci.yml", v2 + "linters: {exclusions: {rules: [{path-except: 'svc/[^a]', linters: [dupl, cyclop]}]}}", "[] [] 16 16 [api] [api]", ""},
-		{".golangci.yml", v2 + "linters: {exclusions: {rules: [{path: gen, text: SA1019}, {source: x, text: SA1019}]}}", nothing, "2 exclusion rules"},
+		{"svc/.golangci.yaml", v2, nothing, "the gate runs the linters of .golangci.yaml"},
+		{"svc/.golangci.toml", "version = '2'\n[linters]\ndefault = 'none'\nenable = ['gocognit']", "[] [gocognit] 25 30 150 [] []", "the limits of gocognit"},
+		{"svc/.golangci.json", `{"linters": {"disable-all": true, "enable": ["cyclop"]}}`, "[**/examples] [cyclop] 10 35 150 [] []", ""},
+		{".golangci.yml", v2 + "  exclusions: {paths: [^svc/gen/, ^api/]}", "[gen] [] 25 35 150 [] []", "of ../.golangci.yml"},
+		{".golangci.yml", v2 + "  exclusions: {paths: [^gen/]}\nrun: {relative-path-mode: gomod}", "[gen] [] 25 35 150 [] []", ""},
+		{".golangci.yml", v2 + "  exclusions: {paths-except: ['svc/[^g]']}", "[gen general] [] 25 35 150 [] []", ""},
+		{".golangci.yml", v2 + "  exclusions: {paths: [svc]}", nothing, "excludes every file"},
+		{".golangci.yml", v2 + "run: {tests: false}", "[**/*_test.go] [] 25 35 150 [] []", ""},
+		{".golangci.yml", v2 + "  enable: [arangolint]\nissues: {new: true}", "[] [arangolint issues.new] 25 35 150 [] []", "skip: arangolint, issues.new"},
+
+		// Only a linter that runs has a limit, and the lower of two holds.
+		{".golangci.yml", v2 + "  enable: [gocyclo]\n  settings: {gocyclo: {min-complexity: '22'}, cyclop: {max-complexity: 3}}", "[] [gocyclo] 22 35 150 [] []", ""},
+		{".golangci.yml", v2 + "  enable: [gocyclo, cyclop]", "[] [gocyclo cyclop] 10 35 150 [] []", ""},
+		{".golangci.yml", v2 + "  enable: [gocyclo, cyclop]\n  settings: {cyclop: {max-complexity: 40, package-average: 5}}", "[] [gocyclo] 30 35 150 [] []", ""},
+		{".golangci.yml", v2 + "  enable: [gocognit]\n  settings: {gocognit: {min-complexity: -1}}", nothing, ""},
+
+		{".golangci.yml", v2 + "  enable: [dupl, cyclop]\n  settings: {dupl: {threshold: 90}}\n  exclusions: {rules: [{path-except: 'svc/[^a]', linters: [dupl, cyclop]}]}", "[] [cyclop dupl] 10 35 90 [api] [api]", ""},
+		{".golangci.yml", v2 + "  enable: [gocognit, cyclop]\n  exclusions: {rules: [{path: api, linters: [cyclop]}, {path: gen, text: high}]}", "[] [cyclop gocognit] 10 30 150 [] []", ""},
 	} {
 		top, set := project(t)
 		write(t, filepath.Join(top, c.name), c.text)
 		cfg, notes := carried(t, set)
-		got := fmt.Sprint(cfg.Exclude, cfg.Skip, config.Get[int](cfg, "complexity.cyclomatic"), config.Get[int](cfg, "complexity.cognitive"), config.Get[[]string](cfg, "complexity.exclude"), config.Get[[]string](cfg, "dupdetect.exclude"))
-		if got != c.want || !strings.Contains(notes, c.note) || config.Get[coverage.Options](cfg, "coverage").Exclude != nil {
+
+		got := fmt.Sprint(cfg.Exclude, cfg.Skip)
+		for _, key := range strings.Fields("complexity.cyclomatic complexity.cognitive dupdetect.tokens complexity.exclude dupdetect.exclude") {
+			got += fmt.Sprint(" ", cfg.Field(key))
+		}
+		if got != c.want || !strings.Contains(notes, c.note) {
 			t.Errorf("%q gives %s and %q, want %s and %q", c.text, got, notes, c.want, c.note)
 		}
 	}
@@ -107,7 +122,7 @@ func TestAConfigThatCannotBeReadIsNamedWithItsLine(t *testing.T) {
 	_, set := project(t)
 	for _, text := range []string{"run:\n  tests: [", "run:\n  tests: maybe", "run:\n  skip-dirs: {a: b}", "run:\n  skip-dirs: ['*.go']"} {
 		write(t, filepath.Join(set.Root, ".golangci.yml"), text)
-		if _, _, err := initconfig.Config(set); err == nil || !strings.Contains(err.Error(), ".golangci.yml:2: ") {
+		if _, _, err := initconfig.Config(initconfig.Request{Set: set}); err == nil || !strings.Contains(err.Error(), ".golangci.yml:2: ") {
 			t.Errorf("%q gives %v", text, err)
 		}
 	}
@@ -120,7 +135,7 @@ func FuzzWhatIsCarriedOverIsAConfig(f *testing.F) {
 	_, set := project(f)
 	f.Fuzz(func(t *testing.T, text string) {
 		write(t, filepath.Join(set.Root, ".golangci.yml"), text)
-		if _, _, err := initconfig.Config(set); err != nil {
+		if _, _, err := initconfig.Config(initconfig.Request{Set: set}); err != nil {
 			if !strings.Contains(err.Error(), ".golangci.yml") {
 				t.Fatalf("the error has no place: %v", err)
 			}

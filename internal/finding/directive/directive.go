@@ -109,11 +109,7 @@ func (d *Directive) IsNolint() bool { return d.nolint != nil }
 // Suppresses reports whether the directive suppresses a finding in its file.
 func (d *Directive) Suppresses(f finding.Finding) bool {
 	if !d.IsNolint() {
-<<<<<<< HEAD
-		return (d.Names(f.Rule) || d.Names(f.Linter) || d.Names(f.Check)) && d.Covers(f.Place)
-=======
-		return d.Names(f.Rule) && d.Covers(f.Place) && !d.exceededBy(f)
->>>>>>> 3b0ac64 (Find orphans that use only each other, and complexity that people accept)
+		return (d.Names(f.Rule) || d.Names(f.Linter) || d.Names(f.Check)) && d.Covers(f.Place) && !d.exceededBy(f)
 	}
 	return d.nolintSuppresses(f, false)
 }

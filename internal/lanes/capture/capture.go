@@ -1,4 +1,4 @@
-// Package capture takes in what a command prints, in bounded memory, and judges it.
+// Package capture takes in what a command prints, in bounded memory, and checks it.
 package capture
 
 import (

@@ -14,7 +14,7 @@ import (
 	"github.com/qualitygate/qualitygate/internal/sys/jsonpath"
 )
 
-// ParseJSON reads one JSON value. encoding/json judges it, because that says what
+// ParseJSON reads one JSON value. encoding/json checks it, because that says what
 // is wrong and has a limit to nesting.
 func ParseJSON(data []byte) (gjson.Result, error) {
 	if !json.Valid(data) {

@@ -25,7 +25,7 @@ type Rule struct {
 	Exclude []string
 	// Invalid, if set, says what is wrong with the rule's options. Every run fails with it.
 	Invalid error
-	// Check judges one package. It runs for many packages at once. The findings'
+	// Check checks one package. It runs for many packages at once. The findings'
 	// Rule and Package are filled in afterwards.
 	Check func(Scope) Result
 }
@@ -39,15 +39,15 @@ func NotNegative(option string, value int) error {
 	return nil
 }
 
-// A Scope is what a rule is given to judge.
+// A Scope is what a rule is given to check.
 type Scope struct {
 	Package *source.Package
 	exclude []string
 }
 
-// Judges reports whether a file, of any package, may draw a finding. What the
+// Checks reports whether a file, of any package, may draw a finding. What the
 // other files import, use and declare still counts.
-func (s Scope) Judges(f *source.File) bool {
+func (s Scope) Checks(f *source.File) bool {
 	return !f.Generated() && f.Syntax().Package.IsValid() && (len(s.exclude) == 0 || !glob.Any(s.exclude, f.Rel()))
 }
 
@@ -59,7 +59,7 @@ type Result struct {
 	Items, Passed int
 }
 
-// ModuleWide makes a Check from a scan that judges all packages at once. The
+// ModuleWide makes a Check from a scan that checks all packages at once. The
 // scan runs once for a module and its peers, with the scope of the first package
 // that asks.
 func ModuleWide(scan func(Scope) map[*source.Package][]finding.Finding) func(Scope) Result {

@@ -67,7 +67,7 @@ func PerPass(build func() (*analysis.Analyzer, error)) ([]*analysis.Analyzer, er
 	return Tried(&a)
 }
 
-// Tried is One for an analyzer that judges its settings only when it runs. It runs
+// Tried is One for an analyzer that checks its settings only when it runs. It runs
 // it on an empty package, so that a mistake is one error, and not one for each package.
 func Tried(a *analysis.Analyzer) ([]*analysis.Analyzer, error) {
 	_, err := a.Run(&analysis.Pass{

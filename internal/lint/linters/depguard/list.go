@@ -98,7 +98,7 @@ func (l *list) covers(path string) bool {
 	return (l.files == nil || slices.ContainsFunc(l.files, matches)) && !slices.ContainsFunc(l.notFiles, matches)
 }
 
-// allows judges an import, and gives the advice of the deny entry that it matches.
+// allows checks an import, and gives the advice of the deny entry that it matches.
 func (l *list) allows(path string) (allowed bool, advice string) {
 	allow, deny := match(l.allow, path), match(l.deny, path)
 	switch l.mode {

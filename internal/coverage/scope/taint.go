@@ -6,10 +6,10 @@ import (
 	"go/types"
 )
 
-// A doubt takes the values from expressions that rest on a constant from C.
+// A cgoTaint takes the values from expressions that rest on a constant from C.
 // go/types does not know such a constant, yet finds every comparison with it
 // false, and that would put code that can run among the unbuilt.
-type doubt struct {
+type cgoTaint struct {
 	info *types.Info
 	// foreign reports whether a package, other than the one that was checked, may
 	// give constants that rest on C. Nothing in export data says which they are.
@@ -17,7 +17,7 @@ type doubt struct {
 	derived map[types.Object]bool
 }
 
-func (d doubt) spread(files []*ast.File) {
+func (d cgoTaint) spread(files []*ast.File) {
 	for known := -1; known < len(d.derived); {
 		known = len(d.derived)
 		for _, f := range files {
@@ -31,7 +31,7 @@ func (d doubt) spread(files []*ast.File) {
 	}
 }
 
-func (d doubt) unknown(obj types.Object) bool {
+func (d cgoTaint) unknown(obj types.Object) bool {
 	switch obj := obj.(type) {
 	case *types.Const:
 		return d.derived[obj] || obj.Val().Kind() == constant.Unknown || d.foreign(obj.Pkg())
@@ -41,7 +41,7 @@ func (d doubt) unknown(obj types.Object) bool {
 	return false
 }
 
-func (d doubt) forget(nodes []ast.Node) {
+func (d cgoTaint) forget(nodes []ast.Node) {
 	for _, n := range nodes {
 		if e, ok := n.(ast.Expr); ok {
 			delete(d.info.Types, e)

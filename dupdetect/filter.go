@@ -9,8 +9,8 @@ import (
 	"github.com/qualitygate/qualitygate/internal/source"
 )
 
-// A judge decides which groups are worth a finding. It must be given the longest first.
-type judge struct {
+// A filter decides which groups are worth a finding. It must be given the longest first.
+type filter struct {
 	files   []*source.File
 	lines   int
 	waivers waivers
@@ -28,14 +28,14 @@ type verdict struct {
 	stands bool
 }
 
-func newJudge(files []*source.File, w waivers, opts Options) *judge {
-	return &judge{
+func newFilter(files []*source.File, w waivers, opts Options) *filter {
+	return &filter{
 		files: files, lines: opts.Lines, waivers: w,
 		reported: territory{map[int][]bool{}, opts.Tokens}, ignored: territory{map[int][]bool{}, opts.Tokens},
 	}
 }
 
-func (j *judge) judge(g clone.Group) verdict {
+func (j *filter) decide(g clone.Group) verdict {
 	copies := slices.DeleteFunc(g.Copies, j.ignored.holds)
 	if !slices.ContainsFunc(copies, j.isNew) || !slices.ContainsFunc(copies, j.longEnough) {
 		return verdict{}
@@ -56,11 +56,11 @@ func (j *judge) judge(g clone.Group) verdict {
 	return v
 }
 
-func (j *judge) isNew(c clone.Copy) bool { return !j.reported.holds(c) }
+func (j *filter) isNew(c clone.Copy) bool { return !j.reported.holds(c) }
 
 // longEnough counts the lines on which a token starts, so that comments and blank
 // lines decide nothing.
-func (j *judge) longEnough(c clone.Copy) bool {
+func (j *filter) longEnough(c clone.Copy) bool {
 	f := j.files[c.File]
 	text := f.Text()[c.Pos-f.Syntax().FileStart : c.End-f.Syntax().FileStart]
 	file := token.NewFileSet().AddFile("", -1, len(text))
@@ -79,7 +79,7 @@ func (j *judge) longEnough(c clone.Copy) bool {
 }
 
 // builtTogether keeps the copies that are in some build with another.
-func (j *judge) builtTogether(copies []clone.Copy) []clone.Copy {
+func (j *filter) builtTogether(copies []clone.Copy) []clone.Copy {
 	// Files with one constraint are alike, so two copies can speak for them all.
 	var kept, delegates []clone.Copy
 	seen := map[string]int{}

@@ -1,0 +1,104 @@
+package initconfig
+
+import (
+	"bytes"
+	"fmt"
+	"strconv"
+	"strings"
+
+	"github.com/qualitygate/qualitygate/internal/rule"
+)
+
+// starterLinters find bugs, and rarely err.
+const starterLinters = `
+linters: # as in golangci-lint's config
+  enable: # beside errcheck, govet, ineffassign, staticcheck and unused
+    - bodyclose # an unclosed response leaks its connection
+    - durationcheck # a duration times a duration is a bug
+    - gosec # only for the checks below
+    - nilnesserr # returning the wrong err hides a failure
+  settings: # to leave out what is a matter of taste
+    gosec: {includes: [G201, G202]} # SQL that is built from strings
+    staticcheck: {checks: [%s]} # staticcheck's own defaults
+  exclusions: {presets: [std-error-handling]} # few need the error of Close or Print
+formatters: {enable: [gofmt]} # so that no review is about layout
+`
+
+// A page is the config's text, in which each line has a comment that says why.
+type page struct{ bytes.Buffer }
+
+func (p *page) line(text, why string) { fmt.Fprintf(p, "%s # %s\n", text, why) }
+
+func (p *page) limit(key string, l limit) { p.line(fmt.Sprintf("%s: %d", key, l.value), l.why) }
+
+// list writes nothing for an empty list.
+func (p *page) list(key string, values []string, why string) {
+	if len(values) == 0 {
+		return
+	}
+	var quoted []string
+	for _, value := range values {
+		quoted = append(quoted, strconv.Quote(value))
+	}
+	p.line(key+": ["+strings.Join(quoted, ", ")+"]", why)
+}
+
+func (d *draft) text() []byte {
+	p := new(page)
+	p.WriteString("# Every key is optional. `qualitygate explain RULE` lists those of a rule.\n")
+	p.line("version: 1", "of this file's format")
+	d.writeLinters(p)
+
+	if d.tags != nil || d.targets != nil {
+		p.WriteString("\n")
+	}
+	p.list("tags", d.tags, "the files behind these are checked too")
+	if d.targets != nil {
+		p.line("targets: auto", "some files are built only for "+strings.Join(d.targets, ", "))
+	}
+
+	p.line("\ncomplexity:", "the highest scores that pass")
+	p.limit("  cyclomatic", d.cyclomatic)
+	p.limit("  cognitive", d.cognitive)
+	p.line("  error-guards: false", "checking one more error should never fail a change")
+	p.list("  exclude", d.complexityExclude, "as for the linters that had these limits")
+
+	p.line("\ndupdetect:", "the least size of a copy that is reported")
+	p.limit("  tokens", d.tokens)
+	p.list("  exclude", d.cloneExclude, "as for dupl")
+
+	p.line("\noverrides:", "other settings for some paths")
+	p.list("  - paths", d.testCode, "tests and their helpers")
+	p.line("    warn: [doccover, dupdetect]", "worth seeing there, but not worth stopping a merge")
+
+	p.line("\ncoverage: {lines: 100, branches: 100, functions: 100, statements: 100}", "the least that passes `qualitygate coverage`")
+	return p.Bytes()
+}
+
+func (d *draft) writeLinters(p *page) {
+	if d.golangci == "" {
+		fmt.Fprintf(p, starterLinters, strings.Join(staticcheckDefaults(), ", "))
+		return
+	}
+
+	p.line("\ngolangci: "+strconv.Quote(d.golangci), "its linters run, as it configures them")
+	p.list("exclude", d.exclude, "it excludes these, so our own rules do too")
+	if d.skip != nil {
+		p.line("skip:", "what does not run")
+	}
+	for _, s := range d.skip {
+		p.line("  - "+strconv.Quote(s.name), s.why)
+	}
+}
+
+// staticcheckDefaults gives the checks that run without a config, which are fewer
+// than golangci-lint's.
+func staticcheckDefaults() []string {
+	checks := []string{"all", "-QF*"}
+	for _, r := range rule.Rules() {
+		if r.Lint != nil && r.Lint.NonDefault && !r.OptIn {
+			checks = append(checks, "-"+r.Name)
+		}
+	}
+	return checks
+}
