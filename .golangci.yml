@@ -14,6 +14,8 @@ linters:
     - usetesting
     - wastedassign
   settings:
+    misspell:
+      ignore-rules: [importas] # the name of a linter
     nolintlint:
       require-explanation: true
       require-specific: true

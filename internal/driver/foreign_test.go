@@ -100,7 +100,7 @@ var places = &analysis.Analyzer{Name: "places", Doc: "-", Run: func(pass *analys
 var environment = &analysis.Analyzer{Name: "environment", Doc: "-", Run: func(pass *analysis.Pass) (any, error) {
 	m := pass.Module
 	pass.Reportf(pass.Files[0].Package, "%s %s %s %s %t, words of %d, %d objects",
-		m.Path, m.Dir, m.GoMod, m.GoVersion, m.Main, pass.TypesSizes.Sizeof(types.Typ[types.Int]), len(pass.Files[0].Scope.Objects)) //nolint:staticcheck // linters read ast.Scope
+		m.Path, m.Dir, m.GoMod, m.GoVersion, m.Main, pass.TypesSizes.Sizeof(types.Typ[types.Int]), len(pass.Files[0].Scope.Objects))
 	return nil, nil
 }}
 

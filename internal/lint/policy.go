@@ -83,7 +83,8 @@ func (req Request) markWarnings(findings []finding.Finding) {
 		r, _ := rule.Lookup(f.Rule)
 		fails := slices.ContainsFunc(filesOfFinding(f), func(path string) bool {
 			warn := req.configAt(path).Warn
-			return !r.In(warn) && !(r.HasCheck(f.Check) && slices.Contains(warn, f.Check))
+			warned := r.In(warn) || r.HasCheck(f.Check) && slices.Contains(warn, f.Check)
+			return !warned
 		})
 		if !fails {
 			findings[i].Severity, findings[i].Advisory = finding.Warning, !req.Strict

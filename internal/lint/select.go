@@ -49,7 +49,8 @@ func (req Request) reportsCheck(r rule.Rule, check string, cfg *config.Config) b
 // possible is false for a rule that no flag can turn on.
 func (req Request) possible(r rule.Rule, cfg *config.Config) bool {
 	unconfigured := r.Group == rule.Gate && r.Selected != nil && !r.Selected(cfg.Settings(r))
-	return r.Static() && !r.In(req.Skip) && !unconfigured && !(req.Syntactic && perPackage(r))
+	leftToHost := req.Syntactic && perPackage(r)
+	return r.Static() && !r.In(req.Skip) && !unconfigured && !leftToHost
 }
 
 // withinOnly reports whether --only lets a rule run. Directives are checked with any rule.

@@ -204,7 +204,7 @@ func TestWhatWeLackIsNamed(t *testing.T) {
     - lll
   settings:
     lll:
-      line-lenght: 1
+      line-lngth: 1
       rules: [{pattern: a, severe: 1}, {severe: 2}]
     house: {zzzzzz: 1}
     unused: {field-writes: true}
@@ -225,7 +225,7 @@ errchek false .golangci.yml:5: unknown linter "errchek"; did you mean "errcheck"
 golines false .golangci.yml:17: qualitygate does not have the formatter golines
 house.zzzzzz false .golangci.yml:11: qualitygate does not have the setting house.zzzzzz
 issues.new-from-rev false .golangci.yml:19: qualitygate does not have the setting issues.new-from-rev: use --since or a baseline
-lll.line-lenght false .golangci.yml:9: qualitygate does not have the setting lll.line-lenght; did you mean "line-length"?
+lll.line-lngth false .golangci.yml:9: qualitygate does not have the setting lll.line-lngth; did you mean "line-length"?
 lll.rules.severe false .golangci.yml:10: qualitygate does not have the setting lll.rules.severe
 theirs false .golangci.yml:15: qualitygate does not have the plugin theirs
 unused.field-writes false .golangci.yml:12: qualitygate does not have the setting unused.field-writes`)

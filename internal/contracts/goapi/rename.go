@@ -59,25 +59,8 @@ func (s facts) rewritten(rename func(ref) ref) facts {
 	result := facts{}
 	var definitions []placed
 	for _, f := range s {
-		from, defines := f.pkg, f.kind == isType && s.defines(ref{f.pkg, f.name})
-		if f.owner != "" {
-			to := rename(ref{from, f.owner})
-			f.pkg, f.owner = to.pkg, to.name
-		} else if to := rename(ref{from, f.name}); f.kind != isDeprecated || to.name == f.name {
-			f.pkg, f.name = to.pkg, to.name
-		}
-		respell := func(w string) string {
-			if r := refIn(from, w); s[r.key()].kind == isType {
-				return rename(r).in(f.pkg)
-			}
-			return w
-		}
-		if !f.aboutLayout() { // whose words are the names of fields
-			f.value = word.ReplaceAllStringFunc(f.value, respell)
-		}
-		if f.kind == isImplements || f.kind == isEmbeds || f.kind == isBase {
-			f.name = word.ReplaceAllStringFunc(f.name, respell)
-		}
+		defines := f.kind == isType && s.defines(ref{f.pkg, f.name})
+		f = s.rewrite(f, rename)
 		if result[f.key()] = f; defines {
 			definitions = append(definitions, f)
 		}
@@ -87,6 +70,31 @@ func (s facts) rewritten(rename func(ref) ref) facts {
 		result[f.key()] = f
 	}
 	return result
+}
+
+// rewrite renames what one of the facts is about, and the types that it mentions.
+func (s facts) rewrite(f placed, rename func(ref) ref) placed {
+	from := f.pkg
+	if f.owner != "" {
+		to := rename(ref{from, f.owner})
+		f.pkg, f.owner = to.pkg, to.name
+	} else if to := rename(ref{from, f.name}); f.kind != isDeprecated || to.name == f.name {
+		f.pkg, f.name = to.pkg, to.name
+	}
+
+	respell := func(w string) string {
+		if r := refIn(from, w); s[r.key()].kind == isType {
+			return rename(r).in(f.pkg)
+		}
+		return w
+	}
+	if !f.aboutLayout() { // whose words are the names of fields
+		f.value = word.ReplaceAllStringFunc(f.value, respell)
+	}
+	if f.kind == isImplements || f.kind == isEmbeds || f.kind == isBase {
+		f.name = word.ReplaceAllStringFunc(f.name, respell)
+	}
+	return f
 }
 
 // followRenames gives old types the names that they have now, where no user can
@@ -136,15 +144,21 @@ func (c *comparison) findRenames() map[ref]ref {
 		if target, alias := strings.CutPrefix(now.value, " = "); alias && old.kind == isType {
 			pair(ref{k.pkg, k.name}, refIn(k.pkg, target))
 		}
-		if word.ReplaceAllString(old.value, "_") != word.ReplaceAllString(now.value, "_") {
-			continue
-		}
-		words := word.FindAllString(now.value, -1)
-		for i, w := range word.FindAllString(old.value, len(words)) {
-			if from := refIn(k.pkg, w); c.old.hidden(from) {
-				pair(from, refIn(k.pkg, words[i]))
+		was, is := correspondingWords(old.value, now.value)
+		for i := range was {
+			if from := refIn(k.pkg, was[i]); c.old.hidden(from) {
+				pair(from, refIn(k.pkg, is[i]))
 			}
 		}
 	}
 	return renames
+}
+
+// correspondingWords gives the names in two types, if those differ in nothing else.
+func correspondingWords(old, now string) (was, is []string) {
+	if word.ReplaceAllString(old, "_") != word.ReplaceAllString(now, "_") {
+		return nil, nil
+	}
+	is = word.FindAllString(now, -1)
+	return word.FindAllString(old, len(is)), is
 }

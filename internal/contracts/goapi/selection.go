@@ -25,13 +25,7 @@ func selections(t types.Type) map[string]types.Object {
 			if visited.Set(e.Type, true) != nil {
 				continue
 			}
-			for _, m := range declaredMembers(e.Type) {
-				if _, clash := here[m.Name()]; clash || e.repeated {
-					here[m.Name()] = nil
-				} else {
-					here[m.Name()] = m
-				}
-			}
+			e.addMembers(here)
 			next = append(next, e.inner()...)
 		}
 
@@ -49,6 +43,17 @@ func selections(t types.Type) map[string]types.Object {
 type embedding struct {
 	types.Type
 	repeated bool
+}
+
+// addMembers adds the type's members to those of its depth. An ambiguous name gets nil.
+func (e embedding) addMembers(depth map[string]types.Object) {
+	for _, m := range declaredMembers(e.Type) {
+		if _, clash := depth[m.Name()]; clash || e.repeated {
+			depth[m.Name()] = nil
+		} else {
+			depth[m.Name()] = m
+		}
+	}
 }
 
 func (e embedding) inner() []embedding {

@@ -38,8 +38,9 @@ func TestRuntimesSuitOtherSystems(t *testing.T) {
 		for _, madeFor := range []string{goos, "linux"} {
 			syntax, err := parser.ParseFile(set.Fset, "main.go", probed(t, madeFor, "arm64", `C:\it's "here"`), 0)
 			testenv.Must(t, err)
-			config := types.Config{GoVersion: "go1.12", Error: func(err error) { t.Errorf("the runtime of %s on %s: %v", madeFor, goos, err) }}
-			decls.Check(t.Context(), config, "main", set.Fset, []*ast.File{syntax}, nil)
+			if _, errs := decls.Check(t.Context(), types.Config{GoVersion: "go1.12"}, "main", []*ast.File{syntax}, nil); errs != nil {
+				t.Errorf("the runtime of %s on %s: %v", madeFor, goos, errs)
+			}
 		}
 	}
 }

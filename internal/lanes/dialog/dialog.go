@@ -112,7 +112,7 @@ func (s *Session) converse(master io.ReadWriter, transcript io.Writer, fail func
 		case <-paused:
 			if keys, ok := s.script.answer(s.screen.fresh()); ok {
 				s.screen.forget()
-				go io.WriteString(master, keys) //nolint:errcheck // it may block, and fails only once the command is gone
+				go func() { _, _ = io.WriteString(master, keys) }() // it may block, and fails only once the command is gone
 			} else {
 				impatient = time.After(s.patience)
 			}

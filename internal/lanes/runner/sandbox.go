@@ -34,7 +34,7 @@ func (r *laneRun) inSandbox(ctx context.Context) (_ record.State, err error) {
 	defer scratch.Reap(sandboxVariable + "=" + box.Dir)()
 
 	r.dir, r.results = box.Dir, filepath.Join(r.Results, r.lane.Name)
-	defer syscall.Rmdir(r.results) //nolint:errcheck // it goes only if it is an empty directory
+	defer func() { _ = syscall.Rmdir(r.results) }() // it goes only if it is an empty directory
 	env, err := r.prepare(box)
 	if err != nil {
 		return "", fmt.Errorf("cannot prepare the sandbox and the results: %w", err)

@@ -87,17 +87,7 @@ func newSite(ctx context.Context, t *tree.Tree) *site {
 			s.entries[dir] = tree.File{}
 		}
 		if ext := strings.ToLower(path.Ext(f.Path)); (ext == ".md" || ext == ".markdown") && f.Kind != tree.Symlink && f.Kind != tree.Submodule {
-			s.pages[f.Path] = sync.OnceValues(func() (*page, error) {
-				text, err := read(ctx, t, f, maxPage)
-				if err != nil {
-					return nil, err
-				}
-				endLines(text)
-				if err := checkLines(f.Abs, text); err != nil {
-					return nil, err
-				}
-				return parsePage(f.Abs, text)
-			})
+			s.pages[f.Path] = sync.OnceValues(func() (*page, error) { return readPage(ctx, t, f) })
 		}
 	}
 
@@ -145,4 +135,16 @@ func (s *site) check(f tree.File, keys []string, result *release.Result) error {
 		add(l.offset, s.follow(f.Path, l))
 	}
 	return nil
+}
+
+func readPage(ctx context.Context, t *tree.Tree, f tree.File) (*page, error) {
+	text, err := read(ctx, t, f, maxPage)
+	if err != nil {
+		return nil, err
+	}
+	endLines(text)
+	if err := checkLines(f.Abs, text); err != nil {
+		return nil, err
+	}
+	return parsePage(f.Abs, text)
 }

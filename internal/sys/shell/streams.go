@@ -81,10 +81,13 @@ func (s *streams) awaitWriters() {
 		p.write.Close()
 	}
 
-	copied := make(chan error, 1)
-	go func() { copied <- s.copying.Wait() }()
+	copied := make(chan struct{})
+	go func() {
+		_ = s.copying.Wait() // close gives the error
+		close(copied)
+	}()
 	select {
-	case <-copied: // close gives the error
+	case <-copied:
 	case <-time.After(lastWords):
 	}
 }
