@@ -15,7 +15,7 @@ linters:
     - wastedassign
   settings:
     misspell:
-      ignore-rules: [importas] # the name of a linter
+      ignore-rules: [importas, recive] # the name of a linter, and a typo that a test fixes
     nolintlint:
       require-explanation: true
       require-specific: true

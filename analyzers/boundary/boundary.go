@@ -76,9 +76,8 @@ func (o Options) newGraph(m *source.Module) *graph {
 func (g *graph) importsOf(file *source.File) []edge {
 	var edges []edge
 	for _, spec := range file.Syntax().Imports {
-		if path, err := strconv.Unquote(spec.Path.Value); err == nil { // else the file does not parse
-			edges = append(edges, edge{file, spec, path, g.packages[path]})
-		}
+		path, _ := strconv.Unquote(spec.Path.Value) // the parser has checked it
+		edges = append(edges, edge{file, spec, path, g.packages[path]})
 	}
 	return edges
 }

@@ -50,7 +50,16 @@ var forms = []struct {
 		"package top\nimport \"example.com/m/base\"\nfunc Run(n int) int {\n//lint:ignore SA4017,SA1019 known\nbase.F(n)\nreturn n }\n",
 	}},
 	{"staticcheck.conf", []string{"", "checks = [\"all\"]\n", "checks = [\"inherit\", \"-SA1019\"]\n", "checks = [\"ST1003\"]\ninitialisms = [\"RUN\"]\n"}},
-	{".qualitygate.yaml", []string{"", "skip: [SA4017, gate]\n", "exclude: [base]\n", "skip: [staticcheck]\n"}},
+	{".qualitygate.yaml", []string{"", "skip: [SA4017, gate]\n", "exclude: [base]\n", "skip: [staticcheck]\n",
+		"extends: [team.yaml]\n", "extends: [team.yaml]\ntargets: [{goos: linux}, {goos: windows, tags: [extra]}]\n", "extends: [team.yaml]\ntargets: auto\n",
+		"extends: [team.yaml]\noverrides: [{paths: [top], warn: [lll], linters: {settings: {lll: {line-length: 20}}}}]\n"}},
+	{"team.yaml", []string{
+		"linters: {enable: [lll], settings: {lll: {line-length: 40}}}\n",
+		"linters: {enable: [lll, mnd], settings: {govet: {enable: [shadow]}, staticcheck: {checks: [all]}}}\n",
+		"linters: {enable: [mnd], settings: {mnd: {ignored-numbers: ['2']}, govet: {settings: {printf: {funcs: [F]}}}}}\nformatters: {enable: [gofmt]}\n",
+		"overrides: [{paths: [base], skip: [staticcheck], complexity: {cyclomatic: 1}}]\n",
+	}},
+	{"top/top_windows.go", []string{"", "package top\nfunc idle_three(n int) { n = n }\n", "package top\nvar _ = Run\n"}},
 }
 
 func TestAfterAnyEditAWarmRunEqualsOneWithoutACache(t *testing.T) {
@@ -81,6 +90,9 @@ func TestAfterAnyEditAWarmRunEqualsOneWithoutACache(t *testing.T) {
 	seen := map[string]bool{}
 	for step := range 120 {
 		f := forms[random.IntN(len(forms))]
+		if step%3 == 0 { // the configs and the file for another target
+			f = forms[len(forms)-1-random.IntN(3)]
+		}
 		form := random.IntN(len(f.texts))
 		put(f.file, f.texts[form])
 		args := [][]string{{}, {}, {}, {"--tags", "extra"}, {"./top"}}[random.IntN(5)]

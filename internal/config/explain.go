@@ -41,7 +41,7 @@ func (c *Config) InForce() ([]Setting, error) {
 	var settings []Setting
 	for _, key := range slices.Sorted(maps.Keys(byKey)) {
 		// Their effect is in the other keys.
-		if key != "overrides" && key != "" {
+		if key != "overrides" {
 			settings = append(settings, byKey[key])
 		}
 	}

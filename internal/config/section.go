@@ -76,6 +76,9 @@ func (c *Config) Document() reflect.Value { return reflect.ValueOf(c.document).E
 func (c *Config) Field(key string) reflect.Value {
 	value := c.Document()
 	for name := range strings.SplitSeq(key, ".") {
+		if value.Kind() != reflect.Struct { // the section of a gate that is not linked
+			return reflect.Value{}
+		}
 		field, ok := fields(value.Type())[name]
 		if !ok {
 			return reflect.Value{}

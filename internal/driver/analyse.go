@@ -16,12 +16,13 @@ import (
 	"golang.org/x/tools/go/gcexportdata"
 
 	"github.com/qualitygate/qualitygate/internal/sys/cache"
+	"github.com/qualitygate/qualitygate/internal/sys/parallel"
 )
 
 // analyse type-checks the node, and runs the producers and the checks with these
 // indexes. What goes well is stored in the entry.
 func (t *task) analyse(ctx context.Context, e *entry, producers []*Producer, checks []int) (err error) {
-	defer Recover(&err, "the type checker", t.path)
+	defer parallel.Recover(&err, "the type checker", t.path)
 	wasSound := t.sound
 	t.sound = false
 
@@ -33,6 +34,13 @@ func (t *task) analyse(ctx context.Context, e *entry, producers []*Producer, che
 	// importers be checked.
 	if t.importable() && !t.exported {
 		if err := t.export(p); err != nil {
+			return err
+		}
+	}
+
+	// Of a shallow producer on a dependency nothing is kept that shows a position.
+	if len(checks) > 0 || !allShallow(producers) {
+		if err := p.resolvePositions(ctx); err != nil {
 			return err
 		}
 	}
@@ -95,14 +103,6 @@ func (t *task) runAnalyzers(ctx context.Context, p *loaded, e *entry, producers 
 	if len(producers)+len(checks) == 0 {
 		return nil
 	}
-	// Of a shallow producer on a dependency nothing is kept that shows a position.
-	if len(checks) > 0 || !allShallow(producers) {
-		if err := p.resolvePositions(ctx); err != nil {
-			t.sound = false
-			return err
-		}
-	}
-
 	pass := t.basePass(p.files)
 	pass.Pkg, pass.TypesInfo, pass.TypeErrors = p.pkg, p.info, p.typeErrors
 	r := t.newRunner(ctx, pass)

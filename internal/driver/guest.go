@@ -33,10 +33,10 @@ func (Guest) FactTypes() []analysis.Fact { return []analysis.Fact{new(guestFacts
 
 // guestFacts has the tables of a package, and of the dependencies that its
 // importers may ask about.
-type guestFacts struct{ Tables []guestTable }
-
-// AFact makes the type an analysis.Fact.
-func (*guestFacts) AFact() {}
+type guestFacts struct {
+	analysis.Fact // nil, and there for its marker method
+	Tables        []guestTable
+}
 
 type guestTable struct {
 	Path     string

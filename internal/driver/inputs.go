@@ -121,15 +121,17 @@ func (in *input) addEmbedded(dir, pattern string) {
 
 	for _, match := range glob(dir, pattern) {
 		in.addWayDown(dir, filepath.Dir(match))
-		_ = filepath.WalkDir(match, func(path string, e fs.DirEntry, err error) error {
-			if in.hash.Strings(path, fmt.Sprint(err)); err != nil {
-				return fs.SkipDir
+		err := filepath.WalkDir(match, func(path string, e fs.DirEntry, err error) error {
+			if err != nil {
+				return err
 			}
-			if in.hash.Strings(e.Type().String()); e.IsDir() {
+			in.hash.Strings(path, e.Type().String())
+			if e.IsDir() {
 				in.sawPath(path)
 			}
 			return nil
 		})
+		in.hash.Strings(fmt.Sprint(err))
 	}
 }
 

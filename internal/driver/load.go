@@ -153,7 +153,7 @@ func (r *run) goVersion(n *node) string {
 // advise replaces the errors in a standard library that is newer than we are
 // with what to do about them.
 func (r *run) advise(n *node, err error) error {
-	if goVersion := r.env["GOVERSION"]; err != nil && n.Standard && source.NewerGo(goVersion) {
+	if goVersion := r.env["GOVERSION"]; n.Standard && source.NewerGo(goVersion) {
 		//qualitygate:ignore coverage it takes a later toolchain than the one that builds the tests
 		return fmt.Errorf("the standard library is that of %s", source.RebuildAdvice(goVersion))
 	}

@@ -109,9 +109,7 @@ func (w *apiWalker) object(obj types.Object) {
 		return
 	}
 	w.seen[obj] = true
-	if obj.Pos().IsValid() {
-		w.positions = append(w.positions, obj.Pos())
-	}
+	w.positions = append(w.positions, obj.Pos())
 
 	if _, isType := obj.(*types.TypeName); isType {
 		w.definition(obj.Type())

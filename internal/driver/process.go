@@ -264,9 +264,8 @@ func (r *run) payloadOf(ctx context.Context, n *node) (*payload, error) {
 		if err != nil || t.typesKey() != n.key {
 			return
 		}
-		if t.analyse(ctx, &entry{values: map[cache.Key][]byte{}}, nil, nil) == nil {
-			n.payload = again.payload
-		}
+		_ = t.analyse(ctx, &entry{values: map[cache.Key][]byte{}}, nil, nil) // which then leaves no payload
+		n.payload = again.payload
 	})
 	if n.payload == nil {
 		return nil, fmt.Errorf("%s changed while it was being checked", n.path)

@@ -202,7 +202,7 @@ func (r *runner) run(a *analysis.Analyzer, out *Output) (err error) {
 	if substitute := r.substitutes[a]; substitute != nil {
 		run = substitute
 	}
-	defer Recover(&err, "analyzer "+a.Name, pass.Pkg.Path())
+	defer parallel.Recover(&err, "analyzer "+a.Name, pass.Pkg.Path())
 	out.Result, err = run(&pass)
 	if err == nil {
 		err = facts.err
@@ -211,12 +211,4 @@ func (r *runner) run(a *analysis.Analyzer, out *Output) (err error) {
 		return fmt.Errorf("analyzer %s failed on package %s: %w", a.Name, pass.Pkg.Path(), err)
 	}
 	return nil
-}
-
-// Recover, when deferred, turns a panic into an error that says who panicked on
-// which package, so that the run can check the rest.
-func Recover(err *error, who, pkg string) {
-	if cause := recover(); cause != nil {
-		*err = fmt.Errorf("%s panicked on package %s: %v", who, pkg, cause)
-	}
 }

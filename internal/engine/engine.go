@@ -25,6 +25,8 @@ type Request struct {
 	// Tags are comma-separated build tags.
 	Tags    string
 	NoCache bool
+	// Overlay has unsaved text, by absolute path.
+	Overlay map[string][]byte
 	// Progress may be nil.
 	Progress *progress.Line
 

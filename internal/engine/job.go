@@ -95,7 +95,7 @@ func (j *job) locate() error {
 }
 
 func (j *job) sourceRequest(patterns []string) source.Request {
-	req := source.Request{Dir: j.report.Dir, Patterns: patterns, AllModules: j.AllModules}
+	req := source.Request{Dir: j.report.Dir, Patterns: patterns, AllModules: j.AllModules, Overlay: j.Overlay}
 	if j.Config != "" {
 		req.Config = source.Abs(j.Dir, j.Config)
 	}

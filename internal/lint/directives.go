@@ -63,7 +63,10 @@ func (req Request) ranAll(rules []rule.Rule, f *source.File, ran Ran) (some bool
 	for _, r := range rules {
 		if ran(r.Name, f) {
 			some = true
-		} else if whole.runsOn(r, f) && (r.Lint == nil || !req.runsOn(r, f)) { // staticcheck.conf may have it off
+			continue
+		}
+		offInStaticcheckConf := r.Lint != nil && req.runsOn(r, f)
+		if whole.runsOn(r, f) && !offInStaticcheckConf {
 			return false
 		}
 	}

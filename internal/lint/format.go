@@ -9,7 +9,6 @@ import (
 
 	"github.com/qualitygate/qualitygate/internal/config"
 	"github.com/qualitygate/qualitygate/internal/finding"
-	"github.com/qualitygate/qualitygate/internal/lint/syntaxrule"
 	"github.com/qualitygate/qualitygate/internal/rule"
 	"github.com/qualitygate/qualitygate/internal/source"
 	"github.com/qualitygate/qualitygate/internal/sys/parallel"
@@ -101,7 +100,7 @@ type formatJob struct {
 }
 
 func (j *formatJob) run() {
-	defer syntaxrule.Recover(&j.err, "a formatter", j.File.Package.ImportPath)
+	defer parallel.Recover(&j.err, "a formatter", j.File.Package.ImportPath)
 	if j.err = j.File.Err(); j.err != nil {
 		return
 	}

@@ -158,6 +158,6 @@ func withoutRepeats(findings []finding.Finding) []finding.Finding {
 }
 
 func (t *task) run() {
-	defer syntaxrule.Recover(&t.err, "analyzer "+t.analyzer.Name, t.pkg.ImportPath)
+	defer parallel.Recover(&t.err, "analyzer "+t.analyzer.Name, t.pkg.ImportPath)
 	t.result, t.err = syntaxrule.Run(t.analyzer, t.pkg)
 }

@@ -70,7 +70,7 @@ func (req Request) configAt(path string) *config.Config {
 func filesOfFinding(f finding.Finding) []string {
 	paths := []string{f.File}
 	for _, related := range f.Related {
-		if f.Group != "" && related.File != "" {
+		if f.Group != "" {
 			paths = append(paths, related.File)
 		}
 	}

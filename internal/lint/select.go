@@ -82,7 +82,7 @@ func (req Request) linterWants(r rule.Rule, cfg *config.Config) bool {
 		return on
 	case cfg.Lint != nil && !on:
 		return false
-	case r.Selected != nil && cfg.Configures(r.Linter):
+	case cfg.Configures(r.Linter):
 		return r.Selected(cfg.LinterSettings(r.Linter))
 	}
 	return !r.OptIn

@@ -98,7 +98,8 @@ func exclusions(cfg *config.Config) []string {
 func idleGlobs(req Request, peers []*source.Module) []string {
 	m := peers[0]
 	cfg := req.Configs[m.Config]
-	globs := slices.Concat(cfg.Exclude, cfg.OverridePaths())
+	// A policy for tests is in place before the first test is.
+	globs := slices.Concat(cfg.Exclude, slices.DeleteFunc(cfg.OverridePaths(), func(glob string) bool { return glob == "**/*_test.go" }))
 	for _, r := range rule.Rules() {
 		if r.Group == rule.Gate {
 			globs = append(globs, cfg.Globs(r)...)

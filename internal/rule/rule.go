@@ -58,7 +58,7 @@ type Rule struct {
 	// dependencies are then not analysed. It is known of vet's and staticcheck's
 	// facts, and so of all that buildssa needs.
 	ShallowFacts bool
-	// ReadsImports is for a rule that opens the files of imported packages. Its
+	// ReadsImports is for a rule with types that opens the files of imported packages. Its
 	// cached findings are then dropped on any edit to those.
 	ReadsImports bool
 

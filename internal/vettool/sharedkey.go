@@ -53,12 +53,9 @@ func (u *unit) forceFullRun(path string, data []byte) error {
 // builtForTest marks a package that has test files in it, or imports one that
 // does. The latter is a copy that exists for another package's external tests,
 // and would repeat the findings of the original.
-type builtForTest struct{}
-
-// AFact makes the type an analysis.Fact.
-//
-//qualitygate:ignore coverage a marker, which nothing calls
-func (*builtForTest) AFact() {}
+type builtForTest struct {
+	analysis.Fact // nil, and there for its marker method
+}
 
 func markTestBuild(pass *analysis.Pass) {
 	isTest := func(f *ast.File) bool { return strings.HasSuffix(pass.Fset.File(f.FileStart).Name(), "_test.go") }

@@ -29,19 +29,22 @@ type decoder struct {
 // "22" is a number, and "a,b" a list. It gives the keys for which there is no field.
 func (d *decoder) decode(key string, value, into any) (unknown []string) {
 	var meta mapstructure.Metadata
+	d.report(key, decodeLoosely(key, value, into, &meta))
+	slices.Sort(meta.Unused)
+	return meta.Unused
+}
+
+func decodeLoosely(key string, value, into any, meta *mapstructure.Metadata) error {
 	library, err := mapstructure.NewDecoder(&mapstructure.DecoderConfig{
-		Result: into, Metadata: &meta, RootName: key,
+		Result: into, Metadata: meta, RootName: key,
 		TagName: "yaml", SquashTagOption: "inline",
 		WeaklyTypedInput: true, ZeroFields: true,
 		DecodeHook: mapstructure.ComposeDecodeHookFunc(mapstructure.StringToWeakSliceHookFunc(","), prepareStruct),
 	})
 	if err != nil {
-		panic(err) // into is not a pointer
+		return err
 	}
-
-	d.report(key, library.Decode(value))
-	slices.Sort(meta.Unused)
-	return meta.Unused
+	return library.Decode(value)
 }
 
 // prepareStruct is the library's hook for a value that is to fill a struct.

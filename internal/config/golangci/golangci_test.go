@@ -389,3 +389,14 @@ func FuzzLoad(f *testing.F) {
 		}
 	})
 }
+
+func TestOddKeys(t *testing.T) {
+	deep := strings.Repeat("a.", 200) + "a"
+	if cfg := load(t, v2+deep+": 1"); len(cfg.Warnings) != 1 {
+		t.Errorf("a key of many dots gives %q", cfg.Warnings)
+	}
+	_, err := golangci.Load(write(t, filepath.Join(t.TempDir(), "c.toml"), "a = 1\n[a]\n"))
+	if err == nil || !strings.Contains(err.Error(), "not valid TOML") {
+		t.Errorf("a key that is defined twice gives %v", err)
+	}
+}

@@ -76,6 +76,7 @@ func TestIgnore(t *testing.T) {
 		`**.t`:          `{"a":[{"name":"x"},{"name":"y.z"}],"b.c":3}`,
 		`a.**`:          `{"a":["<ignored>","<ignored>"],"b.c":3,"t":4}`,
 		`a.t`:           document,
+		`a[id=1]`:       document,
 	} {
 		path, err := jsonpath.Parse(text)
 		if err != nil {

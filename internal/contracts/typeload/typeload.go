@@ -131,7 +131,7 @@ func (b *Build) check(ctx context.Context, u *unit) {
 	b.cores <- struct{}{}
 	defer func() { <-b.cores }()
 
-	u.broken = ctx.Err() != nil || u.errs != nil || slices.ContainsFunc(u.needs, func(dep *unit) bool { return dep.broken })
+	u.broken = u.errs != nil || slices.ContainsFunc(u.needs, func(dep *unit) bool { return dep.broken })
 	if u.broken || u.Syntax == nil {
 		return
 	}
@@ -159,8 +159,5 @@ func importsC(f *ast.File) bool {
 var mismatch = regexp.MustCompile(`invalid type|cannot convert|cannot use|invalid operation`)
 
 // counts reports whether an error is a fault of the code, and not an effect of
-// what we cannot see. A message that begins with a tab continues another.
-func (u *unit) counts(e types.Error) bool {
-	unseen := u.seesC && mismatch.MatchString(e.Msg)
-	return !unseen && !strings.HasPrefix(e.Msg, "\t")
-}
+// what we cannot see.
+func (u *unit) counts(e types.Error) bool { return !u.seesC || !mismatch.MatchString(e.Msg) }

@@ -55,6 +55,7 @@ func TestExitCodes(t *testing.T) {
 		says               string
 	}{
 		{theirFinding, ourFinding, "-skip=", 0, "| govet | 1 | 0 | 0 | 0 |"},
+		{theirFinding, `1{"findings": [{"linter": "lll", "line": 1}, {"linter": "lll", "line": 2}]}`, "-skip=", 1, "| lll | 0 | 0 | 0 | 2 |"},
 		{theirFinding, "0{}", "-skip=", 1, `c.yml missed govet a.go:3: "printf: bad"`},
 		{theirFinding, "0{}", "-skip=govet", 0, "| c.yml | 0 | 0 | 0 | 0 |"},
 		{"0{}", ourFinding, "-skip=", 1, "| govet | 0 | 0 | 0 | 1 |"},

@@ -59,6 +59,7 @@ func TestAddedRestrictionsAreRefused(t *testing.T) {
 		"Permission is hereby\ngranted, free of charge":                               true,
 		"Permission is hereby granted, free of charge, subject to the Commons Clause": false,
 		"All rights reserved.": false,
+		"Mozilla Public License Version 2.0, or the General Public License": false,
 	} {
 		if isAllowed(licence) != want {
 			t.Errorf("%q: allowed is not %v", licence, want)

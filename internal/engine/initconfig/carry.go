@@ -75,7 +75,7 @@ func (d *draft) moveLimits(old *golangci.Config) (moved []string) {
 
 // number gives the value under a key of a linter's settings, or 0.
 func number(settings any, key string) float64 {
-	if settings == nil {
+	if settings == nil { // the linter is not linked
 		return 0
 	}
 	for field, value := range reflect.ValueOf(settings).Elem().Fields() {

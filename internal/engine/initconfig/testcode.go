@@ -5,6 +5,8 @@ import (
 	"slices"
 	"strconv"
 
+	"path"
+
 	"github.com/qualitygate/qualitygate/internal/source"
 	"github.com/qualitygate/qualitygate/internal/sys/glob"
 )
@@ -17,8 +19,8 @@ func testCode(set *source.Set) []string {
 	globs := []string{"**/*_test.go"}
 	helpers := testHelpers(set)
 	for _, pkg := range set.Selected {
-		if dir := source.Rel(set.Root, pkg.Dir); helpers[pkg] && dir != "." {
-			globs = append(globs, shape(dir+"/"+anyText+".go").glob())
+		if helpers[pkg] {
+			globs = append(globs, shape(path.Join(source.Rel(set.Root, pkg.Dir), anyText+".go")).glob())
 		}
 	}
 
@@ -42,7 +44,7 @@ func testHelpers(set *source.Set) map[*source.Package]bool {
 
 		importers := slices.DeleteFunc(slices.Clone(files), func(f *source.File) bool { return !imports(f, pkg.ImportPath) })
 		helpers[pkg] = len(importers) > 0 && !slices.ContainsFunc(importers, func(f *source.File) bool {
-			return !f.Test && !imports(f, "testing") && !helperName.MatchString(f.Package.ImportPath)
+			return !f.Test && !helperName.MatchString(f.Package.ImportPath)
 		})
 	}
 	return helpers

@@ -96,7 +96,7 @@ func (d *draft) writeLinters(p *page) {
 func staticcheckDefaults() []string {
 	checks := []string{"all", "-QF*"}
 	for _, r := range rule.Rules() {
-		if r.Lint != nil && r.Lint.NonDefault && !r.OptIn {
+		if r.Lint != nil && r.Lint.NonDefault {
 			checks = append(checks, "-"+r.Name)
 		}
 	}

@@ -17,6 +17,10 @@ const staleLock = 30 * time.Second
 func lock(ctx context.Context, path string) (unlock func(), err error) {
 	name := path + ".lock"
 	for ctx.Err() == nil {
+		if info, err := os.Lstat(name); err == nil && time.Since(info.ModTime()).Abs() > staleLock {
+			return nil, fmt.Errorf("%s was left by a run that crashed: delete it", name)
+		}
+
 		file, err := os.OpenFile(name, os.O_CREATE|os.O_EXCL|os.O_WRONLY, 0o666)
 		if err == nil {
 			file.Close()
@@ -26,9 +30,6 @@ func lock(ctx context.Context, path string) (unlock func(), err error) {
 			return nil, fmt.Errorf("cannot write %s: %w", path, err)
 		}
 
-		if info, err := os.Lstat(name); err == nil && time.Since(info.ModTime()).Abs() > staleLock {
-			return nil, fmt.Errorf("%s was left by a run that crashed: delete it", name)
-		}
 		time.Sleep(10 * time.Millisecond)
 	}
 	return nil, ctx.Err()

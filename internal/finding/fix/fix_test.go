@@ -185,7 +185,7 @@ func TestAFixThatLosesSomethingIsUnsafe(t *testing.T) {
 		{"// same\nx = x\n// same", "// same\nx = x", "", comment},
 		{"/* a first line\nand a second */", "\nand a second", "", comment},
 		{"// the reason for it", "the reason for it", "TODO", comment},
-		{"// rcv", "// rcv", "// receive", safe},
+		{"// recive", "// recive", "// receive", safe},
 		{"// it is the the end", "the the", "the", safe},
 		{"//no  space\n//\ng()", "//no  space\n//\n", "// no space\n", safe},
 		{"g() // moved", "g() // moved", "// moved\ng()", safe},

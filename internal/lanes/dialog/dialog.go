@@ -88,8 +88,8 @@ func (s *Session) Run(parent context.Context, c shell.Command, base string) (int
 	if err != nil {
 		return 0, err
 	}
-	if ctx.Err() != nil {
-		return status, context.Cause(ctx)
+	if err := context.Cause(ctx); err != nil {
+		return status, err
 	}
 	return status, flushErr
 }

@@ -19,6 +19,7 @@ import (
 	"github.com/qualitygate/qualitygate/internal/rule"
 	"github.com/qualitygate/qualitygate/internal/source"
 	"github.com/qualitygate/qualitygate/internal/sys/cache"
+	"github.com/qualitygate/qualitygate/internal/sys/parallel"
 )
 
 // An Enabled rule is one that is to run, with what it is built from.
@@ -131,7 +132,7 @@ func (b *Builder) check(e *Enabled, encoded map[any]string) (*driver.Check, erro
 }
 
 func (b *Builder) build(e *Enabled, id instance) (check *driver.Check, err error) {
-	defer driver.Recover(&err, "its constructor", e.Env.ModulePath)
+	defer parallel.Recover(&err, "its constructor", e.Env.ModulePath)
 	analyzers, err := analyzersOf(e)
 	if err != nil {
 		return nil, err
@@ -140,7 +141,7 @@ func (b *Builder) build(e *Enabled, id instance) (check *driver.Check, err error
 	key := b.key(e, id)
 	producers := producersOf(e, id.settings, key, analyzers)
 	return &driver.Check{
-		Key: key, Typed: e.Needs == rule.Types || e.ReadsImports || len(producers) > 0, ReadsImports: e.ReadsImports,
+		Key: key, Typed: e.Needs == rule.Types || len(producers) > 0, ReadsImports: e.ReadsImports,
 		Analyzers: analyzers, Producers: producers, Collect: collector{&e.Rule, analyzers}.collect,
 	}, nil
 }

@@ -40,7 +40,7 @@ func producersOf(e *Enabled, settings string, key cache.Key, analyzers []*analys
 	return findProducers(analyzers, func(a *analysis.Analyzer) *driver.Producer {
 		i := slices.IndexFunc(StockProducers(), func(p *driver.Producer) bool {
 			// A rule may give a copy of its analyzer, in order to apply settings.
-			return p.Analyzer == a || p.Analyzer == e.Analyzer && a.Name == e.Name
+			return p.Analyzer == a || p.Analyzer == e.Analyzer && p.Analyzer.Name == a.Name
 		})
 		if i < 0 {
 			count++ // names need not be unique
@@ -60,8 +60,8 @@ func hasDefaults(e *Enabled, settings string) bool {
 	if e.Settings == nil {
 		return true
 	}
-	defaults, err := json.Marshal(e.Maker.Settings())
-	return err == nil && string(defaults) == settings
+	defaults, _ := json.Marshal(e.Maker.Settings()) // the settings themselves have encoded
+	return string(defaults) == settings
 }
 
 // findProducers describes the analyzers with facts among these and all that they require.

@@ -114,6 +114,10 @@ func (m *module) restrict(a *analysis.Analyzer, needs rule.Needs) *analysis.Anal
 func (m *module) unsave(t *testing.T) {
 	m.unsaved = map[string][]byte{}
 	for _, p := range m.packages {
+		// Such a linter's library opens the files of imports itself.
+		if rulesOf(m.linter)[0].ReadsImports && p.Dir != m.dir {
+			continue
+		}
 		for _, path := range p.GoFiles {
 			text, err := os.ReadFile(path)
 			testenv.Must(t, err)

@@ -38,6 +38,6 @@ func pendingIndex(gitDir string) bool {
 	if err != nil {
 		return true // a tool's temporary index, in no repository
 	}
-	ours, err := os.Stat(filepath.Join(gitDir, "HEAD"))
-	return err == nil && os.SameFile(ours, theirs)
+	ours, _ := os.Stat(filepath.Join(gitDir, "HEAD")) // what is missing is not the same file
+	return os.SameFile(ours, theirs)
 }

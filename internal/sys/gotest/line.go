@@ -97,7 +97,7 @@ func (p *Parser) readOutput(b *testBinary, text string) {
 // that names the cause comes after the package's result.
 func (p *Parser) explainBuild(pkg, output string) {
 	for _, r := range p.Results {
-		if r.Package == pkg && r.Status == BuildFailed {
+		if r.Status == BuildFailed && r.Package == pkg {
 			r.Failures[0].Output = output
 		}
 	}

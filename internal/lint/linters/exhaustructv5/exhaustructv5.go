@@ -11,7 +11,7 @@ import (
 
 func init() {
 	rule.Register(rule.Rule{
-		Name: "exhaustruct_v5", Group: rule.Linters, Needs: rule.Types,
+		Name: "exhaustruct_v5", Group: rule.Linters, Needs: rule.Types, ReadsImports: true,
 		Summary: "Finds struct literals that leave fields out.",
 		URL:     "https://github.com/GaijinEntertainment/go-exhaustruct",
 		Maker:   rule.With(rule.Zero[settings], build),
