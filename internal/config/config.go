@@ -79,8 +79,8 @@ type Flags struct {
 	Golangci string
 	// Limits has numbers by their dotted keys.
 	Limits map[string]int
-	// Relocate, if set, gives the path at which to read a golangci-lint config.
-	Relocate func(path string) string
+	// Locate, if set, gives the path at which to read a file that a config in dir names.
+	Locate func(dir, name string) string
 	// AnyRule accepts any name of a rule, for a program that links only some.
 	AnyRule bool
 }
@@ -93,7 +93,11 @@ func Default() *Config {
 
 // Load reads the file at path, or takes the defaults if path is "".
 func Load(path string, flags Flags) (*Config, error) {
-	files := loader{origins: origins{}}
+	if flags.Locate == nil {
+		flags.Locate = source.Abs
+	}
+
+	files := loader{origins: origins{}, locate: flags.Locate}
 	tree := new(yaml.Node)
 	if path != "" {
 		var err error

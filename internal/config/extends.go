@@ -25,6 +25,7 @@ const maxFiles = 100
 // A loader reads a config with all that it extends.
 type loader struct {
 	origins origins
+	locate  func(dir, name string) string
 	// read has every file so far, and open those that are being read, the outermost first.
 	read, open []string
 }
@@ -97,7 +98,7 @@ func (l *loader) resolve(name string) (string, error) {
 	if name == "" {
 		return "", errors.New("want the path of a config")
 	}
-	file := source.Abs(filepath.Dir(l.open[len(l.open)-1]), name)
+	file := l.locate(filepath.Dir(l.open[len(l.open)-1]), name)
 	if module.CheckPath(path.Dir(name)) == nil {
 		var err error
 		if file, err = inModule(filepath.Dir(l.open[0]), name); err != nil {

@@ -22,16 +22,13 @@ func (c *Config) loadLinters() (err error) {
 		if sections != nil {
 			return c.origins.problem(named, "golangci: the config has `linters` or `formatters` too: keep one of the two ways")
 		}
-		file = source.Abs(filepath.Dir(c.origins[named]), c.Golangci)
+		file = c.flags.Locate(filepath.Dir(c.origins[named]), c.Golangci)
 		if c.Golangci == "" || !source.Exists(file) {
 			return c.origins.problem(named, "golangci: there is no file %q", c.Golangci)
 		}
 	}
 
 	if file != "" {
-		if c.flags.Relocate != nil {
-			file = c.flags.Relocate(file)
-		}
 		c.Files = append(c.Files, file)
 		c.Lint, err = golangci.Load(file)
 		return err

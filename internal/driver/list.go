@@ -97,9 +97,6 @@ func (r *run) readToolchain(ctx context.Context) error {
 
 	r.env, r.BuildFlags = env, slices.Concat(r.BuildFlags, env.Readonly())
 	r.sizes = types.SizesFor("gc", env["GOARCH"])
-	if r.sizes == nil {
-		return fmt.Errorf("GOARCH=%s is no architecture that Go builds for", env["GOARCH"])
-	}
 	r.salt = cache.NewHash(env["GOVERSION"], env["GOEXPERIMENT"], fmt.Sprint(r.declarationsOnly)).Key(executable).Sum()
 	return nil
 }

@@ -92,10 +92,17 @@ func (p *filter) atBase(path string) string {
 	return p.change.BasePath(path)
 }
 
-// baseFlags has the linters' config read in the copy, where its paths then start.
+// baseFlags has the files that a config names read in the copy, where their paths
+// then start. A name that leads out of the repository means what it does today.
 func (p *filter) baseFlags() config.Flags {
 	flags := p.flags
-	flags.Relocate = p.atBase
+	flags.Golangci = p.atBase(flags.Golangci)
+	flags.Locate = func(dir, name string) string {
+		if source.Within(p.change.BasePath(source.Top(p.set.Root)), dir) {
+			dir = p.change.WorkPath(dir)
+		}
+		return p.atBase(source.Abs(dir, name))
+	}
 	return flags
 }
 

@@ -124,7 +124,7 @@ func nonEmpty(text string) []string {
 var (
 	// A word is `quoted code` with the punctuation after it, or a run without spaces.
 	word      = regexp.MustCompile("`([^`]+)`([,.:;]?)(?: +|$)|\\S+")
-	plainWord = regexp.MustCompile(`^[("']*(?:\pL[\pL\pN]*(?:['-]\pL+)*|\pN+(?:[./]\pN+)?%?)[)"',.:;?]*$`)
+	plainWord = regexp.MustCompile(`^[("']*(?:\pL[\pL\pN]*(?:['-]\pL+)*|\pN+(?:[./-]\pN+)?%?)[)"',.:;?]*$`)
 	listStart = regexp.MustCompile(`^(\d+)([.)])( |$)`)
 	backticks = regexp.MustCompile("`+")
 )

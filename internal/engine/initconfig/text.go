@@ -49,7 +49,7 @@ func (d *draft) text() []byte {
 	p.line("version: 1", "of this file's format")
 	d.writeLinters(p)
 
-	if d.tags != nil || d.targets != nil {
+	if len(d.tags)+len(d.targets) > 0 {
 		p.WriteString("\n")
 	}
 	p.list("tags", d.tags, "the files behind these are checked too")

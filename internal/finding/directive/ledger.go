@@ -132,6 +132,9 @@ func (d *Directive) syntaxError(foreign func(name string) bool) string {
 	}
 
 	for _, name := range d.Rules {
+		if name == rule.Suppression {
+			return "a directive cannot suppress the findings about directives"
+		}
 		if !rule.Ignorable(name) && !foreign(name) {
 			known := append(rule.Selectors(), "coverage", "branches")
 			return fmt.Sprintf("directive names unknown rule %q%s", name, spelling.Hint(name, known))
