@@ -92,3 +92,25 @@ func TestABinaryThatCannotReadItselfSaysSo(t *testing.T) {
 		t.Errorf("%v\n%s", cmd.ProcessState, out)
 	}
 }
+
+func TestAnInterruptEndsAGateThatIsStuck(t *testing.T) {
+	t.Parallel()
+	dir := testenv.Unpack(t, "../../testdata/planted.txtar")
+	pipe := filepath.Join(dir, "pipe.yaml")
+	testenv.Must(t, syscall.Mkfifo(pipe, 0o600))
+
+	var stderr strings.Builder
+	cmd := gateIn(t, dir, t.TempDir(), "--config", pipe)
+	cmd.Stderr = &stderr
+	testenv.Must(t, cmd.Start())
+
+	// This returns once the gate has opened the pipe, on which nothing ever comes.
+	writer, err := os.OpenFile(pipe, os.O_WRONLY, 0)
+	testenv.Must(t, err)
+	defer writer.Close()
+
+	testenv.Must(t, cmd.Process.Signal(syscall.SIGINT))
+	if _ = cmd.Wait(); cmd.ProcessState.ExitCode() != 2 || !strings.Contains(stderr.String(), "interrupted") {
+		t.Errorf("%v\n%s", cmd.ProcessState, &stderr)
+	}
+}

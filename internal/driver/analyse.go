@@ -166,7 +166,7 @@ func (t *task) newRunner(ctx context.Context, pass analysis.Pass) *runner {
 	r := newRunner(ctx, pass, t.run.Substitutes)
 	r.keyed = func(path string) bool {
 		_, own := t.texts[path]
-		return own || path == pass.Module.GoMod || t.run.version(t.listed) != ""
+		return own || t.run.version(t.listed) != ""
 	}
 	return r
 }

@@ -172,6 +172,7 @@ func (v *factView) dependenciesWith(wanted func(name string) bool) []*types.Pack
 			continue
 		}
 		pkg, direct, err := v.imports.whole(path)
+		//qualitygate:ignore coverage it takes export data that is damaged and still has its checksum
 		if err != nil {
 			v.err = err
 			return nil

@@ -1,7 +1,9 @@
 package driver_test
 
 import (
+	"context"
 	"errors"
+	"fmt"
 	"go/ast"
 	"go/parser"
 	"go/token"
@@ -151,5 +153,54 @@ func TestNothingIsReportedInCodeThatTheGoCommandMade(t *testing.T) {
 	results, err := driver.Guest{Checks: j.plan.Checks}.Run(t.Context(), hostPass(t))
 	if err != nil || results[0].Data != nil {
 		t.Errorf("got %v, %v", results, err)
+	}
+}
+
+func TestAGuestThatIsCancelledCompletesNoCheck(t *testing.T) {
+	ctx, cancel := context.WithCancel(t.Context())
+	cancel()
+	j := newJob(t, in(chain(t)), nil, linters(rule.Types, asker))
+	results, _ := driver.Guest{Checks: j.plan.Checks}.Run(ctx, hostPass(t))
+	if len(results) != 1 || results[0].Complete {
+		t.Errorf("got %v", results)
+	}
+}
+
+func TestAResultThatReadGoModFollowsIt(t *testing.T) {
+	counter := &analysis.Analyzer{Name: "counter", Run: func(pass *analysis.Pass) (any, error) {
+		text, err := pass.ReadFile(pass.Module.GoMod)
+		pass.Reportf(pass.Files[0].Package, "%d comments", strings.Count(string(text), "//"))
+		return nil, err
+	}}
+	dir, store := chain(t), newCache(t)
+	for _, comments := range []int{1, 2} {
+		write(t, dir, "go.mod", "module example.com/chain\n\ngo 1.24\n"+strings.Repeat("// note\n", comments))
+		got := newJob(t, in(dir, "./base"), store, linters(rule.Types, counter)).findings(t)
+		if !strings.Contains(got[0], fmt.Sprint(comments, " comments")) {
+			t.Errorf("with %d comments, got %q", comments, got)
+		}
+	}
+}
+
+func TestNothingIsPlannedUnderABrokenStaticcheckConf(t *testing.T) {
+	dir := chain(t)
+	write(t, dir, "staticcheck.conf", "checks = [")
+	r, _ := rule.Lookup("SA4006")
+	plan, err := bundle.NewBuilder(new(source.Snapshot)).Plan(dir, []bundle.Enabled{{Rule: r}})
+	if err == nil || len(plan.Checks) > 0 {
+		t.Errorf("got %d checks, and %v", len(plan.Checks), err)
+	}
+}
+
+func TestUnsavedTextNeedsATemporaryDirectory(t *testing.T) {
+	dir := chain(t)
+	req := in(dir, "./base")
+	req.Overlay = map[string][]byte{filepath.Join(dir, "base", "new.go"): []byte("package base\n")}
+	j := newJob(t, req, nil, linters(rule.Types, asker))
+	for _, name := range []string{"TMPDIR", "TMP"} {
+		t.Setenv(name, filepath.Join(dir, "gone"))
+	}
+	if _, err := driver.Run(t.Context(), j.Job); err == nil || !strings.Contains(err.Error(), "gone") {
+		t.Errorf("got %v", err)
 	}
 }

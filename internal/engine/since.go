@@ -84,9 +84,7 @@ func (p *filter) copyConfigs(req lint.Request) error {
 // atBase gives the path of a config in the copy of the merge base. One that is outside
 // of the repository, or that --config names, is read where it is.
 func (p *filter) atBase(path string) string {
-	top := source.Top(p.set.Root)
-	copied := source.Within(p.change.BasePath(top), path) // the copy may lie in the repository
-	if path == "" || copied || !source.Within(top, path) || p.Config != "" && path == p.set.Config {
+	if path == "" || !source.Within(source.Top(p.set.Root), path) || p.Config != "" && path == p.set.Config {
 		return path
 	}
 	return p.change.BasePath(path)

@@ -18,7 +18,12 @@ func label(f *finding.Finding, r rule.Rule) {
 		f.Check = r.Name
 		return
 	}
-	if prefix, _, ok := strings.Cut(f.Message, ":"); ok && r.Checks != nil && slices.Contains(r.Checks(), prefix) {
+
+	var checks []string
+	if r.Checks != nil {
+		checks = r.Checks()
+	}
+	if prefix, _, _ := strings.Cut(f.Message, ":"); slices.Contains(checks, prefix) {
 		// As the metric, the check has baseline entries of its own.
 		f.Check, f.Metric = prefix, prefix
 	}

@@ -288,3 +288,13 @@ func TestHTMLSetsQuotedCodeInARemedy(t *testing.T) {
 		t.Errorf("the page is:\n%s", out)
 	}
 }
+
+func TestGitHubGetsNoMoreWarningsThanItShows(t *testing.T) {
+	r := many(t, 0)
+	for i := range 12 {
+		r.Warnings = append(r.Warnings, fmt.Sprint("caution ", i))
+	}
+	if out := render(t, r, "github"); strings.Count(out, "::warning ") != 10 || !strings.Contains(out, "2 annotations left out") {
+		t.Errorf("got:\n%s", out)
+	}
+}

@@ -117,5 +117,5 @@ func Check(flag string, names, valid []string) error {
 
 // Ignorable reports whether a //qualitygate:ignore directive can have a name.
 func Ignorable(name string) bool {
-	return name == "coverage" || name == "branches" || name != Suppression && Named(name) != nil
+	return name == "coverage" || name == "branches" || Named(name) != nil
 }

@@ -66,14 +66,12 @@ func readTOML(path string) (value any, err error) {
 		return nil, finding.Problemf(path, 0, "the config has more than %d keys, tables and lists", maxTOMLKeys)
 	}
 
-	if err := toml.Unmarshal(data, &value); err != nil {
-		line := 0
-		if syntax, ok := errors.AsType[*toml.DecodeError](err); ok {
-			line, _ = syntax.Position()
-		}
+	err = toml.Unmarshal(data, &value)
+	if syntax, ok := errors.AsType[*toml.DecodeError](err); ok {
+		line, _ := syntax.Position()
 		return nil, finding.Problemf(path, line, "not valid TOML: %s", strings.TrimPrefix(err.Error(), "toml: "))
 	}
-	return value, nil
+	return value, err
 }
 
 func readJSON(path string) (value any, err error) {

@@ -122,7 +122,7 @@ func (t *Tally) addFinding(i int) {
 	default:
 		e.Note, e.code = note(f.Message), lineAt(file, f.Line)
 		// go vet checks external tests apart, and could spend one entry twice.
-		if known.Needs != rule.Module && known.Needs != 0 && file.Test && strings.HasSuffix(file.Syntax().Name.Name, "_test") {
+		if known.Needs != 0 && file.Test && strings.HasSuffix(file.Syntax().Name.Name, "_test") {
 			e.Symbol = externalPrefix + e.Symbol
 		}
 	}

@@ -30,9 +30,15 @@ type Diagnostic struct {
 // Outcome reads the results of the plan's checks.
 func (p *Plan) Outcome(results []driver.Result) (Outcome, error) {
 	out := Outcome{Ran: map[string]bool{}}
+	for _, r := range p.rules {
+		out.Ran[r.Name] = true
+	}
+
 	for i, r := range p.rules {
-		complete, again := out.Ran[r.Name]
-		out.Ran[r.Name] = results[i].Complete && (complete || !again)
+		// A rule stands here once for each of its settings, and all must have run.
+		if !results[i].Complete {
+			out.Ran[r.Name] = false
+		}
 
 		var found []Diagnostic
 		if err := decode(results[i], &found); err != nil {

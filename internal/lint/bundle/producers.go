@@ -38,10 +38,13 @@ var StockProducers = sync.OnceValue(func() []*driver.Producer {
 func producersOf(e *Enabled, settings string, key cache.Key, analyzers []*analysis.Analyzer) []*driver.Producer {
 	var count int
 	return findProducers(analyzers, func(a *analysis.Analyzer) *driver.Producer {
-		i := slices.IndexFunc(StockProducers(), func(p *driver.Producer) bool {
-			// A rule may give a copy of its analyzer, in order to apply settings.
-			return p.Analyzer == a || p.Analyzer == e.Analyzer && p.Analyzer.Name == a.Name
-		})
+		// A rule may give a copy of its analyzer, in order to apply settings.
+		original := a
+		if e.Analyzer != nil && e.Analyzer.Name == a.Name {
+			original = e.Analyzer
+		}
+
+		i := slices.IndexFunc(StockProducers(), func(p *driver.Producer) bool { return p.Analyzer == original })
 		if i < 0 {
 			count++ // names need not be unique
 			return &driver.Producer{Analyzer: a, Key: cache.NewHash(a.Name, strconv.Itoa(count)).Key(key).Sum(), Shallow: e.ShallowFacts}

@@ -58,3 +58,13 @@ func TestExportCopiesLinksAndPassesOverSubmodules(t *testing.T) {
 		}
 	}
 }
+
+func TestAMissingDirectoryOrCommitIsAnError(t *testing.T) {
+	r := open(t, history(t), "full")
+	if err := r.ExportAll(t.Context(), "HEAD", filepath.Join(t.TempDir(), "gone")); err == nil {
+		t.Error("the files went nowhere, and that is no error")
+	}
+	if versions, err := r.Versions(t.Context(), "nowhere", ""); err == nil {
+		t.Errorf("a commit that does not exist has the versions %q", versions)
+	}
+}

@@ -181,3 +181,14 @@ func TestPatternMatchesWholeTopLevelNames(t *testing.T) {
 		}
 	}
 }
+
+func TestEachPackageThatDoesNotBuildHasItsOwnOutput(t *testing.T) {
+	p := &gotest.Parser{}
+	fmt.Fprintf(p, "%s", goTest(t, module+"-- other/a_test.go --\npackage other\n\nvar _ = absent\n", "-json", "./broken", "./other"))
+	p.Flush()
+
+	f := p.Failures()
+	if len(f) != 2 || !strings.Contains(f[0].Output, "undefined: missing") || !strings.Contains(f[1].Output, "undefined: absent") {
+		t.Errorf("got %v", f)
+	}
+}

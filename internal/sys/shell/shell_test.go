@@ -173,3 +173,11 @@ func TestWriterErrorStopsAFlood(t *testing.T) {
 		t.Errorf("got %v", err)
 	}
 }
+
+func TestOutputThatCannotBeWrittenIsAnError(t *testing.T) {
+	reader, writer := io.Pipe()
+	reader.Close()
+	if _, err := (shell.Command{Line: "echo lost", Stdout: writer}).Run(t.Context()); !errors.Is(err, io.ErrClosedPipe) {
+		t.Errorf("got %v", err)
+	}
+}

@@ -98,11 +98,13 @@ type standardImporter struct {
 // Import finds a package among those that are loaded already.
 func (s standardImporter) Import(path string) (*types.Package, error) {
 	root, _, _ := strings.Cut(path, "/")
-	i := slices.IndexFunc(s.pkg.Imports(), func(p *types.Package) bool { return p.Path() == path })
-	if i < 0 || strings.Contains(root, ".") || strings.HasPrefix(path+"/", s.modulePath+"/") {
-		return nil, errors.New("not in the standard library")
+	standard := !strings.Contains(root, ".") && !strings.HasPrefix(path+"/", s.modulePath+"/")
+	for _, p := range s.pkg.Imports() {
+		if standard && p.Path() == path {
+			return p, nil
+		}
 	}
-	return s.pkg.Imports()[i], nil
+	return nil, errors.New("not in the standard library")
 }
 
 // sortable gives the types that have the methods of sort.Interface.
