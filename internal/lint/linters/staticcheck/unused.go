@@ -67,9 +67,6 @@ func buildUnused(given any, _ rule.Env) ([]*analysis.Analyzer, error) {
 
 func reportUnused(pass *analysis.Pass, result unused.Result) error {
 	for _, obj := range result.Unused {
-		if obj.Kind == "type param" {
-			continue
-		}
 		pos, err := adapt.Pos(pass, obj.Position)
 		if err != nil {
 			return err
