@@ -96,10 +96,15 @@ func (v *factView) factsOf(path string) map[string][]storedFact {
 		return nil
 	}
 	facts, err := v.imports.table(path, v.producer.Key).decode(v.producer)
+	v.keep(err)
+	return facts
+}
+
+// keep holds an error until the analyzer has run, since a pass cannot return one.
+func (v *factView) keep(err error) {
 	if err != nil {
 		v.err = err
 	}
-	return facts
 }
 
 // shallow reports whether the analyzer can do with the facts about what the
@@ -109,7 +114,9 @@ func (v *factView) shallow() bool { return v.producer == nil || v.producer.Shall
 func (v *factView) allPackageFacts() []analysis.PackageFact {
 	packages := v.base.Pkg.Imports()
 	if !v.shallow() {
-		packages = v.dependenciesWith(func(name string) bool { return name == "" })
+		var err error
+		packages, err = v.dependenciesWith(func(name string) bool { return name == "" })
+		v.keep(err)
 	}
 
 	var all []analysis.PackageFact
@@ -143,7 +150,9 @@ func (v *factView) allObjectFacts() []analysis.ObjectFact {
 		return all
 	}
 
-	for _, pkg := range v.dependenciesWith(func(name string) bool { return name != "" }) {
+	packages, err := v.dependenciesWith(func(name string) bool { return name != "" })
+	v.keep(err)
+	for _, pkg := range packages {
 		all = append(all, objectFacts(pkg, v.factsOf(pkg.Path()))...)
 	}
 	slices.SortStableFunc(all, func(a, b analysis.ObjectFact) int { return cmp.Compare(a.Object.Pos(), b.Object.Pos()) })
@@ -165,24 +174,22 @@ func objectFacts(pkg *types.Package, byName map[string][]storedFact) []analysis.
 }
 
 // dependenciesWith gives the dependencies that have a fact under a wanted name.
-func (v *factView) dependenciesWith(wanted func(name string) bool) []*types.Package {
+func (v *factView) dependenciesWith(wanted func(name string) bool) ([]*types.Package, error) {
 	var packages []*types.Package
 	for _, path := range v.imports.dependencies() {
 		if !hasKey(v.factsOf(path), wanted) {
 			continue
 		}
 		pkg, direct, err := v.imports.whole(path)
-		//qualitygate:ignore coverage it takes export data that is damaged and still has its checksum
 		if err != nil {
-			v.err = err
-			return nil
+			return nil, err
 		}
 		if !direct { // so its types are in no key
 			v.out.reach = max(v.out.reach, reachImports)
 		}
 		packages = append(packages, pkg)
 	}
-	return packages
+	return packages, nil
 }
 
 func hasKey(facts map[string][]storedFact, wanted func(string) bool) bool {
