@@ -19,7 +19,7 @@ boundary:
     - internal/sys
 
 coverage:
-  error-returns: 205
+  error-returns: 210
 
 contracts:
   # Beside the Go API, these keep working from one release to the next.

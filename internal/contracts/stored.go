@@ -135,7 +135,7 @@ func readStored(dir string) (map[string]stored, error) {
 
 		data, err := os.ReadFile(path)
 		if err != nil {
-			return nil, finding.Problemf(path, 0, "%v", errors.Unwrap(err))
+			return nil, err
 		}
 		files[name] = newStored(path, data)
 	}

@@ -16,7 +16,7 @@ import (
 type Ledger struct {
 	// Suppressed counts the findings that Filter has dropped.
 	Suppressed int
-	// Exact, if set, reports whether a config of golangci-lint 2 decides for a file.
+	// Exact reports whether a config of golangci-lint 2 decides for a file. Filter needs it.
 	Exact func(*source.File) bool
 	// Foreign, if set, accepts names of rules that this program does not link.
 	Foreign func(f *source.File, name string) bool
@@ -69,7 +69,7 @@ func (l *Ledger) suppress(f finding.Finding) (suppressed bool) {
 	for _, d := range l.byPath[f.File] {
 		switch {
 		case d.IsNolint():
-			if d.nolintSuppresses(f, l.Exact != nil && l.Exact(d.Source)) {
+			if d.nolintSuppresses(f, l.Exact(d.Source)) {
 				nolints = append(nolints, d)
 			}
 		case d.Suppresses(f):

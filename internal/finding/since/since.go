@@ -8,7 +8,6 @@ package since
 
 import (
 	"context"
-	"errors"
 	"fmt"
 	"os"
 	"path"
@@ -39,7 +38,7 @@ type Change struct {
 
 // Open finds the merge base of ref and HEAD, and compares the set with it. The
 // caller must close the change.
-func Open(ctx context.Context, set *source.Set, ref string) (*Change, error) {
+func Open(ctx context.Context, set *source.Set, ref string) (_ *Change, err error) {
 	repo, err := git.Open(ctx, set.Dir)
 	if err != nil {
 		return nil, err
@@ -53,14 +52,19 @@ func Open(ctx context.Context, set *source.Set, ref string) (*Change, error) {
 	if err != nil {
 		return nil, fmt.Errorf("cannot make a copy of %s: %w", ref, err)
 	}
+	defer func() {
+		if err != nil {
+			temp.Close()
+		}
+	}()
 	tree, err := os.OpenRoot(temp.Path)
 	if err != nil {
-		return nil, errors.Join(err, temp.Close())
+		return nil, err
 	}
 
 	c := &Change{Ref: ref, set: set, repo: repo, tree: tree, temp: temp}
 	if err := c.compare(ctx, commit); err != nil {
-		c.Close()
+		tree.Close()
 		return nil, err
 	}
 	return c, nil

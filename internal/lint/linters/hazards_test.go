@@ -109,3 +109,14 @@ func TestGomoddirectivesRefusesAGoModThatIsMissingOrBroken(t *testing.T) {
 		}
 	}
 }
+
+func TestAFormatterRefusesTextThatDoesNotParse(t *testing.T) {
+	for name := range strings.FieldsSeq("gci gofmt gofumpt goimports") {
+		r, _ := rule.Lookup(name)
+		format, err := r.NewFormatter(r.Settings(), rule.Env{ModulePath: "m", GoVersion: "1.26"})
+		testenv.Must(t, err)
+		if text, err := format(filepath.Join(t.TempDir(), "a.go"), []byte("package m\n\nimport (\n")); err == nil {
+			t.Errorf("%s gives %q", name, text)
+		}
+	}
+}
