@@ -56,6 +56,14 @@ lanes:
       - run: qualitygate contracts --check
       - run: qualitygate coverage -- -vet=off -timeout 30m
       - run: qualitygate release --only sanitize,docs,pack
+  next-go:
+    when: for a release, and after a change to the driver, the vettool or the probes
+    opt-in: true
+    keep: [~/.gitconfig]
+    step-timeout: 30m
+    env: {GOTOOLCHAIN: go1.27.3}
+    steps:
+      - run: go test -vet=off -timeout 30m ./...
   generate:
     when: after a change to the config, the flags, the JSON output or the Go API
     opt-in: true
