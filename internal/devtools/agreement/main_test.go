@@ -34,6 +34,7 @@ func TestMain(m *testing.M) {
 
 const (
 	theirFinding = `1{"Issues": [{"FromLinter": "govet", "Text": "printf: bad", "Pos": {"Filename": "a.go", "Line": 3}}]}`
+	hunk         = `{"linter": "gofmt", "message": "File is not properly formatted"}`
 	ourFinding   = `1{"findings": [{"linter": "govet", "check": "printf", "message": "bad", "file": "a.go", "line": 3}, {"rule": "suppression"}]}`
 )
 
@@ -56,6 +57,7 @@ func TestExitCodes(t *testing.T) {
 	}{
 		{theirFinding, ourFinding, "-skip=", 0, "| govet | 1 | 0 | 0 | 0 |"},
 		{theirFinding, `1{"findings": [{"linter": "lll", "line": 1}, {"linter": "lll", "line": 2}]}`, "-skip=", 1, "| lll | 0 | 0 | 0 | 2 |"},
+		{"0{}", `1{"findings": [` + hunk + `, ` + hunk + `]}`, "-skip=", 1, "| gofmt | 0 | 0 | 0 | 1 |"},
 		{theirFinding, "0{}", "-skip=", 1, `c.yml missed govet a.go:3: "printf: bad"`},
 		{theirFinding, "0{}", "-skip=govet", 0, "| c.yml | 0 | 0 | 0 | 0 |"},
 		{"0{}", ourFinding, "-skip=", 1, "| govet | 0 | 0 | 0 | 1 |"},

@@ -103,7 +103,17 @@ func (t tools) ours(config string) ([]issue, error) {
 	}
 
 	var issues []issue
+	unformatted := map[issue]bool{}
 	for _, f := range report.Findings {
+		// golangci-lint has a cap that no flag lifts: one hunk of a file for each formatter.
+		if f.Message == "File is not properly formatted" {
+			file := issue{linter: f.Linter, file: f.File}
+			if unformatted[file] {
+				continue
+			}
+			unformatted[file] = true
+		}
+
 		switch f.Linter {
 		case "":
 			continue // It is about one of our own directives.

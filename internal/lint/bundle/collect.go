@@ -33,7 +33,7 @@ func (c collector) collect(pass *analysis.Pass, outputs []driver.Output) any {
 		}
 
 		files := newPlacer(pass)
-		for _, d := range out.Diagnostics {
+		for _, d := range distinct(out.Diagnostics) {
 			found = append(found, c.diagnostic(files, c.analyzers[i], d))
 		}
 		for _, obj := range result.Unused {
@@ -48,6 +48,21 @@ func (c collector) collect(pass *analysis.Pass, outputs []driver.Output) any {
 		return nil
 	}
 	return found
+}
+
+// distinct drops a diagnostic that says the same at the same place as an earlier
+// one, as the stock drivers do.
+func distinct(all []analysis.Diagnostic) []analysis.Diagnostic {
+	type key struct {
+		pos     token.Pos
+		message string
+	}
+	seen := map[key]bool{}
+	return slices.DeleteFunc(slices.Clone(all), func(d analysis.Diagnostic) bool {
+		again := seen[key{d.Pos, d.Message}]
+		seen[key{d.Pos, d.Message}] = true
+		return again
+	})
 }
 
 // elsewhere matches structtag's mention of a field that is in another package,

@@ -44,7 +44,7 @@ func checkFormat(pass *analysis.Pass, f *ast.File, format rule.Formatter) error 
 		edit := analysis.TextEdit{Pos: file.Pos(e.Start), End: file.Pos(e.End), NewText: []byte(e.New)}
 		if len(found) == 0 || !sameHunk(file, f, found[len(found)-1].End, edit.Pos) {
 			found = append(found, analysis.Diagnostic{
-				Pos: edit.Pos, Message: "File is not properly formatted", SuggestedFixes: []analysis.SuggestedFix{{Message: "format the file"}},
+				Pos: hunkStart(file, edit), Message: "File is not properly formatted", SuggestedFixes: []analysis.SuggestedFix{{Message: "format the file"}},
 			})
 		}
 		last := &found[len(found)-1]
@@ -54,6 +54,15 @@ func checkFormat(pass *analysis.Pass, f *ast.File, format rule.Formatter) error 
 		pass.Report(d)
 	}
 	return nil
+}
+
+// hunkStart gives the first line that an edit changes. Lines that are only added
+// belong to the line before them, as under golangci-lint.
+func hunkStart(file *token.File, edit analysis.TextEdit) token.Pos {
+	if edit.Pos < edit.End {
+		return edit.Pos
+	}
+	return file.LineStart(file.PositionFor(max(edit.Pos-1, file.Pos(0)), false).Line)
 }
 
 // sameHunk reports whether an edit belongs with the one that ends before it. It

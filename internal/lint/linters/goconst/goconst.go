@@ -132,5 +132,5 @@ func code(text string) string {
 	if strings.Contains(text, "`") {
 		return text
 	}
-	return "`" + text + "`"
+	return fmt.Sprintf("%#q", text)
 }
