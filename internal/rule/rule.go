@@ -49,7 +49,8 @@ type Rule struct {
 	Name string
 	// Group is a group of the static gate, or the command that the rule belongs to.
 	Group string
-	// OptIn keeps the rule off until a config or a flag asks for it.
+	// OptIn keeps the rule off until a flag, or the config's linters, ask for it. A
+	// rule that its own settings turn on has Selected instead.
 	OptIn bool
 	Needs Needs
 	// ShallowFacts promises that the facts of the rule's analyzers matter to importers
@@ -61,6 +62,9 @@ type Rule struct {
 	// ReadsImports is for a rule with types that opens the files of imported packages. Its
 	// cached findings are then dropped on any edit to those.
 	ReadsImports bool
+
+	// Repeats keeps a finding that says the same at the same place as another.
+	Repeats bool
 
 	// FindsUnused is for a rule whose findings say that code is not needed. Such a
 	// finding counts only if every target that builds its file has it.

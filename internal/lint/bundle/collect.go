@@ -32,8 +32,11 @@ func (c collector) collect(pass *analysis.Pass, outputs []driver.Output) any {
 			continue
 		}
 
+		if !c.rule.Repeats {
+			out.Diagnostics = distinct(out.Diagnostics)
+		}
 		files := newPlacer(pass)
-		for _, d := range distinct(out.Diagnostics) {
+		for _, d := range out.Diagnostics {
 			found = append(found, c.diagnostic(files, c.analyzers[i], d))
 		}
 		for _, obj := range result.Unused {

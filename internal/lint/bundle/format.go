@@ -40,7 +40,7 @@ func checkFormat(pass *analysis.Pass, f *ast.File, format rule.Formatter) error 
 	}
 
 	var found []analysis.Diagnostic
-	for _, e := range udiff.Lines(before, string(formatted)) {
+	for _, e := range lineEdits(before, string(formatted)) {
 		edit := analysis.TextEdit{Pos: file.Pos(e.Start), End: file.Pos(e.End), NewText: []byte(e.New)}
 		if len(found) == 0 || !sameHunk(file, f, found[len(found)-1].End, edit.Pos) {
 			found = append(found, analysis.Diagnostic{

@@ -23,7 +23,7 @@ import (
 
 func init() {
 	rule.Register(rule.Rule{
-		Name: "revive", Group: rule.Linters, Needs: rule.Types,
+		Name: "revive", Group: rule.Linters, Needs: rule.Types, Repeats: true,
 		Summary: "Finds departures from Go's usual style, with about a hundred rules to choose from.",
 		URL:     "https://revive.run",
 		Checks:  func() []string { return append(slices.Sorted(maps.Keys(prototypes())), directives...) },
