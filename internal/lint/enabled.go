@@ -100,8 +100,17 @@ func (req Request) env(m *source.Module) rule.Env {
 	}
 	if cfg.Lint != nil {
 		env.Base, env.ConfigDir = cfg.Lint.Base(m.Dir), filepath.Dir(cfg.Lint.Path)
-		env.GoVersion = cmp.Or(cfg.Lint.GoVersion, env.GoVersion)
+		env.GoVersion = cmp.Or(cfg.Lint.GoVersion, toolchainOf(m), env.GoVersion)
 	}
 	env.GoVersion = strings.TrimPrefix(version.Lang("go"+env.GoVersion), "go")
 	return env
+}
+
+// toolchainOf gives the version in a module's toolchain line, which golangci-lint
+// takes before the go line, or "".
+func toolchainOf(m *source.Module) string {
+	if m.File.Toolchain == nil {
+		return ""
+	}
+	return strings.TrimPrefix(version.Lang(m.File.Toolchain.Name), "go")
 }

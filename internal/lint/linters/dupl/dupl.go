@@ -15,7 +15,7 @@ import (
 
 func init() {
 	rule.Register(rule.Rule{
-		Name: "dupl", Group: rule.Linters, Needs: rule.Syntax,
+		Name: "dupl", Group: rule.Linters, Needs: rule.Syntax, Repeats: true,
 		Summary: "Finds code that is repeated within a package.",
 		URL:     "https://github.com/golangci/dupl",
 		Maker:   rule.With(func() settings { return settings{Threshold: 150} }, build),

@@ -62,7 +62,7 @@ type extraAssertCall struct {
 }
 
 func defaults() settings {
-	return settings{Formatter: formatter{CheckFormatString: true, RequireStringMsg: true}}
+	return settings{Formatter: formatter{CheckFormatString: true}}
 }
 
 func build(s settings, _ rule.Env) ([]*analysis.Analyzer, error) {
