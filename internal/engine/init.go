@@ -46,7 +46,7 @@ func (t Init) run(ctx context.Context, j *job) error {
 	if len(j.Patterns) > 0 {
 		return errors.New("init takes no packages: it is for the whole project")
 	}
-	if err := t.writeConfig(j); err != nil {
+	if err := t.writeConfig(ctx, j); err != nil {
 		return err
 	}
 	record := Baseline{Coverage: t.Coverage}
@@ -74,7 +74,7 @@ func (t Init) run(ctx context.Context, j *job) error {
 }
 
 // writeConfig also moves the job to the project's root.
-func (t Init) writeConfig(j *job) error {
+func (t Init) writeConfig(ctx context.Context, j *job) error {
 	linters, err := j.golangciPath(t.Golangci)
 	if err != nil {
 		return err
@@ -94,9 +94,12 @@ func (t Init) writeConfig(j *job) error {
 		j.say("kept %s", j.shown(set.Config))
 		return nil
 	}
-	text, notes, err := initconfig.Config(initconfig.Request{Set: set, Golangci: linters, Tags: source.Tags(j.Tags)})
+	text, notes, err := initconfig.Config(ctx, initconfig.Request{Set: set, Golangci: linters, Tags: source.Tags(j.Tags)})
 	if err != nil {
 		return errors.Join(err, errors.New("fix that file, or write a "+source.ConfigName+" yourself, which may be empty"))
+	}
+	if err := context.Cause(ctx); err != nil { // some targets may not have been tried
+		return err
 	}
 	if err := atomicfile.Write(filepath.Join(set.Root, source.ConfigName), text); err != nil {
 		return err

@@ -13,7 +13,9 @@ import (
 type AutoTarget struct {
 	Target
 	Packages []*Package
-	files    []*File
+	// Files are the files for which it was chosen, and constraints their distinct conditions.
+	Files       []*File
+	constraints []constraint.Expr
 }
 
 // AutoTargets picks a small set of targets which, with base, build each of the files.
@@ -23,8 +25,9 @@ func AutoTargets(files []*File, base Target) (targets []*AutoTarget, unbuilt []*
 	// Platforms come first, so that a tag can join a target that is needed anyway.
 	slices.SortStableFunc(left, func(f, g *File) int { return len(freeTags(f.Constraint())) - len(freeTags(g.Constraint())) })
 
+	choices := choicesAmong(files)
 	for _, f := range left {
-		i := slices.IndexFunc(targets, func(t *AutoTarget) bool { return t.take(f) })
+		i := slices.IndexFunc(targets, func(t *AutoTarget) bool { return !t.hasRival(f, choices) && t.take(f) })
 		if i >= 0 {
 			continue
 		}
@@ -35,6 +38,30 @@ func AutoTargets(files []*File, base Target) (targets []*AutoTarget, unbuilt []*
 		}
 	}
 	return targets, unbuilt
+}
+
+// choicesAmong gives the sets of tags that some file's constraint names together.
+// Such tags often pick one of several twins, as in `!small && !fast` for the
+// default one, and then no build may have two of them.
+func choicesAmong(files []*File) (choices [][]string) {
+	for _, f := range files {
+		if f.Constraint() == nil {
+			continue
+		}
+		if tags := freeTags(f.Constraint()); len(tags) > 1 {
+			choices = append(choices, tags)
+		}
+	}
+	return choices
+}
+
+// hasRival reports whether the target has a tag that may be an alternative to one of the file's.
+func (t *AutoTarget) hasRival(f *File, choices [][]string) bool {
+	own := freeTags(f.Constraint())
+	return slices.ContainsFunc(choices, func(tags []string) bool {
+		return slices.ContainsFunc(tags, func(tag string) bool { return slices.Contains(own, tag) }) &&
+			slices.ContainsFunc(tags, func(tag string) bool { return slices.Contains(t.Tags, tag) && !slices.Contains(own, tag) })
+	})
 }
 
 // newAutoTarget tries the platform of base, then that without cgo, and then every port.
@@ -60,14 +87,13 @@ const maxFreeTags = 8
 func (t *AutoTarget) take(f *File) bool {
 	for _, tags := range subsets(freeTags(f.Constraint())) {
 		wider := t.With(tags...)
-		if !wider.builds(f.Constraint()) || slices.ContainsFunc(t.files, func(g *File) bool { return !wider.builds(g.Constraint()) }) {
+		if !wider.builds(f.Constraint()) || slices.ContainsFunc(t.constraints, func(c constraint.Expr) bool { return !wider.builds(c) }) {
 			continue
 		}
 
-		t.Target = wider
-		// One file stands for all that have its constraint.
-		if !slices.ContainsFunc(t.files, func(g *File) bool { return g.Constraint().String() == f.Constraint().String() }) {
-			t.files = append(t.files, f)
+		t.Target, t.Files = wider, append(t.Files, f)
+		if !slices.ContainsFunc(t.constraints, func(c constraint.Expr) bool { return c.String() == f.Constraint().String() }) {
+			t.constraints = append(t.constraints, f.Constraint())
 		}
 		if !slices.Contains(t.Packages, f.Package) {
 			t.Packages = append(t.Packages, f.Package)

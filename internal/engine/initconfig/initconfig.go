@@ -4,6 +4,7 @@ package initconfig
 
 import (
 	"cmp"
+	"context"
 	"slices"
 
 	"github.com/qualitygate/qualitygate/internal/config/golangci"
@@ -31,6 +32,8 @@ type draft struct {
 	tags []string
 	// targets has the names of the other builds that some files need.
 	targets []string
+	// unbuildable has globs for the files that do not compile on their own target.
+	unbuildable []string
 	// testCode has globs for tests and their helpers.
 	testCode []string
 }
@@ -44,7 +47,7 @@ type limit struct {
 
 // Config gives the text of a config for the set's root, and says what it takes from
 // golangci-lint's config and what it does not replace.
-func Config(req Request) (text []byte, notes []string, err error) {
+func Config(ctx context.Context, req Request) (text []byte, notes []string, err error) {
 	d := &draft{
 		cyclomatic: limit{25, "more paths than a function's tests will take"},
 		cognitive:  limit{35, "more nesting than a reviewer can follow"},
@@ -63,18 +66,6 @@ func Config(req Request) (text []byte, notes []string, err error) {
 		tags = slices.Concat(tags, old.Tags)
 	}
 
-	d.targets = otherTargets(req.Set, tags)
+	notes = append(notes, d.findTargets(ctx, req.Set, tags)...)
 	return d.text(), notes, nil
-}
-
-// otherTargets names the builds that `targets: auto` would add to this machine's.
-func otherTargets(set *source.Set, tags []string) []string {
-	files := slices.DeleteFunc(source.Files(set.Selected), func(f *source.File) bool { return f.Generated() || f.Standalone() })
-	targets, _ := source.AutoTargets(files, source.Target{Tags: tags})
-
-	var names []string
-	for _, t := range targets {
-		names = append(names, t.String())
-	}
-	return names
 }

@@ -48,6 +48,7 @@ func (d *draft) text() []byte {
 	p.WriteString("# Every key is optional. `qualitygate explain RULE` lists those of a rule.\n")
 	p.line("version: 1", "of this file's format")
 	d.writeLinters(p)
+	d.writeExclude(p)
 
 	if len(d.tags)+len(d.targets) > 0 {
 		p.WriteString("\n")
@@ -82,12 +83,24 @@ func (d *draft) writeLinters(p *page) {
 	}
 
 	p.line("\ngolangci: "+strconv.Quote(d.golangci), "its linters run, as it configures them")
-	p.list("exclude", d.exclude, "it excludes these, so our own rules do too")
 	if d.skip != nil {
 		p.line("skip:", "what does not run")
 	}
 	for _, s := range d.skip {
 		p.line("  - "+strconv.Quote(s.name), s.why)
+	}
+}
+
+func (d *draft) writeExclude(p *page) {
+	if len(d.exclude)+len(d.unbuildable) == 0 {
+		return
+	}
+	p.line("\nexclude:", "files that no static rule checks")
+	for _, glob := range d.exclude {
+		p.line("  - "+strconv.Quote(glob), "as in "+d.golangci)
+	}
+	for _, glob := range d.unbuildable {
+		p.line("  - "+strconv.Quote(glob), "its package does not compile for its platform or tags")
 	}
 }
 

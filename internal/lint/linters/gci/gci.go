@@ -5,6 +5,7 @@ import (
 	"bytes"
 	"errors"
 	"fmt"
+	"go/format"
 	"slices"
 
 	"github.com/daixiang0/gci/pkg/config"
@@ -70,7 +71,8 @@ func arrange(path string, text []byte, conf *config.Config) ([]byte, error) {
 	if emptied := []byte("\nimport ()\n"); bytes.Count(out, emptied) > bytes.Count(text, emptied) {
 		return nil, errors.New("an import fits two sections equally well")
 	}
-	return out, nil
+	// The library formats only a file with several imports, and golangci-lint any.
+	return format.Source(out)
 }
 
 // standard adds the packages that are newer than the library's list.
