@@ -6,6 +6,7 @@ import (
 	"go/ast"
 	"go/token"
 	"slices"
+	"sync"
 )
 
 // These bound the search in a huge function.
@@ -69,11 +70,16 @@ func (h hinter) hint() string {
 	}
 	slices.SortStableFunc(pieces, h.compare)
 
-	globals := globalsIn(h.fn.node)
+	globals := sync.OnceValue(func() map[*ast.Ident]bool { return globalsIn(h.fn.node) })
 	var best piece
 	for _, p := range pieces[:min(len(pieces), maxTried)] {
+		// The pieces are in order, and what follows can only make one worse.
+		if best.block != nil && h.compare(p, best) >= 0 {
+			break
+		}
+
 		exits := exitsOf(p)
-		if exits == stuck || !fewVariables(p, globals) {
+		if exits == stuck || !fewVariables(p, globals()) {
 			continue
 		}
 		if exits == onError && !h.freeGuards { // the caller must check the error

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"regexp"
+	"sync"
 
 	"golang.org/x/tools/go/analysis"
 
@@ -18,6 +19,9 @@ type Options struct {
 	Files bool `yaml:"files"`
 	// Members asks for comments on exported fields and interface methods.
 	Members bool `yaml:"members"`
+	// SkipImplementations asks for no comment on a method that has the name and
+	// signature of a method of one of the project's interfaces.
+	SkipImplementations bool `yaml:"skip-implementations"`
 	// Reject has regular expressions for comments that count as none.
 	Reject []string `yaml:"reject" check:"regexp"`
 	// Exclude has globs for files that draw no finding.
@@ -41,6 +45,8 @@ func New(opts Options) *analysis.Analyzer {
 type checker struct {
 	Options
 	reject []*regexp.Regexp
+	// interfaces has the methods of interfaces, for each module and its peers.
+	interfaces sync.Map
 }
 
 // A tally counts what needs a comment, and keeps a finding for each that lacks one.

@@ -49,7 +49,8 @@ func (c *checker) checkNames(s syntaxrule.Scope, t *tally) {
 		case !s.Checks(n.file):
 		case best[n.key()] == documented:
 			t.pass()
-		case !standardMethod(n, best):
+		case standardMethod(n, best), c.SkipImplementations && c.implements(n):
+		default:
 			remedy := "say in a comment above it what its name does not"
 			t.fail(finding.Finding{Place: n.file.At(n.ident.Pos()), Symbol: n.symbol, Metric: n.metric, Remedy: remedy},
 				"exported "+n.kind+" "+n.symbol, "doc comment", own[i])

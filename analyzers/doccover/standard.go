@@ -80,12 +80,17 @@ func standardMethod(n name, declared map[key]quality) bool {
 	if n.signature == nil {
 		return false
 	}
-	spelled := strings.TrimSpace(n.ident.Name + "(" + typeList(n.signature.Params) + ") " + typeList(n.signature.Results))
-	companions, ok := standardMethods[qualifier.ReplaceAllString(strings.ReplaceAll(spelled, "interface{}", "any"), "")]
+	companions, ok := standardMethods[spell(n.ident, n.signature)]
 	return ok && !slices.ContainsFunc(companions, func(method string) bool {
 		_, has := declared[key{n.owner, method}]
 		return !has
 	})
+}
+
+// spell gives a method's name and signature, with types unqualified.
+func spell(name *ast.Ident, signature *ast.FuncType) string {
+	spelled := strings.TrimSpace(name.Name + "(" + typeList(signature.Params) + ") " + typeList(signature.Results))
+	return qualifier.ReplaceAllString(strings.ReplaceAll(spelled, "interface{}", "any"), "")
 }
 
 func typeList(fields *ast.FieldList) string {

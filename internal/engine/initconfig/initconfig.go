@@ -49,8 +49,8 @@ type limit struct {
 // golangci-lint's config and what it does not replace.
 func Config(ctx context.Context, req Request) (text []byte, notes []string, err error) {
 	d := &draft{
-		cyclomatic: limit{25, "more paths than a function's tests will take"},
-		cognitive:  limit{35, "more nesting than a reviewer can follow"},
+		cyclomatic: limit{28, "more paths than a function's tests will take"},
+		cognitive:  limit{50, "more nesting than a reviewer can follow"},
 		tokens:     limit{150, "a shorter copy is seldom worth a shared function"},
 		tags:       req.Tags,
 		testCode:   testCode(req.Set),

@@ -58,6 +58,8 @@ func (d *draft) text() []byte {
 		p.line("targets: auto", "some files are built only for "+strings.Join(d.targets, ", "))
 	}
 
+	p.line("\ndoccover: {skip-implementations: true}", "the interface says what such a method does")
+
 	p.line("\ncomplexity:", "the highest scores that pass")
 	p.limit("  cyclomatic", d.cyclomatic)
 	p.limit("  cognitive", d.cognitive)
