@@ -70,6 +70,15 @@ func (h hinter) hint() string {
 	}
 	slices.SortStableFunc(pieces, h.compare)
 
+	best := h.bestMovable(pieces)
+	if best.block == nil {
+		return ""
+	}
+	return h.describe(best)
+}
+
+// bestMovable gives the best of the sorted pieces that can move as it stands, or the zero piece.
+func (h hinter) bestMovable(pieces []piece) piece {
 	globals := sync.OnceValue(func() map[*ast.Ident]bool { return globalsIn(h.fn.node) })
 	var best piece
 	for _, p := range pieces[:min(len(pieces), maxTried)] {
@@ -89,10 +98,7 @@ func (h hinter) hint() string {
 			best = p
 		}
 	}
-	if best.block == nil {
-		return ""
-	}
-	return h.describe(best)
+	return best
 }
 
 func (h hinter) describe(p piece) string {

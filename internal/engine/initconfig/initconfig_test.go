@@ -44,7 +44,7 @@ func project(t testing.TB) (top string, set *source.Set) {
 
 // carried reads the text back as a config.
 func carried(t *testing.T, set *source.Set) (*config.Config, string) {
-	text, notes, err := initconfig.Config(initconfig.Request{Set: set})
+	text, notes, err := initconfig.Config(t.Context(), initconfig.Request{Set: set})
 	testenv.Must(t, err)
 	path := filepath.Join(set.Root, "written.yaml")
 	write(t, path, string(text))
@@ -83,25 +83,25 @@ func TestGlobsMatchTheFilesThatTheExpressionDoes(t *testing.T) {
 }
 
 func TestWhatIsCarriedOver(t *testing.T) {
-	const v2, nothing = `version: "2"` + "\nlinters:\n  default: none\n", "[] [] 25 35 150 [] []"
+	const v2, nothing = `version: "2"` + "\nlinters:\n  default: none\n", "[] [] 28 50 150 [] []"
 	for _, c := range []struct{ name, text, want, note string }{
 		{"svc/.golangci.yaml", v2, nothing, "the gate runs the linters of .golangci.yaml"},
-		{"svc/.golangci.toml", "version = '2'\n[linters]\ndefault = 'none'\nenable = ['gocognit']", "[] [gocognit] 25 30 150 [] []", "the limits of gocognit"},
-		{"svc/.golangci.json", `{"linters": {"disable-all": true, "enable": ["cyclop"]}}`, "[**/examples] [cyclop] 10 35 150 [] []", ""},
-		{".golangci.yml", v2 + "  exclusions: {paths: [^svc/gen/, ^api/]}", "[gen] [] 25 35 150 [] []", "of ../.golangci.yml"},
-		{".golangci.yml", v2 + "  exclusions: {paths: [^gen/]}\nrun: {relative-path-mode: gomod}", "[gen] [] 25 35 150 [] []", ""},
-		{".golangci.yml", v2 + "  exclusions: {paths-except: ['svc/[^g]']}", "[gen general] [] 25 35 150 [] []", ""},
+		{"svc/.golangci.toml", "version = '2'\n[linters]\ndefault = 'none'\nenable = ['gocognit']", "[] [gocognit] 28 30 150 [] []", "the limits of gocognit"},
+		{"svc/.golangci.json", `{"linters": {"disable-all": true, "enable": ["cyclop"]}}`, "[**/examples] [cyclop] 10 50 150 [] []", ""},
+		{".golangci.yml", v2 + "  exclusions: {paths: [^svc/gen/, ^api/]}", "[gen] [] 28 50 150 [] []", "of ../.golangci.yml"},
+		{".golangci.yml", v2 + "  exclusions: {paths: [^gen/]}\nrun: {relative-path-mode: gomod}", "[gen] [] 28 50 150 [] []", ""},
+		{".golangci.yml", v2 + "  exclusions: {paths-except: ['svc/[^g]']}", "[gen general] [] 28 50 150 [] []", ""},
 		{".golangci.yml", v2 + "  exclusions: {paths: [svc]}", nothing, "excludes every file"},
-		{".golangci.yml", v2 + "run: {tests: false}", "[**/*_test.go] [] 25 35 150 [] []", ""},
-		{".golangci.yml", v2 + "  enable: [arangolint]\nissues: {new: true}", "[] [arangolint issues.new] 25 35 150 [] []", "skip: arangolint, issues.new"},
+		{".golangci.yml", v2 + "run: {tests: false}", "[**/*_test.go] [] 28 50 150 [] []", ""},
+		{".golangci.yml", v2 + "  enable: [arangolint]\nissues: {new: true}", "[] [arangolint issues.new] 28 50 150 [] []", "skip: arangolint, issues.new"},
 
 		// Only a linter that runs has a limit, and the lower of two holds.
-		{".golangci.yml", v2 + "  enable: [gocyclo]\n  settings: {gocyclo: {min-complexity: '22'}, cyclop: {max-complexity: 3}}", "[] [gocyclo] 22 35 150 [] []", ""},
-		{".golangci.yml", v2 + "  enable: [gocyclo, cyclop]", "[] [gocyclo cyclop] 10 35 150 [] []", ""},
-		{".golangci.yml", v2 + "  enable: [gocyclo, cyclop]\n  settings: {cyclop: {max-complexity: 40, package-average: 5}}", "[] [gocyclo] 30 35 150 [] []", ""},
+		{".golangci.yml", v2 + "  enable: [gocyclo]\n  settings: {gocyclo: {min-complexity: '22'}, cyclop: {max-complexity: 3}}", "[] [gocyclo] 22 50 150 [] []", ""},
+		{".golangci.yml", v2 + "  enable: [gocyclo, cyclop]", "[] [gocyclo cyclop] 10 50 150 [] []", ""},
+		{".golangci.yml", v2 + "  enable: [gocyclo, cyclop]\n  settings: {cyclop: {max-complexity: 40, package-average: 5}}", "[] [gocyclo] 30 50 150 [] []", ""},
 		{".golangci.yml", v2 + "  enable: [gocognit]\n  settings: {gocognit: {min-complexity: -1}}", nothing, ""},
 
-		{".golangci.yml", v2 + "  enable: [dupl, cyclop]\n  settings: {dupl: {threshold: 90}}\n  exclusions: {rules: [{path-except: 'svc/[^a]', linters: [dupl, cyclop]}]}", "[] [cyclop dupl] 10 35 90 [api] [api]", ""},
+		{".golangci.yml", v2 + "  enable: [dupl, cyclop]\n  settings: {dupl: {threshold: 90}}\n  exclusions: {rules: [{path-except: 'svc/[^a]', linters: [dupl, cyclop]}]}", "[] [cyclop dupl] 10 50 90 [api] [api]", ""},
 		{".golangci.yml", v2 + "  enable: [gocognit, cyclop]\n  exclusions: {rules: [{path: api, linters: [cyclop]}, {path: gen, text: high}]}", "[] [cyclop gocognit] 10 30 150 [] []", ""},
 	} {
 		top, set := project(t)
@@ -122,7 +122,7 @@ func TestAConfigThatCannotBeReadIsNamedWithItsLine(t *testing.T) {
 	_, set := project(t)
 	for _, text := range []string{"run:\n  tests: [", "run:\n  tests: maybe", "run:\n  skip-dirs: {a: b}", "run:\n  skip-dirs: ['*.go']"} {
 		write(t, filepath.Join(set.Root, ".golangci.yml"), text)
-		if _, _, err := initconfig.Config(initconfig.Request{Set: set}); err == nil || !strings.Contains(err.Error(), ".golangci.yml:2: ") {
+		if _, _, err := initconfig.Config(t.Context(), initconfig.Request{Set: set}); err == nil || !strings.Contains(err.Error(), ".golangci.yml:2: ") {
 			t.Errorf("%q gives %v", text, err)
 		}
 	}
@@ -135,7 +135,7 @@ func FuzzWhatIsCarriedOverIsAConfig(f *testing.F) {
 	_, set := project(f)
 	f.Fuzz(func(t *testing.T, text string) {
 		write(t, filepath.Join(set.Root, ".golangci.yml"), text)
-		if _, _, err := initconfig.Config(initconfig.Request{Set: set}); err != nil {
+		if _, _, err := initconfig.Config(t.Context(), initconfig.Request{Set: set}); err != nil {
 			if !strings.Contains(err.Error(), ".golangci.yml") {
 				t.Fatalf("the error has no place: %v", err)
 			}
