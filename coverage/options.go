@@ -36,6 +36,11 @@ type Options struct {
 	// ErrorReturns is how many untested blocks that only pass an error on are left
 	// out of the figures. With more than that, all of them fail. 0 accepts none.
 	ErrorReturns int `yaml:"error-returns" check:"min=0"`
+	// Reuse has the command keep the hits of packages whose tests no edit can have
+	// affected. [Source.Measure] runs all tests.
+	Reuse bool `yaml:"reuse"`
+	// Always has globs for the directories of packages whose tests are never reused.
+	Always []string `yaml:"always" check:"glob"`
 }
 
 // Thresholds are percentages for the files of one glob, taken together. Where

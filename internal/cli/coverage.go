@@ -26,6 +26,8 @@ or a test fails, and 2 if something could not be checked.
 Examples:
   qualitygate coverage                            run the tests, and gate
   qualitygate coverage --branches 90 -- -race     a lower threshold, and a flag for go test
+  qualitygate coverage --reuse --file price.go    run what an edit can affect, and judge one file
+  qualitygate coverage --tests-for price.go:12    print the command for the tests of a line
   qualitygate coverage --since origin/main        check only the changed code
   qualitygate coverage --format html=cover.html   also write a page to browse
   qualitygate coverage --exec 'make e2e'          measure what a script builds and runs
@@ -48,6 +50,13 @@ func coverageFlags() []cli.Flag {
 		&cli.StringFlag{Name: "out", Local: true, TakesFile: true, Usage: "save the data in `FILE`, for --from"},
 		&cli.StringFlag{Name: "exec", Local: true, Usage: "run the shell `COMMAND` instead of go test"},
 		&cli.StringFlag{Name: "shard", Local: true, Usage: "test share `I/N` of the packages, and leave the thresholds to the merge"},
+		&cli.StringFlag{Name: "timings", Local: true, TakesFile: true, Usage: "balance the shards by the times in `FILE`, from an earlier --out"},
+		&cli.StringFlag{Name: "base", Local: true, TakesFile: true, Usage: "show the change from the figures in `FILE`, from --out at the base commit"},
+		&cli.StringSliceFlag{Name: "file", Local: true, TakesFile: true, Usage: "judge only the files that match `GLOB`"},
+		&cli.BoolFlag{Name: "reuse", Local: true, Usage: "run only the tests that a change can affect; overrides coverage.reuse"},
+		&cli.BoolFlag{Name: "progress", Local: true, Usage: "with reuse, say why each package's tests run"},
+		&cli.BoolFlag{Name: "per-test", Local: true, Usage: "also run each test alone, and record what it reaches"},
+		&cli.StringFlag{Name: "tests-for", Local: true, Usage: "judge nothing, and print the go test commands that reach `FILE:LINE`"},
 		tagsFlag(), noCacheFlag())
 }
 
@@ -60,6 +69,14 @@ func percentage(n float64) error {
 
 func parseCoverage(cmd *cli.Command, req *engine.Request) {
 	task := engine.Coverage{Filter: filter(cmd), Out: cmd.String("out"), Shard: optional(cmd, "shard"), Thresholds: map[verdict.Metric]float64{}}
+	task.Timings, task.Base, task.TestsFor = optional(cmd, "timings"), optional(cmd, "base"), optional(cmd, "tests-for")
+	task.PerTest, task.Explain = cmd.Bool("per-test"), cmd.Bool("progress")
+	if cmd.IsSet("reuse") {
+		task.Reuse = new(cmd.Bool("reuse"))
+	}
+	if cmd.IsSet("file") {
+		task.Files = cmd.StringSlice("file")
+	}
 	for _, m := range verdict.Metrics {
 		if cmd.IsSet(m.String()) {
 			task.Thresholds[m] = cmd.Float(m.String())

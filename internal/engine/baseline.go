@@ -109,7 +109,7 @@ func (t Baseline) surveyAll(ctx context.Context, j *job, req lint.Request) surve
 	if j.report.AddError(err); err != nil {
 		return today
 	}
-	gaps := j.surveyGaps(res)
+	gaps := j.surveyGaps(res, nil)
 	return survey{append(today.entries, gaps.entries...), func(k baseline.Key) bool { return today.checked(k) || gaps.checked(k) }}
 }
 

@@ -1,14 +1,11 @@
 package engine
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
 	"io"
-	"regexp"
-	"slices"
-	"strconv"
-	"strings"
 
 	"github.com/qualitygate/qualitygate/coverage"
 	"github.com/qualitygate/qualitygate/internal/config"
@@ -38,6 +35,19 @@ type Coverage struct {
 	Out string
 	// Shard, if set, is "I/N": the share of the packages to test.
 	Shard *string
+	// Timings, if set, is saved data by whose times the shards are balanced.
+	Timings *string
+	// Base, if set, is the saved data of the commit to compare the figures with.
+	Base *string
+	// Files, if there are any, are globs for the only files to judge.
+	Files []string
+	// Reuse, if set, overrides coverage.reuse. Explain prints why each package runs.
+	Reuse   *bool
+	Explain bool
+	// PerTest records which tests reach each item.
+	PerTest bool
+	// TestsFor, if set, is "FILE:LINE". The run then names its tests, and judges nothing.
+	TestsFor *string
 	// Outputs are the reports that the front end will write.
 	Outputs []report.Output
 }
@@ -56,40 +66,57 @@ type CoverageData struct {
 func (Coverage) name() string { return "coverage" }
 
 func (t Coverage) run(ctx context.Context, j *job) error {
+	// These come first, as --out may name the same file.
+	earlier, err := t.readEarlier(j.Dir)
+	if err != nil {
+		return err
+	}
 	files := t.dataFiles(j.Dir)
 	if err := emptyFiles(files); err != nil {
 		return err
 	}
 
-	j.report.AddError(t.check(ctx, j))
+	j.report.AddError(t.check(ctx, j, earlier))
 	if len(j.report.Problems) > 0 {
 		j.withholdData(files)
 	}
 	return nil
 }
 
-func (t Coverage) check(ctx context.Context, j *job) error {
+func (t Coverage) check(ctx context.Context, j *job, earlier earlierRuns) error {
 	run, err := t.prepare(j)
 	if err != nil {
 		return err
 	}
+	run.request.Seconds = earlier.seconds
+	if t.TestsFor != nil {
+		return run.findTests(ctx)
+	}
+
 	known, err := j.openFilter(ctx, t.Filter)
 	if err != nil {
 		return err
 	}
 	defer known.close()
 
-	res, err := run.measure(ctx)
-	if res == nil || t.Shard != nil {
+	all, err := run.measure(ctx)
+	if all == nil || t.Shard != nil {
 		return err
 	}
 	j.report.AddError(err)
 
-	res = known.filterGaps(res)
+	var changed *verdict.Result
+	if known.change != nil {
+		changed = known.changedCode(all)
+	}
+	res := known.filterGaps(all, cmp.Or(changed, all), run.unjudged)
 	j.report.Findings = res.Findings
 	j.report.Warnings = append(j.report.Warnings, res.Warnings...)
 	for _, shortfall := range res.Shortfalls {
 		j.report.Failures = append(j.report.Failures, shortfall.String())
+	}
+	if changed != nil || earlier.base != nil {
+		render.SummarizeBase(j.report, all.Totals, changed, earlier.base)
 	}
 	return nil
 }
@@ -102,6 +129,9 @@ type coverageRun struct {
 	scope   *scope.Scope
 	// options has those of each module, by the path of its config.
 	options map[string]verdict.Options
+	// judged is the scope less the unjudged files, which --file leaves out.
+	judged   *scope.Scope
+	unjudged []*source.File
 }
 
 // prepare checks the task, and reads the packages and their configs.
@@ -119,7 +149,10 @@ func (t Coverage) prepare(j *job) (*coverageRun, error) {
 		return nil, err
 	}
 	s.NoCache = j.NoCache
-	return &coverageRun{job: j, Coverage: t, request: request, scope: s, options: options}, nil
+
+	r := &coverageRun{job: j, Coverage: t, request: request, scope: s, options: options}
+	r.request.Reuse = r.reuse()
+	return r, r.focus()
 }
 
 // measure gathers the data and checks it. It puts the figures and failed tests in
@@ -131,8 +164,8 @@ func (r *coverageRun) measure(ctx context.Context) (*verdict.Result, error) {
 		return nil, gatherErr
 	}
 
-	res, checkErr := verdict.Check(r.scope, data, r.options)
-	render.Summarize(r.report, r.scope, data, res)
+	res, checkErr := verdict.Check(r.judged, data, r.options)
+	render.Summarize(r.report, r.judged, data, res, r.rowsByFile())
 	if r.Shard != nil {
 		r.report.Verdict = fmt.Sprintf("shard %s, thresholds left to the merge: %s", *r.Shard, r.report.Verdict)
 	}
@@ -144,50 +177,10 @@ func (r *coverageRun) measure(ctx context.Context) (*verdict.Result, error) {
 	if r.Out == "" || len(r.report.Problems) > 0 {
 		return res, nil
 	}
+	if r.Shard == nil && r.Files == nil {
+		data.Totals = render.Totals(res.Totals)
+	}
 	return res, atomicfile.Write(r.Out, data.Encode())
-}
-
-func (t Coverage) measureRequest(j *job) (measure.Request, error) {
-	req := measure.Request{Flags: append(scope.Tags(j.Tags), scope.ParseFlags(t.Data.TestFlags)...), Output: t.Data.Output, Progress: j.Progress}
-	set := map[string]bool{"from": t.Data.From != nil, "exec": t.Data.Exec != nil, "shard": t.Shard != nil}
-	ways := slices.DeleteFunc([]string{"from", "exec", "shard"}, func(flag string) bool { return !set[flag] })
-	if len(ways) > 1 {
-		return req, fmt.Errorf("--%s and --%s cannot be used together: save each run with --out, and merge them with --from", ways[0], ways[1])
-	}
-	if t.Data.TestFlags != nil && (set["from"] || set["exec"]) {
-		return req, fmt.Errorf("%s is for go test, which --%s does not run", t.Data.TestFlags[0], ways[0])
-	}
-
-	if t.Data.Exec != nil {
-		req.Exec = *t.Data.Exec
-		if strings.TrimSpace(req.Exec) == "" {
-			return req, errors.New("--exec: the command is empty")
-		}
-	}
-	if t.Shard == nil {
-		return req, nil
-	}
-	var err error
-	req.Shard, err = parseShard(*t.Shard, t.Out)
-	return req, err
-}
-
-var shardFlag = regexp.MustCompile(`^(\d{1,9})/(\d{1,9})$`)
-
-func parseShard(text, out string) (record.Shard, error) {
-	var shard record.Shard
-	if m := shardFlag.FindStringSubmatch(text); m != nil {
-		shard.Index, _ = strconv.Atoi(m[1]) // these are digits
-		shard.Count, _ = strconv.Atoi(m[2])
-	}
-
-	if !shard.Valid() {
-		return shard, fmt.Errorf("--shard %s: want I/N, where I is from 1 to N and N is at most %d", text, record.MaxShards)
-	}
-	if out == "" {
-		return shard, errors.New("--shard needs --out FILE, since only the merge of all shards must meet the thresholds")
-	}
-	return shard, nil
 }
 
 // openScope reads the packages, and the options of each by the path of its config.
@@ -224,6 +217,9 @@ func (r *coverageRun) gather(ctx context.Context) (*record.Data, error) {
 	if r.Data.From == nil {
 		res, err := measure.Run(ctx, r.scope, r.request)
 		r.report.Warnings = append(r.report.Warnings, res.Warnings...)
+		if r.Data.Exec == nil {
+			render.SummarizeTests(r.report, res.Ran, res.Reused)
+		}
 		return res.Data, err
 	}
 

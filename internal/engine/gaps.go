@@ -12,18 +12,14 @@ import (
 	"github.com/qualitygate/qualitygate/internal/sys/spelling"
 )
 
-// filterGaps checks coverage again, on what is new or worse. The tables and the
-// data formats keep the figures of all code.
-func (p *filter) filterGaps(all *verdict.Result) *verdict.Result {
-	res := all
-	if p.change != nil {
-		res = p.changedCode(all)
-	}
+// filterGaps checks coverage again, on what is new or worse in res, which is all
+// code or the changed code. The tables and the data formats keep the figures of all.
+func (p *filter) filterGaps(all, res *verdict.Result, others []*source.File) *verdict.Result {
 	if len(p.recorded) == 0 {
 		return res
 	}
 
-	today := p.surveyGaps(all)
+	today := p.surveyGaps(all, others)
 	p.reportStale(today)
 
 	left := p.newOrWorse(res, today)
@@ -93,9 +89,13 @@ func (p *filter) changedCode(all *verdict.Result) *verdict.Result {
 	return res
 }
 
-// surveyGaps counts what each function misses, whatever the thresholds.
-func (j *job) surveyGaps(res *verdict.Result) survey {
+// surveyGaps counts what each function misses, whatever the thresholds. It says
+// nothing of the other files, which --file has left out.
+func (j *job) surveyGaps(res *verdict.Result, others []*source.File) survey {
 	missed, unbuilt := map[baseline.Key]int{}, map[string]bool{}
+	for _, f := range others {
+		unbuilt[f.Path] = true
+	}
 	for _, f := range res.Files {
 		unbuilt[f.Path] = f.Unbuilt
 		for i, status := range f.Status {

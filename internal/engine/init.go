@@ -25,12 +25,23 @@ adding to the baseline. On GitHub Actions, with your copy of qualitygate:
           go-version-file: go.mod
       - uses: OWNER/qualitygate@COMMIT
       - if: github.base_ref
-        run: qualitygate --since "origin/$GITHUB_BASE_REF"
+        run: qualitygate --since "origin/$GITHUB_BASE_REF"%s
 
 Elsewhere:
 
   qualitygate ./...
-  qualitygate --since origin/main ./...`
+  qualitygate --since origin/main ./...%s`
+
+const (
+	coverageStep = `
+      - uses: OWNER/qualitygate@COMMIT
+        with:
+          command: coverage
+          args: ${{ github.base_ref && format('--since origin/{0}', github.base_ref) || '' }}`
+	coverageCommands = `
+  qualitygate coverage
+  qualitygate coverage --since origin/main --format markdown=coverage.md`
+)
 
 // Init writes a project's first config and baseline.
 type Init struct {
@@ -67,8 +78,12 @@ func (t Init) run(ctx context.Context, j *job) error {
 			return j.record(ctx, f, today)
 		})
 	}
-	if len(j.report.Problems) == 0 {
-		j.say("%s", ciSteps)
+	switch {
+	case len(j.report.Problems) > 0:
+	case t.Coverage:
+		j.say(ciSteps, coverageStep, coverageCommands)
+	default:
+		j.say(ciSteps, "", "")
 	}
 	return nil
 }

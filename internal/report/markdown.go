@@ -46,6 +46,33 @@ func markdown(r *Report, room int) string {
 	return out.String()
 }
 
+// A Section is a table or a list of places, under a title.
+type Section struct {
+	Title string
+	// Rows begin with the header. They are our own words and numbers, and are not escaped.
+	Rows [][]string
+	// Places are shown like findings, and fail nothing.
+	Places []finding.Finding
+}
+
+func (s Section) markdown(r *Report, base string) markdownSection {
+	var table strings.Builder
+	for i, row := range s.Rows {
+		fmt.Fprintf(&table, "| %s |\n", strings.Join(row, " | "))
+		if i == 0 {
+			fmt.Fprintf(&table, "|---|%s\n", strings.Repeat("--:|", len(row)-1))
+		}
+	}
+
+	items := nonEmpty(table.String())
+	places := Report{Findings: slices.Clone(s.Places), Mask: r.Mask}
+	places.Finish()
+	for _, f := range places.Relative(base) {
+		items = append(items, markdownItem(f))
+	}
+	return markdownSection{s.Title, items}
+}
+
 type markdownSection struct {
 	title string
 	items []string
@@ -60,6 +87,9 @@ func markdownSections(r *Report) []markdownSection {
 	sections := []markdownSection{
 		{"Could not check", fenced(problems)}, {"Failed", fenced(r.Failures)},
 		{"Warnings", fenced(r.cautions())}, {"Notes", fenced(nonEmpty(strings.Join(r.Notes, "\n")))},
+	}
+	for _, s := range r.Sections {
+		sections = append(sections, s.markdown(r, base))
 	}
 	for _, group := range groupBy(r.classed(base), ruleOf) {
 		s := markdownSection{title: fmt.Sprintf("%s (%d)", group.key, len(group.findings))}

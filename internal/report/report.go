@@ -37,6 +37,8 @@ type Report struct {
 	Summary Summary
 	// Notes are lines of the summary that only this gate has.
 	Notes []string
+	// Sections are parts of the Markdown report that only this gate has.
+	Sections []Section
 	// Verdict replaces the counts in the summary's last line.
 	Verdict string
 	// Formats are the gate's own. They come before common ones of the same name.

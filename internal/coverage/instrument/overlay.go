@@ -24,10 +24,10 @@ import (
 type Overlay struct {
 	// Warnings name the tests that may see the probes.
 	Warnings []string
+	Slot     *Slot
 
 	scope *scope.Scope
 	build *scope.Build
-	slot  *slot
 	units []*unit
 	edits map[*source.File][]probe.Edit
 	// replace maps the paths that the go command asks for to the files that it gets.
@@ -49,7 +49,7 @@ func New(s *scope.Scope, b *scope.Build, flags scope.Flags) (*Overlay, error) {
 	}
 
 	var err error
-	o.slot, err = takeSlot(s.Set.Root)
+	o.Slot, err = takeSlot(s.Set.Root)
 	if err != nil {
 		return nil, err
 	}
@@ -61,7 +61,7 @@ func New(s *scope.Scope, b *scope.Build, flags scope.Flags) (*Overlay, error) {
 }
 
 // Close removes the overlay and the hits.
-func (o *Overlay) Close() { o.slot.release() }
+func (o *Overlay) Close() { o.Slot.release() }
 
 // Env adds to an environment, so that every go command that inherits it finds the
 // overlay, and gets the flags.
@@ -90,7 +90,7 @@ func (o *Overlay) OriginalNames() *strings.Replacer {
 	return strings.NewReplacer(pairs...)
 }
 
-func (o *Overlay) path() string { return filepath.Join(o.slot.dir, "overlay.json") }
+func (o *Overlay) path() string { return filepath.Join(o.Slot.Dir, "overlay.json") }
 
 // overlayFile is the JSON that the go command's -overlay reads.
 type overlayFile struct{ Replace map[string]string }
@@ -135,7 +135,7 @@ func (o *Overlay) write() error {
 	o.keepOriginals(embeds)
 
 	for f, edits := range o.edits {
-		copied := filepath.Join(o.slot.dir, fmt.Sprintf("%.6x-%s", sha256.Sum256([]byte(f.Path)), f.Name()))
+		copied := filepath.Join(o.Slot.Dir, fmt.Sprintf("%.6x-%s", sha256.Sum256([]byte(f.Path)), f.Name()))
 		o.redirect(f.Path, copied)
 		files[copied] = probe.Apply(f.Syntax(), f.Text(), edits)
 	}
@@ -146,7 +146,7 @@ func (o *Overlay) write() error {
 	}
 	files[o.path()] = text
 
-	if err := os.MkdirAll(o.slot.dir, 0o777); err != nil {
+	if err := os.MkdirAll(o.Slot.Dir, 0o777); err != nil {
 		return err
 	}
 	for path, content := range files {

@@ -11,16 +11,16 @@ import (
 	"github.com/qualitygate/qualitygate/internal/sys/cachedir"
 )
 
-// A slot is the directory of one run's overlay and flags. Its path is compiled
+// A Slot is the directory of one run's overlay and flags. Its path is compiled
 // into the probes, so a child process needs no environment to find it. The path
 // is the same from run to run, which keeps the build cache warm, and a lock keeps
 // two runs at once apart.
-type slot struct {
-	dir  string
+type Slot struct {
+	Dir  string
 	lock *flock.Flock
 }
 
-func takeSlot(root string) (*slot, error) {
+func takeSlot(root string) (*Slot, error) {
 	cache, err := cachedir.Make("coverage")
 	if err != nil {
 		return nil, err
@@ -29,7 +29,7 @@ func takeSlot(root string) (*slot, error) {
 	for n := 0; ; n++ {
 		// The go command skips a name with "_", should the cache be inside a module.
 		dir := filepath.Join(cache, fmt.Sprintf("_%.8x-%d", sha256.Sum256([]byte(root)), n))
-		s := &slot{dir, flock.New(dir + ".lock")}
+		s := &Slot{dir, flock.New(dir + ".lock")}
 		taken, err := s.lock.TryLock()
 		if err != nil {
 			return nil, fmt.Errorf("cannot lock the cache: %w", err)
@@ -44,7 +44,16 @@ func takeSlot(root string) (*slot, error) {
 	}
 }
 
-func (s *slot) release() {
-	os.RemoveAll(s.dir)
+func (s *Slot) release() {
+	os.RemoveAll(s.Dir)
 	s.lock.Close()
 }
+
+// variable has a name of its own in each slot, as the tests may run us in turn.
+func (s *Slot) variable() string {
+	return fmt.Sprintf("QUALITYGATE_HITS_%.4X", sha256.Sum256([]byte(s.Dir)))
+}
+
+// Direct gives the variable that has a process keep its flags in dir. A child that
+// does not inherit it falls back on the slot's own.
+func (s *Slot) Direct(dir string) string { return s.variable() + "=" + dir }

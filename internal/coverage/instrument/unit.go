@@ -70,7 +70,7 @@ func (o *Overlay) addProbes(u *unit) {
 	}
 	name := fmt.Sprintf("_qg%.6x", digest.Sum(nil))
 	u.runtime = probe.Runtime{
-		Name: name, Path: filepath.Join(o.slot.dir, name), Size: size,
+		Name: name, Path: filepath.Join(o.Slot.Dir, name), Size: size, Variable: o.Slot.variable(),
 		GOOS: o.build.Context.GOOS, GOARCH: o.build.Context.GOARCH,
 	}
 

@@ -21,16 +21,20 @@ import (
 // test runs go test in each project, and notes in run what failed.
 func (r *runner) test(ctx context.Context, run *record.Run) error {
 	var packages []*source.Package
-	packages, run.Shard = share(r.scope.Set.Selected, r.Shard)
+	packages, run.Shard = share(r.scope.Set.Selected, r.Shard, r.Seconds)
 	packages = slices.DeleteFunc(packages, func(pkg *source.Package) bool { return !r.build.Listed[pkg] })
 
 	// Projects do not depend on each other, so each is tested whatever became of the last.
 	var errs []error
 	for _, p := range r.scope.Set.Projects {
-		results, err := r.testProject(ctx, p, importPaths(packages, p))
+		suites := suitesOf(packages, p)
+		results, err := r.testProject(ctx, p, suites)
 		errs = append(errs, err)
 		run.FailedTests = append(run.FailedTests, r.explain(ctx, p, failuresOf(results))...)
+		r.collect(run, suites)
 	}
+	slices.Sort(r.result.Ran)
+	slices.Sort(r.result.Reused)
 
 	if failed := packagesOf(run.FailedTests); failed != nil {
 		run.Failure = fmt.Sprintf("tests failed in %s: %s", spelling.Count(len(failed), "package"), strings.Join(failed, ", "))
@@ -38,14 +42,34 @@ func (r *runner) test(ctx context.Context, run *record.Run) error {
 	return errors.Join(errs...)
 }
 
-func importPaths(packages []*source.Package, p *source.Project) []string {
-	var paths []string
-	for _, pkg := range packages {
-		if pkg.Module.Project == p {
-			paths = append(paths, pkg.ImportPath)
-		}
+// testProject gives each suite its outcome, from the cache or from a run. Its error
+// may come with the results of the packages that did build.
+func (r *runner) testProject(ctx context.Context, p *source.Project, suites []*suite) (results, error) {
+	tree, err := r.recall(ctx, p, suites)
+	if err != nil {
+		return nil, err
 	}
-	return paths
+	due := slices.DeleteFunc(slices.Clone(suites), func(s *suite) bool { return s.reused && !s.rebuild })
+	if len(due) == 0 {
+		remember(tree, suites)
+		return nil, nil
+	}
+
+	flags, err := r.plan(due, tree != nil)
+	if err != nil {
+		return nil, err
+	}
+	done, status, err := r.runSuites(ctx, p, due, flags)
+	if err != nil {
+		return nil, err
+	}
+	if err := r.readHits(ctx, due, done); err != nil {
+		return nil, err
+	}
+
+	r.record(tree, due)
+	remember(tree, suites)
+	return done, done.explainStatus(status)
 }
 
 // results are keyed by import path.
@@ -57,14 +81,18 @@ func (all results) with(status gotest.Status) []string {
 	return slices.DeleteFunc(paths, func(path string) bool { return all[path].Status != status })
 }
 
-// testProject runs the tests of some packages with probes. Its error may come
-// with the results of the packages that did build.
-func (r *runner) testProject(ctx context.Context, p *source.Project, paths []string) (results, error) {
+// runSuites runs go test with probes, and gives its results and its exit status.
+func (r *runner) runSuites(ctx context.Context, p *source.Project, suites []*suite, flags scope.Flags) (results, int, error) {
+	var paths []string
+	reused := map[string]bool{}
+	for _, s := range suites {
+		paths, reused[s.ImportPath] = append(paths, s.ImportPath), s.reused
+	}
+
 	done := results{}
 	show := func() { r.Progress.Set("testing: %d of %s done", len(done), spelling.Count(len(paths), "package")) }
 	show()
 
-	flags := r.uncached().Without("overlay")
 	_, asJSON := slices.Concat(r.build.Goflags, flags).Last("json")
 	out := r.newOutput()
 	out.onResult = func(result gotest.Result) bool {
@@ -75,16 +103,21 @@ func (r *runner) testProject(ctx context.Context, p *source.Project, paths []str
 		done[result.Package] = result
 		show()
 
+		if reused[result.Package] && result.Status != gotest.BuildFailed {
+			return false // it was only built
+		}
 		// The report says more about a package without tests than that line does.
-		return asJSON || result.Status != gotest.NoTests || result.Elapsed > 0
+		return asJSON || hasBinary(result)
 	}
 
 	status, err := r.goTest(ctx, p, r.overlay.Env(r.scope.Env(p)), paths, flags, out)
 	out.flush()
-	if err != nil {
-		return nil, err
-	}
-	return done, done.explainStatus(status)
+	return done, status, err
+}
+
+// hasBinary reports whether go test has found tests to build for a package.
+func hasBinary(result gotest.Result) bool {
+	return result.Status != gotest.NoTests || result.Elapsed > 0
 }
 
 // explainStatus gives an error if go test failed, and not just because tests did.

@@ -12,6 +12,10 @@ import (
 
 // script runs the user's command in place of go test.
 func (r *runner) script(ctx context.Context, run *record.Run) error {
+	if err := r.instrument(); err != nil {
+		return err
+	}
+
 	r.Progress.Set("running %s", r.Exec)
 	out := r.newOutput()
 	env := r.overlay.Env(git.Unbind(os.Environ(), nil), r.uncached()...)
@@ -19,6 +23,9 @@ func (r *runner) script(ctx context.Context, run *record.Run) error {
 	out.flush()
 	if err != nil {
 		return fmt.Errorf("--exec: %w", err)
+	}
+	if r.hits, err = r.overlay.TakeHits(); err != nil {
+		return err
 	}
 
 	// A command may do anything, so it is not run a second time without probes.

@@ -21,6 +21,8 @@ type Runtime struct {
 	// some process has loaded the package.
 	Path string
 	Size int
+	// Variable, where a process has it, names a directory for flags of its own.
+	Variable string
 	// GOOS and GOARCH are those of the tests.
 	GOOS, GOARCH string
 }
@@ -51,10 +53,7 @@ func NAMEcall(i uint32) uint8 { return NAME(i) }
 
 //go:norace
 func NAMEopen() uint8 {
-	fd, _ := NAMEsyscall.Open(PATH, NAMEsyscall.O_RDWR|NAMEsyscall.O_CLOEXEC, 0)
-	defer NAMEsyscall.Close(fd)
-	var at, none NAMEunsafe.Pointer
-	MAP
+	MAPFILE
 	if at != none {
 		NAMEflags = (*[SIZE]uint8)(at)
 	}
@@ -68,6 +67,15 @@ func NAMEopen() uint8 {
 `
 
 const (
+	openFile = `path, mode := PATH, NAMEsyscall.O_RDWR|NAMEsyscall.O_CLOEXEC
+	if dir, _ := NAMEsyscall.Getenv(VARIABLE); dir != "" {
+		path, mode = dir+"/NAME", mode|NAMEsyscall.O_CREAT
+	}
+	fd, _ := NAMEsyscall.Open(path, mode, 0666)
+	defer NAMEsyscall.Close(fd)
+	NAMEsyscall.Ftruncate(fd, SIZE)
+	var at, none NAMEunsafe.Pointer
+	`
 	// mapLinux names nothing that another system lacks, so that a test can still
 	// cross-compile the package.
 	mapLinux = `type word = uintptr
@@ -101,6 +109,13 @@ func Supported(goos string) bool { return !slices.Contains([]string{"js", "wasip
 // Host gives the edits that put the runtime into a file. They must come before
 // the file's probes.
 func (r Runtime) Host(syntax *ast.File) []Edit {
+	return r.HostCode(syntax, variables, functions)
+}
+
+// HostCode puts other code into a file. declarations go after the imports, and
+// must be one line. In code, which goes at the end, a line MAPFILE leaves the
+// mapped file in the unsafe.Pointer at, which is equal to none if that failed.
+func (r Runtime) HostCode(syntax *ast.File, declarations, code string) []Edit {
 	platform := r.GOOS + "/" + r.GOARCH
 	imports, mapping := `;import NAMEsyscall "syscall";import NAMEunsafe "unsafe"`, mapUnix
 	switch {
@@ -111,7 +126,7 @@ func (r Runtime) Host(syntax *ast.File) []Edit {
 	}
 
 	fill := strings.NewReplacer("NAME", r.Name, "SIZE", fmt.Sprint(r.Size), "PATH", strconv.Quote(r.Path),
-		"PLATFORM", strconv.Quote(platform), "TRAP", mmapTraps[platform]).Replace
+		"VARIABLE", strconv.Quote(r.Variable), "PLATFORM", strconv.Quote(platform), "TRAP", mmapTraps[platform]).Replace
 
 	afterImports := syntax.Name.End()
 	for _, decl := range syntax.Decls {
@@ -122,7 +137,7 @@ func (r Runtime) Host(syntax *ast.File) []Edit {
 
 	return []Edit{
 		insert(syntax.Name.End(), fill(imports)),
-		insert(afterImports, fill(variables)),
-		insert(syntax.FileEnd, fill(strings.Replace(functions, "MAP\n", mapping+"\n", 1))),
+		insert(afterImports, fill(declarations)),
+		insert(syntax.FileEnd, fill(strings.Replace(code, "MAPFILE\n", openFile+mapping+"\n", 1))),
 	}
 }

@@ -21,12 +21,23 @@ type Data struct {
 	Runs []Run
 	// Files are keyed by import path and file name, as in a profile.
 	Files map[string]File
+	// Totals are the figures that the gate gave, by metric. Only the data of one whole
+	// run or merge has them.
+	Totals map[string]Ratio
+}
+
+// A Ratio is how many items of a metric were covered.
+type Ratio struct {
+	Covered int `json:"covered"`
+	Total   int `json:"total"`
 }
 
 // A File has a state for each item of one version of a source file.
 type File struct {
 	Hash   string
 	States []item.State
+	// Tests has the items that each test reaches, where a run has recorded that.
+	Tests map[Test]ItemSet
 }
 
 // Matches reports whether the states are for the source with this hash and so many items.
@@ -41,6 +52,10 @@ type Run struct {
 	Failure string `json:"failure,omitempty"`
 	// FailedTests are those that the output has named.
 	FailedTests []FailedTest `json:"failedTests,omitempty"`
+	// Seconds has the time that the tests of each package took, by import path.
+	Seconds map[string]float64 `json:"seconds,omitempty"`
+	// PerTest is set if the run has recorded which tests reach each item.
+	PerTest bool `json:"perTest,omitempty"`
 	// Origin is the file that the run was read from.
 	Origin string `json:"-"`
 }
@@ -90,11 +105,13 @@ func (d *Data) Add(more *Data) error {
 		f := more.Files[name]
 		switch have, ok := d.Files[name]; {
 		case !ok:
-			d.Files[name] = File{f.Hash, slices.Clone(f.States)}
+			d.Files[name] = File{f.Hash, slices.Clone(f.States), joinTests(nil, f.Tests)}
 		case !have.Matches(f.Hash, len(f.States)):
 			errs = append(errs, fmt.Errorf("the data is of two versions of %s: measure all of it at one commit", name))
 		default:
 			item.Join(have.States, f.States)
+			have.Tests = joinTests(have.Tests, f.Tests)
+			d.Files[name] = have
 		}
 	}
 	return errors.Join(errs...)
@@ -137,4 +154,15 @@ func (d *Data) MissingShards() error {
 		}
 	}
 	return errors.Join(errs...)
+}
+
+// Seconds gives the longest time that each package's tests took in any run.
+func (d *Data) Seconds() map[string]float64 {
+	longest := map[string]float64{}
+	for _, r := range d.Runs {
+		for path, seconds := range r.Seconds {
+			longest[path] = max(longest[path], seconds)
+		}
+	}
+	return longest
 }

@@ -17,7 +17,7 @@ import (
 
 const (
 	format  = "qualitygate-coverage"
-	version = 2
+	version = 3
 	// letters spell the states, in their order.
 	letters = "uc0?1"
 	maxSize = 64 << 20
@@ -27,19 +27,21 @@ type stored struct {
 	Format  string                `json:"format"`
 	Version int                   `json:"version"`
 	Runs    []Run                 `json:"runs"`
+	Totals  map[string]Ratio      `json:"totals,omitempty"`
 	Files   map[string]storedFile `json:"files"`
 }
 
 type storedFile struct {
-	Hash  string `json:"sha256"`
-	Items string `json:"items"`
+	Hash  string           `json:"sha256"`
+	Items string           `json:"items"`
+	Tests map[Test]ItemSet `json:"tests,omitempty"`
 }
 
 // Encode gives the data in its stored form.
 func (d *Data) Encode() []byte {
-	s := stored{Format: format, Version: version, Runs: d.Runs, Files: map[string]storedFile{}}
+	s := stored{Format: format, Version: version, Runs: d.Runs, Totals: d.Totals, Files: map[string]storedFile{}}
 	for name, f := range d.Files {
-		s.Files[name] = storedFile{Hash: f.Hash, Items: Spell(f.States)}
+		s.Files[name] = storedFile{Hash: f.Hash, Items: Spell(f.States), Tests: f.Tests}
 	}
 
 	text, _ := json.MarshalIndent(s, "", "  ") // text and whole numbers always encode
@@ -109,6 +111,12 @@ func (d *Data) load(path string, raw []byte) error {
 			return fmt.Errorf("malformed coverage data: an item of %s %w", name, err)
 		}
 	}
+
+	// The figures of several documents do not add up.
+	d.Totals = nil
+	if d.Runs == nil {
+		d.Totals = s.Totals
+	}
 	return d.Add(one)
 }
 
@@ -145,5 +153,11 @@ func (f storedFile) decode() (File, error) {
 		}
 		states[i] = item.State(state)
 	}
-	return File{Hash: f.Hash, States: states}, nil
+
+	for _, set := range f.Tests {
+		if len(set) != (len(states)+7)/8 {
+			return File{}, errors.New("is missing from the items of a test, or is one too many")
+		}
+	}
+	return File{Hash: f.Hash, States: states, Tests: f.Tests}, nil
 }

@@ -7,6 +7,7 @@ import (
 	"path/filepath"
 	"slices"
 
+	"github.com/qualitygate/qualitygate/internal/coverage/record"
 	"github.com/qualitygate/qualitygate/internal/coverage/verdict"
 	"github.com/qualitygate/qualitygate/internal/report"
 	"github.com/qualitygate/qualitygate/internal/source"
@@ -26,6 +27,7 @@ type page struct {
 	// Tree is for the script, which sorts and draws it.
 	Tree     []treeFile
 	Listings []listing
+	Tests    *testIndex
 	Style    template.CSS
 	Script   template.JS
 }
@@ -43,6 +45,7 @@ func (r renderer) html(out *bytes.Buffer, rep *report.Report, _ report.Style) er
 	p := page{Title: filepath.Base(r.Root), Outcome: [...]string{"pass", "fail", "unchecked"}[rep.ExitCode()],
 		Messages: slices.Clone(rep.Failures), Aside: slices.Concat(r.aside, rep.Notes, rep.Warnings),
 		Totals: r.Totals, Metrics: verdict.Metrics[:], Tree: []treeFile{}, Style: template.CSS(style), Script: template.JS(script)}
+	p.Tests = &testIndex{names: map[record.Test]int{}, sets: map[string]int{}}
 	for _, problem := range rep.RelativeProblems(r.Root) {
 		p.Messages = append(p.Messages, problem.Error())
 	}
@@ -53,7 +56,9 @@ func (r renderer) html(out *bytes.Buffer, rep *report.Report, _ report.Style) er
 		for _, f := range pack.files {
 			path := source.Rel(r.Root, f.Path)
 			p.Tree = append(p.Tree, treeFile{path, f.Counts, len(f.Gaps)})
-			p.Listings = append(p.Listings, listing{path, markUp(f)})
+			notes := map[int][]string{}
+			p.Tests.addButtons(notes, f, r.data.Files[f.Key])
+			p.Listings = append(p.Listings, listing{path, markUp(f, notes)})
 		}
 	}
 	funcs := template.FuncMap{"figure": figure}

@@ -57,12 +57,14 @@ var changedFields = report.DeclareFields[changedJSON]()
 
 // changedJSON has the figures of the code that has changed, under --since.
 type changedJSON struct {
-	Changed struct {
-		Lines      report.Ratio `json:"lines"`
-		Branches   report.Ratio `json:"branches"`
-		Functions  report.Ratio `json:"functions"`
-		Statements report.Ratio `json:"statements"`
-	} `json:"changed"`
+	Changed fourRatios `json:"changed"`
+}
+
+type fourRatios = struct {
+	Lines      report.Ratio `json:"lines"`
+	Branches   report.Ratio `json:"branches"`
+	Functions  report.Ratio `json:"functions"`
+	Statements report.Ratio `json:"statements"`
 }
 
 func ratio(c verdict.Count) report.Ratio { return report.Ratio{Covered: c.Covered, Total: c.Total} }
@@ -76,13 +78,8 @@ func newCountsJSON(c verdict.Counts) countsJSON {
 	}
 }
 
-func newChangedJSON(c verdict.Counts) changedJSON {
-	var j changedJSON
-	j.Changed.Lines = ratio(c[verdict.Lines])
-	j.Changed.Branches = ratio(c[verdict.Branches])
-	j.Changed.Functions = ratio(c[verdict.Functions])
-	j.Changed.Statements = ratio(c[verdict.Statements])
-	return j
+func newFourRatios(c verdict.Counts) fourRatios {
+	return fourRatios{ratio(c[verdict.Lines]), ratio(c[verdict.Branches]), ratio(c[verdict.Functions]), ratio(c[verdict.Statements])}
 }
 
 func (r *renderer) figures(excluded []*source.File) figuresJSON {

@@ -7,11 +7,15 @@ import (
 	"go/token"
 	"html"
 	"html/template"
+	"maps"
+	"slices"
 	"strings"
 
 	"github.com/qualitygate/qualitygate/internal/coverage/item"
+	"github.com/qualitygate/qualitygate/internal/coverage/record"
 	"github.com/qualitygate/qualitygate/internal/coverage/verdict"
 	"github.com/qualitygate/qualitygate/internal/report"
+	"github.com/qualitygate/qualitygate/internal/sys/spelling"
 )
 
 // A listing is a file's source, marked up for the page.
@@ -32,14 +36,54 @@ var statusClass = map[verdict.Status]string{
 	verdict.Missed: "missed", verdict.Unknown: "unknown", verdict.Covered: "covered",
 }
 
-// markUp gives a row for each line, and in it a note for each gap that begins there.
-func markUp(f *verdict.File) template.HTML {
+// A testIndex numbers the tests, and the sets of them that reach a line, since many
+// lines have the same.
+type testIndex struct {
+	// Names and Sets are for the script. A set has indexes into Names.
+	Names []record.Test `json:"names"`
+	Sets  [][]int       `json:"sets"`
+
+	names map[record.Test]int
+	sets  map[string]int
+}
+
+func (x *testIndex) setOf(tests []record.Test) int {
+	var set []int
+	for _, test := range tests {
+		if _, known := x.names[test]; !known {
+			x.names[test], x.Names = len(x.Names), append(x.Names, test)
+		}
+		set = append(set, x.names[test])
+	}
+
+	key := fmt.Sprint(set)
+	if _, known := x.sets[key]; !known {
+		x.sets[key], x.Sets = len(x.Sets), append(x.Sets, set)
+	}
+	return x.sets[key]
+}
+
+// addButtons gives each line that tests reach a button that lists them.
+func (x *testIndex) addButtons(notes map[int][]string, f *verdict.File, data record.File) {
+	items := map[int][]int{}
+	for i := range f.Items {
+		items[f.Place(i).Line] = append(items[f.Place(i).Line], i)
+	}
+	for _, line := range slices.Sorted(maps.Keys(items)) {
+		if tests := data.TestsOf(items[line]...); tests != nil {
+			notes[line] = append(notes[line], fmt.Sprintf(`<button class="tests" data-tests="%d">%s</button>`, x.setOf(tests), spelling.Count(len(tests), "test")))
+		}
+	}
+}
+
+// markUp gives a row for each line, and in it a note for each gap that begins there,
+// after the notes that the line has already.
+func markUp(f *verdict.File, notes map[int][]string) template.HTML {
 	looks := make([]look, len(f.Text()))
 	for i, class := range report.Highlight(f.Text()) {
 		looks[i].syntax = string(class)
 	}
 	classes := mark(f, looks)
-	notes := map[int][]string{}
 	for _, g := range f.Gaps {
 		found := f.Describe(g)
 		notes[found.Line] = append(notes[found.Line], fmt.Sprintf(`<span class="gap %s">%s</span>`, gapClass(f, g.Items[0]), html.EscapeString(sentence(found))))

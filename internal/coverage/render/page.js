@@ -125,6 +125,14 @@ headers.forEach((th, column) => {
   };
 });
 $("#filter").oninput = $("#open").onchange = drawTree;
+$("#listing").onclick = ({ target }) => {
+  if (!target.matches(".tests")) return;
+  const list = target.parentElement.querySelector("ul");
+  target.ariaExpanded = !list;
+  if (list) return list.remove();
+  const rows = tests.sets[target.dataset.tests].map(i => tests.names[i].split(" "));
+  target.parentElement.append(element("ul", {}, ...rows.map(([pkg, name]) => element("li", {}, name + " ", element("small", {}, pkg)))));
+};
 $("#next").onclick = () => step(1);
 $("#previous").onclick = () => step(-1);
 onkeydown = e => {

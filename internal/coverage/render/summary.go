@@ -16,8 +16,8 @@ import (
 
 // Summarize puts the figures and the failed tests into a report, with all that the
 // figures leave out, and gives the report its formats.
-func Summarize(rep *report.Report, s *scope.Scope, data *record.Data, res *verdict.Result) {
-	r := &renderer{Result: res, data: data}
+func Summarize(rep *report.Report, s *scope.Scope, data *record.Data, res *verdict.Result, byFile bool) {
+	r := &renderer{Result: res, data: data, byFile: byFile}
 	figures := r.figures(s.Excluded)
 	figureFields.Set(rep, figures)
 
@@ -32,12 +32,13 @@ func Summarize(rep *report.Report, s *scope.Scope, data *record.Data, res *verdi
 
 	r.aside = r.leftOut(s, figures.ErrorReturns)
 	rep.Verdict = r.headline()
-	rep.Formats = map[string]report.Format{"text": r.text, "html": r.html, "lcov": r.lcov, "cobertura": r.cobertura, "coverprofile": r.coverprofile}
+	rep.Formats = map[string]report.Format{"text": r.text, "html": r.html, "lcov": r.lcov, "cobertura": r.cobertura,
+		"coverprofile": r.coverprofile, "badge": r.badge}
 }
 
 // SummarizeChange adds the figures of the code that has changed since a git ref.
 func SummarizeChange(rep *report.Report, ref string, changed *verdict.Result) {
-	changedFields.Set(rep, newChangedJSON(changed.Totals))
+	changedFields.Set(rep, changedJSON{newFourRatios(changed.Totals)})
 
 	var figures []string
 	for _, m := range verdict.Metrics {

@@ -16,7 +16,7 @@ import (
 )
 
 // Names are the formats that only coverage has.
-var Names = []string{"lcov", "cobertura", "coverprofile", "html"}
+var Names = []string{"lcov", "cobertura", "coverprofile", "html", "badge"}
 
 // DataFormats are those that other tools merge, and that cannot show a failed run.
 var DataFormats = []string{"lcov", "cobertura", "coverprofile"}
@@ -26,6 +26,8 @@ type renderer struct {
 	data *record.Data
 	// aside counts what is not in the totals, in a phrase for each reason.
 	aside []string
+	// byFile gives the table a row for each file, and not for each package.
+	byFile bool
 }
 
 // A pack is the files of one package that have something to count.
@@ -89,10 +91,21 @@ func (r renderer) table(out *bytes.Buffer, dir string, style report.Style) {
 		counts verdict.Counts
 	}
 	var rows []row
-	width := len("package")
+	kind := "package"
 	for _, p := range r.packages() {
-		name := report.Inline(source.Rel(dir, p.Dir))
-		rows, width = append(rows, row{name, p.counts}), max(width, utf8.RuneCountInString(name))
+		if !r.byFile {
+			rows = append(rows, row{report.Inline(source.Rel(dir, p.Dir)), p.counts})
+			continue
+		}
+		kind = "file"
+		for _, f := range p.files {
+			rows = append(rows, row{report.Inline(source.Rel(dir, f.Path)), f.Counts})
+		}
+	}
+
+	width := len("package")
+	for _, row := range rows {
+		width = max(width, utf8.RuneCountInString(row.name))
 	}
 	if len(rows) != 1 {
 		rows = append(rows, row{"total", r.Totals})
@@ -101,7 +114,7 @@ func (r renderer) table(out *bytes.Buffer, dir string, style report.Style) {
 	fraction := func(c verdict.Count) string { return fmt.Sprintf("%d/%d", c.Covered, c.Total) }
 	room := func(m verdict.Metric) int { return max(3, len(fraction(r.Totals[m]))) }
 
-	header := fmt.Sprintf("%-*s", width, "package")
+	header := fmt.Sprintf("%-*s", width, kind)
 	for _, m := range verdict.Metrics {
 		header += fmt.Sprintf("  %*s", 8+room(m), m)
 	}

@@ -130,3 +130,14 @@ func (f *File) BuiltIn(c record.Context) bool {
 
 // Abs gives a path that the user typed as an absolute one.
 func (s *Scope) Abs(path string) string { return source.Abs(s.Set.Dir, path) }
+
+// Only gives a scope for judging some of the files. It cannot be measured.
+func (s *Scope) Only(chosen func(*source.File) bool) *Scope {
+	other := func(f *source.File) bool { return !chosen(f) }
+	return &Scope{
+		Set:       s.Set,
+		Files:     slices.DeleteFunc(slices.Clone(s.Files), func(f *File) bool { return other(f.File) }),
+		Generated: slices.DeleteFunc(slices.Clone(s.Generated), other),
+		Excluded:  slices.DeleteFunc(slices.Clone(s.Excluded), other),
+	}
+}

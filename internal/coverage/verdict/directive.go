@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"go/ast"
 	"slices"
+	"strings"
 
 	"github.com/qualitygate/qualitygate/internal/coverage/item"
 	"github.com/qualitygate/qualitygate/internal/finding"
@@ -34,6 +35,9 @@ func applyDirectives(files []*File, dir string) (warnings []string) {
 	for _, f := range files {
 		before := slices.Clone(f.Status)
 		for _, d := range bySource[f.File.File] {
+			for _, o := range f.unmatched(d) {
+				warnings = append(warnings, located(dir, d.Place, fmt.Sprintf("never-%s=%q names no outcome in the header below", o.Event, o.Code)))
+			}
 			if f.ignore(d, before) {
 				ledger.Use(d, coverageRule)
 				ledger.Use(d, branchesRule)
@@ -59,13 +63,15 @@ func located(dir string, at finding.Place, message string) string {
 // ignore applies a directive. It reports whether that was needed, going by the
 // statuses before any directive.
 func (f *File) ignore(d *directive.Directive, before []Status) bool {
-	all := d.Names(coverageRule)
-	if d.Node == nil || !all && !d.Names(branchesRule) {
+	if d.Node == nil || !d.Names(coverageRule) && !d.Names(branchesRule) {
 		return false
 	}
 
-	needed := false
+	all, needed := d.Names(coverageRule) && d.Outcomes == nil, false
 	for _, i := range f.bound(d, all) {
+		if d.Outcomes != nil && !slices.ContainsFunc(d.Outcomes, func(o directive.Outcome) bool { return f.isNamed(i, o) }) {
+			continue
+		}
 		needed = needed || before[i].Open() || before[i] == Unbuilt
 		if before[i].Open() || all && before[i] != Absent {
 			f.Status[i] = Ignored
@@ -106,4 +112,35 @@ func (f *File) inHeader(outcome item.Item, node ast.Node) bool {
 	}
 	parent := f.Items[outcome.Parent].Node
 	return parent == node || parent.Pos() < node.Pos()
+}
+
+// isNamed reports whether a directive's outcome is item i, however it is spaced.
+func (f *File) isNamed(i int, o directive.Outcome) bool {
+	it := f.Items[i]
+	event, end := "taken", it.Node.End()
+	switch it.Kind {
+	case item.True:
+		event = "true"
+	case item.False:
+		event = "false"
+	case item.Clause:
+		arm, _ := item.ArmOf(it.Node)
+		end = arm.Colon
+	default: // no match
+		end = item.Body(it.Node).Lbrace
+	}
+
+	start := f.Syntax().FileStart
+	squeezed := func(code string) string { return strings.Join(strings.Fields(code), "") }
+	return event == o.Event && squeezed(o.Code) == squeezed(string(f.Text()[it.Node.Pos()-start:end-start]))
+}
+
+// unmatched gives the outcomes that a directive names, and that are not there.
+func (f *File) unmatched(d *directive.Directive) []directive.Outcome {
+	if d.Node == nil {
+		return nil
+	}
+	return slices.DeleteFunc(slices.Clone(d.Outcomes), func(o directive.Outcome) bool {
+		return slices.ContainsFunc(f.bound(d, false), func(i int) bool { return f.isNamed(i, o) })
+	})
 }

@@ -20,11 +20,14 @@ func CheckGlobs(set *source.Set, options map[string]Options) (warnings []string,
 	var errs []error
 	for _, config := range slices.Sorted(maps.Keys(options)) {
 		opts := options[config]
-		if len(opts.Exclude)+len(opts.Paths) == 0 {
+		if len(opts.Exclude)+len(opts.Paths)+len(opts.Always) == 0 {
 			continue
 		}
 
-		rels := governed(set, config)
+		rels, tests := governed(set, config)
+		for _, pattern := range glob.Unmatched(opts.Always, tests) {
+			errs = append(errs, finding.Problemf(config, 0, "coverage.always: %q matches no test file%s", pattern, glob.Hint(pattern, tests)))
+		}
 		for _, pattern := range glob.Unmatched(opts.Exclude, rels) {
 			warnings = append(warnings, fmt.Sprintf("coverage.exclude: %q matches no file%s", pattern, glob.Hint(pattern, rels)))
 		}
@@ -37,7 +40,7 @@ func CheckGlobs(set *source.Set, options map[string]Options) (warnings []string,
 
 // governed lists the Go files that a config's globs can be about. Some may be in
 // modules that this run does not enter.
-func governed(set *source.Set, config string) []string {
+func governed(set *source.Set, config string) (rels, tests []string) {
 	i := slices.IndexFunc(set.Modules(), func(m *source.Module) bool { return m.Config == config })
 	m := set.Modules()[i]
 	packages := m.Project.Packages()
@@ -48,13 +51,14 @@ func governed(set *source.Set, config string) []string {
 		}
 	}
 
-	var rels []string
 	for _, f := range source.Files(packages) {
-		if !f.Test {
+		if f.Test {
+			tests = append(tests, source.Rel(m.Base, f.Path))
+		} else {
 			rels = append(rels, source.Rel(m.Base, f.Path))
 		}
 	}
-	return rels
+	return rels, tests
 }
 
 // lineOf finds a key in a config, or gives 0.

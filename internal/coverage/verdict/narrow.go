@@ -71,3 +71,14 @@ func (f *File) itemsOn(lines map[int]bool) map[int]bool {
 	}
 	return on
 }
+
+// ItemsAt gives the items that stand for one line of the file.
+func (f *File) ItemsAt(line int) []int {
+	var items []int
+	for i, on := range f.itemsOn(map[int]bool{line: true}) {
+		if on {
+			items = append(items, i)
+		}
+	}
+	return items
+}

@@ -25,6 +25,8 @@ type Options struct {
 	Exclude         []string
 	Paths           map[string]thresholds
 	ErrorReturns    int
+	Reuse           bool
+	Always          []string
 }
 
 // thresholds spells out coverage.Thresholds, whose tags are part of its type.

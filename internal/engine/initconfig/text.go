@@ -74,7 +74,11 @@ func (d *draft) text() []byte {
 	p.list("  - paths", d.testCode, "tests and their helpers")
 	p.line("    warn: [doccover, dupdetect]", "worth seeing there, but not worth stopping a merge")
 
-	p.line("\ncoverage: {lines: 100, branches: 100, functions: 100, statements: 100}", "the least that passes `qualitygate coverage`")
+	p.line("\ncoverage:", "for `qualitygate coverage`")
+	for _, metric := range []string{"lines", "branches", "functions", "statements"} {
+		p.line("  "+metric+": 100", "the least percentage that passes")
+	}
+	p.line("  reuse: true", "run only the tests that a change can affect")
 	return p.Bytes()
 }
 

@@ -28,6 +28,8 @@ type Directive struct {
 	// Max is the N of max=N: the highest complexity that the directive suppresses.
 	// It is 0 without one, and negative if N is no positive number.
 	Max int
+	// Outcomes, if there are any, are the only ones that the directive is about.
+	Outcomes []Outcome
 	// Node is what the comment binds to: a declaration, spec, field, statement,
 	// element of a composite literal, or the *ast.File. It is nil for a comment
 	// with nothing after it.
@@ -58,6 +60,7 @@ func parse(f *source.File) []*Directive {
 				d := binder().bind(c)
 				d.Verb, text = word(text)
 				d.Rules, text = ruleList(text)
+				d.Outcomes, text = outcomesAndRest(text)
 				d.Max, d.Reason = maxAndReason(text)
 				directives = append(directives, d)
 			} else if n := parseNolint(c.Text); n != nil {
