@@ -123,10 +123,12 @@ func (t *Tree) runInputs(pkg *source.Package, units []*unit, seen Observation) (
 			delete(unexplained, key)
 		}
 	}
-	if len(unexplained) > 0 { // only a child can have run code that is not linked
+
+	// Only a child can have run code that is not linked.
+	if all |= logged; len(unexplained) > 0 || all&(mayStart|openedGone) == mayStart|openedGone {
 		all |= seesModule
 	}
-	return inputs, all | logged
+	return inputs, all
 }
 
 // StartsPrograms reports whether the tests may have started another program.

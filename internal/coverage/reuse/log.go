@@ -21,9 +21,14 @@ func (t *Tree) readLog(path, dir string) (inputs []input, seen sight) {
 	}
 
 	top := source.Top(t.project.Dir)
+	var exists memo[string, bool]
 	for line := range strings.Lines(lines) {
 		verb, name, _ := strings.Cut(strings.TrimSuffix(line, "\n"), " ")
 		file := source.Abs(dir, name)
+		if verb == "open" && !exists.get(file, func() bool { return source.Exists(file) }) {
+			seen |= openedGone
+		}
+
 		switch {
 		case verb == "getenv":
 			inputs = append(inputs, input{variable, name})

@@ -26,9 +26,15 @@ const (
 	seesData
 	// seesSource stands for the others.
 	seesSource
+	// mayStart is for code that can start a program, and openedGone for a log that has
+	// a file that is gone. Together they may mean a program that the tests wrote.
+	mayStart
+	openedGone
 
 	seesModule = seesVariables | seesData | seesSource
 )
+
+const starters = "os/exec.Command os/exec.CommandContext os/exec.Cmd os.StartProcess"
 
 // sights has what code may see that names one of these, at any time.
 var sights = table(map[sight]string{
@@ -36,13 +42,14 @@ var sights = table(map[sight]string{
 		runtime/pprof.Lookup log.Lshortfile log.Llongfile AddSource`,
 	seesBytes:     "testing.AllocsPerRun testing.Benchmark runtime.FuncForPC runtime.ReadMemStats",
 	seesVariables: "os.Environ syscall.Environ syscall.Getenv",
-	seesModule: `os/exec.Command os/exec.CommandContext os/exec.Cmd os.StartProcess os.Readlink plugin.Open
-		syscall.Exec syscall.ForkExec syscall.StartProcess syscall.Open syscall.Stat`,
+	mayStart: starters,
+	seesModule: "os.Readlink plugin.Open syscall.Exec syscall.ForkExec syscall.StartProcess syscall.Open syscall.Stat",
 })
 
 // earlySights has what code may see that calls one of these before the log begins.
 var earlySights = table(map[sight]string{
 	seesVariables: `os.Getenv os.LookupEnv os.ExpandEnv os.UserHomeDir os.UserCacheDir os.UserConfigDir os/exec.LookPath`,
+	seesModule: starters,
 	seesData | seesSource: `os.Open os.OpenFile os.OpenRoot os.OpenInRoot os.ReadFile os.ReadDir os.Stat os.Lstat os.DirFS
 		io/ioutil.ReadFile io/ioutil.ReadDir path/filepath.Glob path/filepath.Walk path/filepath.WalkDir path/filepath.EvalSymlinks
 		text/template.ParseFiles text/template.ParseGlob html/template.ParseFiles html/template.ParseGlob .ParseFiles .ParseGlob
@@ -178,6 +185,9 @@ func (im imports) look(root ast.Node, c *code, bodies map[ast.Node]*code) {
 func (im imports) calls(root ast.Node) []string {
 	names := map[string]bool{}
 	for n := range ast.Preorder(root) {
+		if literal, ok := n.(*ast.CompositeLit); ok { // such as an exec.Cmd
+			names[im.name(literal.Type)] = true
+		}
 		call, ok := n.(*ast.CallExpr)
 		if !ok {
 			continue
