@@ -64,7 +64,7 @@ func Open(req Request) (*Source, error) {
 	}
 
 	options := map[string]verdict.Options{set.Config: verdict.Options(req.Options)}
-	if _, err := verdict.CheckGlobs(set, options); err != nil {
+	if _, err := verdict.CheckGlobs(set, map[string]verdict.Globs{set.Config: new(options[set.Config]).Globs()}); err != nil {
 		return nil, err
 	}
 	counted, err := scope.New(set, func(*source.Module) []string { return req.Options.Exclude })

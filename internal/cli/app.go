@@ -63,6 +63,7 @@ func app() *cli.Command {
 	root := staticCommand()
 	root.Commands = []*cli.Command{
 		coverageCommand(),
+		mutateCommand(),
 		contractsCommand(),
 		initCommand(),
 		baselineCommand(),

@@ -19,18 +19,20 @@ be checked.
 Examples:
   qualitygate baseline             accept all that the static gate finds today
   qualitygate baseline --coverage  also what each function's tests miss
+  qualitygate baseline --mutate    also the mutants that survive
   qualitygate baseline --prune     drop what has been fixed; never adds
   qualitygate baseline --renames   move entries along with renamed or moved code`,
 		Flags: append([]cli.Flag{
 			&cli.BoolFlag{Name: "prune", Local: true, Usage: "only remove fixed entries and lower ceilings"},
 			&cli.BoolFlag{Name: "renames", Local: true, Usage: "only move entries to where their code has gone; needs git"},
 			recordCoverageFlag(),
-			&cli.StringSliceFlag{Name: "from", Local: true, TakesFile: true, Usage: "with --coverage, run no test and merge the data at `PATH`"},
+			&cli.BoolFlag{Name: "mutate", Local: true, Usage: "also try mutants, and record those that survive"},
+			&cli.StringSliceFlag{Name: "from", Local: true, TakesFile: true, Usage: "with --coverage or --mutate, run no test and merge the data at `PATH`"},
 			&cli.StringFlag{Name: "exec", Local: true, Usage: "with --coverage, run the shell `COMMAND` instead of go test"},
 			configFlag(), allModulesFlag(),
 		}, staticFlags()...),
 		Action: writeAction(func(cmd *cli.Command, req *engine.Request) {
-			task := engine.Baseline{Rules: rules(cmd), Prune: cmd.Bool("prune"), Renames: cmd.Bool("renames"), Coverage: cmd.Bool("coverage")}
+			task := engine.Baseline{Rules: rules(cmd), Prune: cmd.Bool("prune"), Renames: cmd.Bool("renames"), Coverage: cmd.Bool("coverage"), Mutate: cmd.Bool("mutate")}
 			req.Patterns, task.Data = coverageData(cmd)
 			req.Task = task
 		}),

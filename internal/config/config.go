@@ -55,7 +55,7 @@ type General struct {
 	Exclude []string `yaml:"exclude" check:"glob"`
 	// Skip names the static rules and groups that do not run.
 	Skip []string `yaml:"skip" check:"rule"`
-	// Warn names the static rules and groups whose findings are shown and fail nothing.
+	// Warn names the static rules and groups, or mutant, whose findings are shown and fail nothing.
 	Warn []string `yaml:"warn" check:"rule"`
 	// MaxIgnores caps the number of directives. Nil means no cap.
 	MaxIgnores *int `yaml:"max-ignores" check:"min=0"`

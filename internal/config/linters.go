@@ -6,6 +6,7 @@ import (
 	"maps"
 	"path/filepath"
 	"slices"
+	"strings"
 
 	"go.yaml.in/yaml/v3"
 
@@ -92,7 +93,8 @@ func (c *Config) Knows(name string) bool {
 // checkRules comes last, since which names are known depends on the linters' config.
 func (v *validator) checkRules(cfg *Config) error {
 	for _, named := range v.ruleNames {
-		if name := named.node.Value; !cfg.Knows(name) {
+		name := named.node.Value
+		if warnsOfMutants := name == rule.Mutant && strings.Contains(named.key, "warn"); !cfg.Knows(name) && !warnsOfMutants {
 			v.fail(named.node, named.key, "unknown rule %q%s", name, spelling.Hint(name, rule.Selectors()))
 		}
 	}

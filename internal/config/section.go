@@ -18,7 +18,7 @@ type section struct {
 
 // gateSections are known by name to every program, so that one which links only
 // the static rules can still read a config that has them.
-var gateSections = []section{{key: "coverage"}, {key: "contracts"}, {key: "lanes"}, {key: "release"}}
+var gateSections = []section{{key: "coverage"}, {key: "mutation"}, {key: "contracts"}, {key: "lanes"}, {key: "release"}}
 
 // Register gives a gate's key its type and its defaults. A gate calls it from an
 // init function. The sections of rules follow from their descriptors.

@@ -23,7 +23,9 @@ type Baseline struct {
 	Renames bool
 	// Coverage also records what the tests miss, from this data.
 	Coverage bool
-	Data     CoverageData
+	// Mutate also records the mutants that survive.
+	Mutate bool
+	Data   CoverageData
 }
 
 // A survey is today's entries, and the keys for which they are complete.
@@ -35,8 +37,8 @@ type survey struct {
 func (Baseline) name() string { return "baseline" }
 
 func (t Baseline) run(ctx context.Context, j *job) error {
-	if !t.Coverage && (t.Data.TestFlags != nil || t.Data.From != nil || t.Data.Exec != nil) {
-		return errors.New("--from, --exec and flags for go test need --coverage")
+	if err := t.checkFlags(); err != nil {
+		return err
 	}
 	req, files, err := t.open(j)
 	if err != nil {
@@ -59,6 +61,16 @@ func (t Baseline) run(ctx context.Context, j *job) error {
 		write = j.prune
 	}
 	t.write(ctx, j, req, files, write)
+	return nil
+}
+
+func (t Baseline) checkFlags() error {
+	switch {
+	case t.Coverage && t.Mutate && t.Data.From != nil:
+		return errors.New("--from has the data of one gate: give --coverage or --mutate")
+	case !t.Coverage && (t.Data.Exec != nil || !t.Mutate && (t.Data.TestFlags != nil || t.Data.From != nil)):
+		return errors.New("--from, --exec and flags for go test need --coverage; all but --exec also go with --mutate")
+	}
 	return nil
 }
 
@@ -92,25 +104,53 @@ func (t Baseline) surveyAll(ctx context.Context, j *job, req lint.Request) surve
 	if modules := j.report.Summary.UncheckedModules; modules != nil {
 		j.report.Warnings = append(j.report.Warnings, spelling.Count(len(modules), "nested module")+" not checked: add --all-modules")
 	}
-	if !t.Coverage || len(j.report.Problems) > 0 {
-		return today
+	for _, more := range []struct {
+		asked bool
+		run   func(context.Context, *job) (survey, error)
+	}{{t.Coverage, t.surveyCoverage}, {t.Mutate, t.surveyMutation}} {
+		if more.asked && len(j.report.Problems) == 0 {
+			other, err := more.run(ctx, j)
+			j.report.AddError(err)
+			today = today.with(other)
+		}
+	}
+	return today
+}
+
+func (s survey) with(other survey) survey {
+	return survey{append(s.entries, other.entries...), func(k baseline.Key) bool { return s.checked(k) || other.checked(k) }}
+}
+
+func (t Baseline) surveyCoverage(ctx context.Context, j *job) (survey, error) {
+	run, err := Coverage{Data: t.Data}.prepare(j)
+	if err != nil {
+		return survey{}, err
 	}
 
-	gate := Coverage{Data: t.Data}
-	run, err := gate.prepare(j)
-	if err != nil {
-		j.report.AddError(err)
-		return today
-	}
 	res, err := run.measure(ctx)
 	for _, failure := range j.report.Failures {
 		err = errors.Join(err, errors.New(failure))
 	}
-	if j.report.AddError(err); err != nil {
-		return today
+	if err != nil {
+		return survey{}, err
 	}
-	gaps := j.surveyGaps(res, nil)
-	return survey{append(today.entries, gaps.entries...), func(k baseline.Key) bool { return today.checked(k) || gaps.checked(k) }}
+	return j.surveyGaps(res, nil), nil
+}
+
+func (t Baseline) surveyMutation(ctx context.Context, j *job) (survey, error) {
+	run, err := Mutate{TestFlags: t.Data.TestFlags, From: t.Data.From}.prepare(j)
+	if err != nil {
+		return survey{}, err
+	}
+	plan, err := run.plan(ctx)
+	if err != nil {
+		return survey{}, err
+	}
+	res, err := run.decide(ctx, plan)
+	if err != nil {
+		return survey{}, err
+	}
+	return run.surveyMutants(res), nil
 }
 
 // record replaces the entries that the run has checked with today's.

@@ -189,7 +189,7 @@ func (t Coverage) openScope(j *job) (*scope.Scope, map[string]verdict.Options, e
 		return nil, nil, err
 	}
 
-	options := map[string]verdict.Options{}
+	options, globs := map[string]verdict.Options{}, map[string]verdict.Globs{}
 	for _, module := range j.set.Modules() {
 		cfg, err := j.configAt(module.Config)
 		if err != nil {
@@ -199,10 +199,10 @@ func (t Coverage) openScope(j *job) (*scope.Scope, map[string]verdict.Options, e
 		for m, percent := range t.Thresholds {
 			*opts.Threshold(m) = percent
 		}
-		options[module.Config] = opts
+		options[module.Config], globs[module.Config] = opts, opts.Globs()
 	}
 
-	warnings, err := verdict.CheckGlobs(j.set, options)
+	warnings, err := verdict.CheckGlobs(j.set, globs)
 	j.report.Warnings = append(j.report.Warnings, warnings...)
 	if err != nil {
 		return nil, nil, err

@@ -20,28 +20,36 @@ import (
 	"github.com/qualitygate/qualitygate/internal/sys/spelling"
 )
 
-// focus picks the files to judge. The globs of --file start from the working directory.
+// focus picks the files to judge.
 func (r *coverageRun) focus() error {
 	r.judged = r.scope
 	if r.Files == nil {
 		return nil
 	}
 
-	var rels, patterns []string
-	for _, f := range r.scope.Files {
-		rels = append(rels, source.Rel(r.Dir, f.Path))
+	chosen, err := r.chooseFiles(r.scope, r.Files)
+	if err != nil {
+		return err
 	}
-	for _, given := range r.Files {
-		pattern := filepath.ToSlash(source.Rel(r.Dir, source.Abs(r.Dir, given)))
+	r.judged, r.unjudged = r.scope.Only(chosen), slices.DeleteFunc(source.Files(r.set.Selected), chosen)
+	return nil
+}
+
+// chooseFiles reads the globs of --file, which start from the working directory.
+func (j *job) chooseFiles(s *scope.Scope, globs []string) (func(*source.File) bool, error) {
+	var rels, patterns []string
+	for _, f := range s.Files {
+		rels = append(rels, source.Rel(j.Dir, f.Path))
+	}
+
+	for _, given := range globs {
+		pattern := filepath.ToSlash(source.Rel(j.Dir, source.Abs(j.Dir, given)))
 		if given == "" || len(glob.Unmatched([]string{pattern}, rels)) > 0 {
-			return fmt.Errorf("--file %q matches no file that counts%s", given, glob.Hint(pattern, rels))
+			return nil, fmt.Errorf("--file %q matches no file that counts%s", given, glob.Hint(pattern, rels))
 		}
 		patterns = append(patterns, pattern)
 	}
-
-	chosen := func(f *source.File) bool { return glob.Any(patterns, source.Rel(r.Dir, f.Path)) }
-	r.judged, r.unjudged = r.scope.Only(chosen), slices.DeleteFunc(source.Files(r.set.Selected), chosen)
-	return nil
+	return func(f *source.File) bool { return glob.Any(patterns, source.Rel(j.Dir, f.Path)) }, nil
 }
 
 // rowsByFile reports whether the user has asked for so little that the table can show files.

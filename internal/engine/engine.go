@@ -34,7 +34,7 @@ type Request struct {
 }
 
 // A Task is a gate, or a command that checks code in order to write files: Static,
-// Coverage, Contracts, Release, Baseline or Init.
+// Coverage, Mutate, Contracts, Release, Baseline or Init.
 type Task interface {
 	name() string
 	// run fills the job's report. Its error, like any problem, makes the exit code 2,

@@ -152,8 +152,8 @@ func (p *filter) reportStale(today survey) {
 	}
 
 	command := "qualitygate baseline"
-	if r.Gate == "coverage" {
-		command += " --coverage"
+	if r.Gate != "static" {
+		command += " --" + r.Gate
 	}
 	summary := fmt.Sprintf("%s fixed and %s to lower; run `%s --prune`",
 		spelling.Count(len(stale.Fixed), "entry"), spelling.Count(len(stale.Lowered), "ceiling"), command)

@@ -11,7 +11,7 @@ import (
 var (
 	staticGroups = []string{Gate, Suppression, Vet, Staticcheck, Linters, Formatters, Custom}
 	// groups has the order in which rules are listed.
-	groups = []string{Gate, Suppression, "coverage", "contracts", "release", Vet, Staticcheck, Linters, Formatters, Custom}
+	groups = []string{Gate, Suppression, "coverage", "mutate", "contracts", "release", Vet, Staticcheck, Linters, Formatters, Custom}
 
 	rules  []Rule
 	byName = map[string]Rule{}
@@ -117,5 +117,5 @@ func Check(flag string, names, valid []string) error {
 
 // Ignorable reports whether a //qualitygate:ignore directive can have a name.
 func Ignorable(name string) bool {
-	return name == "coverage" || name == "branches" || Named(name) != nil
+	return name == "coverage" || name == "branches" || name == Mutant || Named(name) != nil
 }

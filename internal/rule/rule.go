@@ -27,6 +27,9 @@ const (
 // Suppression is the rule that checks directives. It runs with whichever rules they name.
 const Suppression = "suppression"
 
+// Mutant is the rule of the mutation gate. Directives and `warn` can name it.
+const Mutant = "mutant"
+
 // Needs says how much must be loaded before a rule can run. Whether it needs
 // facts from dependencies follows from its analyzers.
 type Needs int

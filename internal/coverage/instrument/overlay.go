@@ -37,6 +37,11 @@ type Overlay struct {
 // New writes the overlay into the cache. It includes the user's own overlay, if
 // flags or GOFLAGS name one. The caller must close it.
 func New(s *scope.Scope, b *scope.Build, flags scope.Flags) (*Overlay, error) {
+	return Rewrite(s, b, flags, probes(b))
+}
+
+// Rewrite is New for any edits. Only those of New have hits to read.
+func Rewrite(s *scope.Scope, b *scope.Build, flags scope.Flags, rewriter Rewriter) (*Overlay, error) {
 	if !probe.Supported(b.Context.GOOS) {
 		return nil, fmt.Errorf("tests for %s cannot share memory with this program: use `go test -coverprofile` and --from", b.Context.GOOS)
 	}
@@ -53,7 +58,7 @@ func New(s *scope.Scope, b *scope.Build, flags scope.Flags) (*Overlay, error) {
 	if err != nil {
 		return nil, err
 	}
-	if err := o.write(); err != nil {
+	if err := o.write(rewriter); err != nil {
 		o.Close()
 		return nil, err
 	}
@@ -123,13 +128,13 @@ func (o *Overlay) include(path string) error {
 }
 
 // write makes the files of flags, the copies with probes, and the overlay itself.
-func (o *Overlay) write() error {
+func (o *Overlay) write(rewriter Rewriter) error {
 	embeds := findEmbeds(o.scope.Set)
-	o.group(embeds)
+	o.group(embeds, rewriter.Wants)
 
 	files := map[string][]byte{}
 	for _, u := range o.units {
-		o.addProbes(u)
+		o.addEdits(u, rewriter)
 		files[u.runtime.Path] = make([]byte, u.runtime.Size)
 	}
 	o.keepOriginals(embeds)

@@ -3,6 +3,7 @@ package instrument
 import (
 	"crypto/sha256"
 	"fmt"
+	"maps"
 	"path/filepath"
 	"slices"
 
@@ -19,14 +20,14 @@ type unit struct {
 	runtime probe.Runtime
 }
 
-// group gives each file that has items a unit. Tests may build a package with
+// group gives each wanted file a unit. Tests may build a package with
 // other tags than ours, so the runtime goes in a file that no tag takes away.
 // Where there is none, each file has its own.
-func (o *Overlay) group(embeds []embed) {
+func (o *Overlay) group(embeds []embed, wants func(*scope.File) bool) {
 	hosts := map[*source.Package]*source.File{}
 	units := map[*source.File]*unit{}
 	for _, f := range o.scope.Files {
-		if _, deleted := o.replace[f.Path]; deleted || len(f.Items) == 0 {
+		if _, deleted := o.replace[f.Path]; deleted || !wants(f) {
 			continue
 		}
 
@@ -59,25 +60,34 @@ func (o *Overlay) host(pkg *source.Package, embeds []embed) *source.File {
 	return nil
 }
 
-// addProbes plans the edits of a unit's files. The runtime's name follows from the
+// addEdits plans the edits of a unit's files. The runtime's name follows from the
 // source, so it collides with nothing in it, and a program that was built from
 // other source cannot set the flags.
-func (o *Overlay) addProbes(u *unit) {
-	digest, size := sha256.New(), 1
+func (o *Overlay) addEdits(u *unit, rewriter Rewriter) {
+	digest := sha256.New()
 	for _, f := range u.files {
 		fmt.Fprintln(digest, f.Path, f.Hash)
-		size += len(f.Items)
-	}
-	name := fmt.Sprintf("_qg%.6x", digest.Sum(nil))
-	u.runtime = probe.Runtime{
-		Name: name, Path: filepath.Join(o.Slot.Dir, name), Size: size, Variable: o.Slot.variable(),
-		GOOS: o.build.Context.GOOS, GOARCH: o.build.Context.GOARCH,
 	}
 
-	o.edits[u.host] = u.runtime.Host(u.host.Syntax())
-	first := 1
-	for _, f := range u.files {
-		o.edits[f.File] = append(o.edits[f.File], u.runtime.Probes(o.build.Files[f.File].Items, first)...)
-		first += len(f.Items)
+	name := fmt.Sprintf("_qg%.6x", digest.Sum(nil))
+	u.runtime = probe.Runtime{
+		Name: name, Path: filepath.Join(o.Slot.Dir, name), Variable: o.Slot.variable(),
+		GOOS: o.build.Context.GOOS, GOARCH: o.build.Context.GOARCH,
 	}
+	maps.Copy(o.edits, rewriter.Edit(&u.runtime, u.host, u.files))
+}
+
+// probes gives each item a flag, after the one that says that the package was loaded.
+func probes(b *scope.Build) Rewriter {
+	edit := func(rt *probe.Runtime, host *source.File, files []*scope.File) map[*source.File][]probe.Edit {
+		edits := map[*source.File][]probe.Edit{}
+		rt.Size = 1
+		for _, f := range files {
+			edits[f.File] = rt.Probes(b.Files[f.File].Items, rt.Size)
+			rt.Size += len(f.Items)
+		}
+		edits[host] = append(rt.Host(host.Syntax()), edits[host]...)
+		return edits
+	}
+	return Rewriter{Wants: func(f *scope.File) bool { return len(f.Items) > 0 }, Edit: edit}
 }

@@ -110,7 +110,7 @@ func (m *merger) missUnselected() {
 }
 
 func (m *merger) readPattern(ctx context.Context, pattern string) error {
-	paths, err := expand(m.scope.Set.Dir, pattern)
+	paths, err := Expand(m.scope.Set.Dir, pattern)
 	if err != nil {
 		return err
 	}

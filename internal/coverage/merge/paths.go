@@ -11,8 +11,8 @@ import (
 	"github.com/qualitygate/qualitygate/internal/source"
 )
 
-// expand takes a pattern as it is if there is such a file, and else as a glob.
-func expand(workDir, pattern string) ([]string, error) {
+// Expand takes a pattern as it is if there is such a file, and else as a glob.
+func Expand(workDir, pattern string) ([]string, error) {
 	literal := source.Abs(workDir, pattern)
 	if _, err := os.Stat(literal); err == nil && pattern != "" {
 		return []string{literal}, nil
@@ -40,7 +40,7 @@ func expand(workDir, pattern string) ([]string, error) {
 func Reads(workDir string, patterns []string, file string) bool {
 	file = source.Resolved(source.Abs(workDir, file))
 	return slices.ContainsFunc(patterns, func(pattern string) bool {
-		paths, _ := expand(workDir, pattern) // the merge itself reports a bad pattern
+		paths, _ := Expand(workDir, pattern) // the merge itself reports a bad pattern
 		return slices.ContainsFunc(paths, func(path string) bool { return source.Within(source.Resolved(path), file) })
 	})
 }

@@ -9,7 +9,9 @@ import (
 
 	"github.com/qualitygate/qualitygate/internal/coverage/record"
 	"github.com/qualitygate/qualitygate/internal/coverage/verdict"
+	"github.com/qualitygate/qualitygate/internal/finding"
 	"github.com/qualitygate/qualitygate/internal/report"
+	"github.com/qualitygate/qualitygate/internal/rule"
 	"github.com/qualitygate/qualitygate/internal/source"
 )
 
@@ -49,15 +51,24 @@ func (r renderer) html(out *bytes.Buffer, rep *report.Report, _ report.Style) er
 	for _, problem := range rep.RelativeProblems(r.Root) {
 		p.Messages = append(p.Messages, problem.Error())
 	}
+	// The mutation gate writes this page too, with its own findings.
+	survivors := map[string][]finding.Finding{}
+	for _, f := range rep.Findings {
+		if f.Rule == rule.Mutant {
+			survivors[f.File] = append(survivors[f.File], f)
+		}
+	}
+
 	for _, pack := range r.packages() {
 		if pack.Module.Dir == r.Root {
 			p.Title = pack.Module.Path
 		}
 		for _, f := range pack.files {
 			path := source.Rel(r.Root, f.Path)
-			p.Tree = append(p.Tree, treeFile{path, f.Counts, len(f.Gaps)})
+			p.Tree = append(p.Tree, treeFile{path, f.Counts, len(f.Gaps) + len(survivors[f.Path])})
 			notes := map[int][]string{}
 			p.Tests.addButtons(notes, f, r.data.Files[f.Key])
+			addSurvivors(notes, survivors[f.Path])
 			p.Listings = append(p.Listings, listing{path, markUp(f, notes)})
 		}
 	}

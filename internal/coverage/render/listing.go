@@ -14,6 +14,7 @@ import (
 	"github.com/qualitygate/qualitygate/internal/coverage/item"
 	"github.com/qualitygate/qualitygate/internal/coverage/record"
 	"github.com/qualitygate/qualitygate/internal/coverage/verdict"
+	"github.com/qualitygate/qualitygate/internal/finding"
 	"github.com/qualitygate/qualitygate/internal/report"
 	"github.com/qualitygate/qualitygate/internal/sys/spelling"
 )
@@ -73,6 +74,18 @@ func (x *testIndex) addButtons(notes map[int][]string, f *verdict.File, data rec
 		if tests := data.TestsOf(items[line]...); tests != nil {
 			notes[line] = append(notes[line], fmt.Sprintf(`<button class="tests" data-tests="%d">%s</button>`, x.setOf(tests), spelling.Count(len(tests), "test")))
 		}
+	}
+}
+
+// addSurvivors notes each mutant on its line, with the tests that reached it as a title.
+func addSurvivors(notes map[int][]string, survivors []finding.Finding) {
+	for _, f := range survivors {
+		var details []string
+		for _, related := range f.Related {
+			details = append(details, related.Message)
+		}
+		notes[f.Line] = append(notes[f.Line], fmt.Sprintf(`<span class="gap survived" title="%s">%s</span>`,
+			html.EscapeString(strings.Join(details, "\n")), html.EscapeString(f.Message)))
 	}
 }
 

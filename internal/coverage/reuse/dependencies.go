@@ -232,3 +232,8 @@ func variadicChanged(old, now *summary) bool {
 	}
 	return false
 }
+
+// MayRun reports whether the tests link a package, or may have started a program that does.
+func (d *Dependencies) MayRun(importPath string) bool {
+	return d.StartsPrograms() || slices.ContainsFunc(d.Units, func(u storedUnit) bool { return u.Path == importPath })
+}

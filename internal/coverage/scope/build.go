@@ -5,6 +5,8 @@ import (
 	"fmt"
 	"slices"
 
+	"go/types"
+
 	"github.com/qualitygate/qualitygate/internal/coverage/item"
 	"github.com/qualitygate/qualitygate/internal/coverage/record"
 	"github.com/qualitygate/qualitygate/internal/driver"
@@ -52,14 +54,25 @@ func (c Compiled) Initial() []item.State {
 // Build finds out which files are built and what is constant in them, under those
 // of go test's flags that bear on it. Code that does not compile is an error.
 func (s *Scope) Build(ctx context.Context, flags Flags) (*Build, error) {
-	job := driver.Job{BuildFlags: s.loading(flags).Words()}
+	return s.BuildWith(ctx, flags, func(*source.Package, []*File, Checker) {})
+}
+
+// A Checker gives all that go/types knows of a package's files that are built.
+type Checker func() (*types.Package, *types.Info)
+
+// A Visitor gets a package, with those of its files that count and are built.
+type Visitor func(*source.Package, []*File, Checker)
+
+// BuildWith is Build, and also visits each selected package, several at once.
+func (s *Scope) BuildWith(ctx context.Context, flags Flags, visit Visitor) (*Build, error) {
+	job := driver.Job{BuildFlags: s.Loading(flags).Words()}
 	if !s.NoCache {
 		job.Cache, _ = cache.Open() // a nil cache holds nothing
 		defer job.Cache.Trim()
 	}
 	b := &Build{Files: map[*source.File]Compiled{}, Listed: map[*source.Package]bool{}}
 	for _, p := range s.Set.Projects {
-		decls, err := s.load(ctx, p, job, b)
+		decls, err := s.load(ctx, p, job, b, visit)
 		if err != nil {
 			return nil, err
 		}
@@ -71,9 +84,9 @@ func (s *Scope) Build(ctx context.Context, flags Flags) (*Build, error) {
 	return b, nil
 }
 
-// loading gives the flags that decide which files are built, in a form that holds
+// Loading gives the flags that decide which files are built, in a form that holds
 // in any directory.
-func (s *Scope) loading(flags Flags) Flags {
+func (s *Scope) Loading(flags Flags) Flags {
 	files, flags := flags.Split("modfile", "overlay")
 	flags, _ = flags.Split("tags", "race", "msan", "asan", "mod", "compiler")
 	for _, f := range files {
@@ -83,7 +96,7 @@ func (s *Scope) loading(flags Flags) Flags {
 }
 
 // load adds the selected packages of one project to the build.
-func (s *Scope) load(ctx context.Context, p *source.Project, job driver.Job, b *Build) (*driver.Declarations, error) {
+func (s *Scope) load(ctx context.Context, p *source.Project, job driver.Job, b *Build, visit Visitor) (*driver.Declarations, error) {
 	packages := s.Set.SelectedIn(p)
 	var paths []string
 	for _, pkg := range packages {
@@ -116,5 +129,10 @@ func (s *Scope) load(ctx context.Context, p *source.Project, job driver.Job, b *
 			b.Files[f.File] = Compiled{!slices.Contains(t.ruledOut, f.Name()), t.files[f.Name()].apply(f.Items)}
 		}
 	}
+
+	parallel.Each(checked, func(t *typed) {
+		built := slices.DeleteFunc(slices.Clone(t.counted), func(f *File) bool { return !b.Files[f.File].Built })
+		visit(t.Package, built, func() (*types.Package, *types.Info) { return t.checkFully(ctx, decls) })
+	})
 	return decls, nil
 }

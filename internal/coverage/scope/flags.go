@@ -22,7 +22,7 @@ var CoverFlags = []string{"cover", "covermode", "coverpkg", "coverprofile"}
 var (
 	// valued are the flags of go test whose value may be the next word.
 	valued = strings.Fields(`tags mod modfile overlay gcflags asmflags ldflags toolexec compiler covermode coverpkg
-		coverprofile run skip bench fuzz list exec o`)
+		coverprofile run skip bench fuzz list exec o p`)
 	// GOFLAGS is split at spaces, but for a word that is wholly in quotes.
 	goflagsWord = regexp.MustCompile(`'([^']*)'|"([^"]*)"|(\S+)`)
 )

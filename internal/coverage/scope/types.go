@@ -22,6 +22,8 @@ type typed struct {
 	// ruledOut names the files that are not built. If empty is set, there is no other.
 	ruledOut []string
 	empty    bool
+	// built has the syntax of the other files, less tests.
+	built []*ast.File
 	// files has the counted files by name.
 	files map[string]decided
 
@@ -80,6 +82,7 @@ func (s *Scope) typesOf(ctx context.Context, pkg *source.Package, decls *driver.
 	for _, f := range t.counted {
 		hash.Strings(f.Name())
 	}
+	t.built = built
 	all := slices.Concat(built, others)
 	t.key = hash.Key(decls.Key(pkg.ImportPath, driver.ImportsOf(all))).Sum()
 	if stored, _ := store.Get(t.key); json.Unmarshal(stored, &t.files) == nil {
@@ -123,4 +126,13 @@ func (t *typed) remember(store *cache.Cache) {
 		stored, _ := json.Marshal(t.files) // text and numbers always encode
 		store.Put(t.key, stored)
 	}
+}
+
+func (t *typed) checkFully(ctx context.Context, decls *driver.Declarations) (*types.Package, *types.Info) {
+	info := &types.Info{
+		Types: item.Facts{}, Defs: map[*ast.Ident]types.Object{}, Uses: map[*ast.Ident]types.Object{},
+		Selections: map[*ast.SelectorExpr]*types.Selection{}, Scopes: map[ast.Node]*types.Scope{},
+	}
+	self, _ := decls.Check(ctx, types.Config{}, t.ImportPath, t.built, info) // the compiler has accepted the files
+	return self, info
 }

@@ -14,25 +14,37 @@ import (
 	"github.com/qualitygate/qualitygate/internal/sys/glob"
 )
 
+// Globs are those of one section of a config.
+type Globs struct {
+	Section string
+	// Always is about test files, and the others about the rest.
+	Exclude, Paths, Always []string
+}
+
+// Globs gives those of the options.
+func (o *Options) Globs() Globs {
+	return Globs{"coverage", o.Exclude, slices.Sorted(maps.Keys(o.Paths)), o.Always}
+}
+
 // CheckGlobs matches each config's globs against all files that it governs, whether
 // selected or not. A threshold for no file is an error, as it would check nothing.
-func CheckGlobs(set *source.Set, options map[string]Options) (warnings []string, err error) {
+func CheckGlobs(set *source.Set, byConfig map[string]Globs) (warnings []string, err error) {
 	var errs []error
-	for _, config := range slices.Sorted(maps.Keys(options)) {
-		opts := options[config]
-		if len(opts.Exclude)+len(opts.Paths)+len(opts.Always) == 0 {
+	for _, config := range slices.Sorted(maps.Keys(byConfig)) {
+		g := byConfig[config]
+		if len(g.Exclude)+len(g.Paths)+len(g.Always) == 0 {
 			continue
 		}
 
 		rels, tests := governed(set, config)
-		for _, pattern := range glob.Unmatched(opts.Always, tests) {
-			errs = append(errs, finding.Problemf(config, 0, "coverage.always: %q matches no test file%s", pattern, glob.Hint(pattern, tests)))
+		for _, pattern := range glob.Unmatched(g.Always, tests) {
+			errs = append(errs, finding.Problemf(config, 0, "%s.always: %q matches no test file%s", g.Section, pattern, glob.Hint(pattern, tests)))
 		}
-		for _, pattern := range glob.Unmatched(opts.Exclude, rels) {
-			warnings = append(warnings, fmt.Sprintf("coverage.exclude: %q matches no file%s", pattern, glob.Hint(pattern, rels)))
+		for _, pattern := range glob.Unmatched(g.Exclude, rels) {
+			warnings = append(warnings, fmt.Sprintf("%s.exclude: %q matches no file%s", g.Section, pattern, glob.Hint(pattern, rels)))
 		}
-		for _, pattern := range glob.Unmatched(slices.Sorted(maps.Keys(opts.Paths)), rels) {
-			errs = append(errs, finding.Problemf(config, lineOf(config, pattern), "coverage.paths: %q matches no file%s", pattern, glob.Hint(pattern, rels)))
+		for _, pattern := range glob.Unmatched(g.Paths, rels) {
+			errs = append(errs, finding.Problemf(config, lineOf(config, pattern), "%s.paths: %q matches no file%s", g.Section, pattern, glob.Hint(pattern, rels)))
 		}
 	}
 	return warnings, errors.Join(errs...)

@@ -110,17 +110,17 @@ func (t *Tally) addFinding(i int) {
 		t.addOrphanFile(i, e, file)
 		return
 	case f.Metric == "file":
-		e.Note = note(file.Name())
+		e.Note = Note(file.Name())
 	case known.Group == rule.Gate && f.Arrow == nil:
 	case file == nil: // assembly
-		e.Note = note(f.Message)
+		e.Note = Note(f.Message)
 	case importAt(file, f.Place) != "":
 		// Splitting a file repeats its imports, so one entry stands for them all.
 		e.Symbol, e.Decl = importAt(file, f.Place), Decl{}
 		t.count(e.Key, 0, i)
 		return
 	default:
-		e.Note, e.code = note(f.Message), lineAt(file, f.Line)
+		e.Note, e.code = Note(f.Message), lineAt(file, f.Line)
 		// go vet checks external tests apart, and could spend one entry twice.
 		if known.Needs != 0 && file.Test && strings.HasSuffix(file.Syntax().Name.Name, "_test") {
 			e.Symbol = externalPrefix + e.Symbol
@@ -147,7 +147,7 @@ func (t *Tally) addOrphanFile(i int, e Entry, file *source.File) {
 	}
 
 	if names == nil {
-		e.Note = note(file.Name())
+		e.Note = Note(file.Name())
 		t.add(e, i)
 	}
 	for _, d := range names {
@@ -175,8 +175,8 @@ func lineAt(file *source.File, line int) string {
 
 var position = regexp.MustCompile(`\S*\.go:\d+(:\d+)?|\bline \d+`)
 
-// note shortens a message to one line that stays the same when code moves.
-func note(message string) string {
+// Note shortens a message to one line that stays the same when code moves.
+func Note(message string) string {
 	words := strings.Fields(position.ReplaceAllString(strings.ToValidUTF8(message, "?"), "..."))
 	return strings.TrimSpace(fmt.Sprintf("%.80s", strings.Join(words, " ")))
 }

@@ -136,7 +136,7 @@ func (d *Directive) syntaxError(foreign func(name string) bool) string {
 			return "a directive cannot suppress the findings about directives"
 		}
 		if !rule.Ignorable(name) && !foreign(name) {
-			known := append(rule.Selectors(), "coverage", "branches")
+			known := append(rule.Selectors(), "coverage", "branches", rule.Mutant)
 			return fmt.Sprintf("directive names unknown rule %q%s", name, spelling.Hint(name, known))
 		}
 	}

@@ -47,6 +47,8 @@ type Sandbox struct {
 	Home string
 	// Env is our environment with the sandbox's changes.
 	Env []string
+	// Caches are the places that stay where they are.
+	Caches []string
 
 	temp *scratch.Dir
 }
@@ -76,6 +78,10 @@ func New(ctx context.Context, opts Options) (*Sandbox, error) {
 
 	env := append(git.Unbind(os.Environ(), opts.Keep), caches...)
 	s := &Sandbox{Dir: temp.Path, Home: filepath.Join(temp.Path, "home"), Env: env, temp: temp}
+	for _, pin := range caches {
+		_, place, _ := strings.Cut(pin, "=")
+		s.Caches = append(s.Caches, place)
+	}
 	if err := s.populate(opts); err != nil {
 		return nil, errors.Join(fmt.Errorf("cannot make a sandbox: %w", err), s.Remove())
 	}

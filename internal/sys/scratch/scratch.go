@@ -45,18 +45,23 @@ func (d *Dir) Keep() {
 	d.dismiss()
 }
 
-// Close removes the directory, also what was made read-only in it.
+// Close removes the directory.
 func (d *Dir) Close() error {
 	defer d.dismiss()
 	if d.kept {
 		return nil
 	}
 
-	_ = filepath.WalkDir(d.Path, func(path string, entry fs.DirEntry, err error) error {
+	return RemoveAll(d.Path)
+}
+
+// RemoveAll removes any directory, also what was made read-only in it.
+func RemoveAll(dir string) error {
+	_ = filepath.WalkDir(dir, func(path string, entry fs.DirEntry, err error) error {
 		if err == nil && entry.IsDir() {
 			_ = os.Chmod(path, 0o700) // what fails here fails again below
 		}
 		return nil
 	})
-	return os.RemoveAll(d.Path)
+	return os.RemoveAll(dir)
 }

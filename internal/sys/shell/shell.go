@@ -36,6 +36,8 @@ type Command struct {
 	// Terminal says that Stdin is a pseudo-terminal, which then controls the
 	// command. Windows ignores it.
 	Terminal bool
+	// MaxMemory, if set, is how many bytes each process may allocate. Only Linux enforces it.
+	MaxMemory uint64
 }
 
 // Run runs the command and gives its exit status, which is 128+N after signal
@@ -60,6 +62,7 @@ func (c Command) Run(parent context.Context) (status int, err error) {
 	if c.Terminal {
 		t.terminal = c.Stdin
 	}
+	t.maxMemory = c.MaxMemory
 	context.AfterFunc(ctx, t.stop)
 
 	c.Stdout, c.Stderr = out.stdout, out.stderr

@@ -21,8 +21,9 @@ const grace = 2 * time.Second
 
 // A tree is all the processes of one command.
 type tree struct {
-	group    *group
-	terminal io.Reader
+	group     *group
+	terminal  io.Reader
+	maxMemory uint64
 	// stop ends the processes, once the command's context has ended. Every caller
 	// waits until they are gone.
 	stop func()
@@ -78,6 +79,7 @@ func (t *tree) start(ctx context.Context, cmd *exec.Cmd) error {
 	if err := t.group.start(cmd, t.terminal != nil && cmd.Stdin == t.terminal); err != nil {
 		return err
 	}
+	limitMemory(cmd.Process.Pid, t.maxMemory)
 	t.children[cmd.Process] = true
 	t.running.Add(1)
 	return nil
