@@ -59,6 +59,8 @@ type Mutant struct {
 
 	// Watched is set if the switch notes when the mutant would have given another value.
 	Watched bool
+	// subject is the code that Before shows, in full.
+	subject string
 	// rank is lower for a switch that goes around another.
 	rank   int
 	toggle toggle
@@ -83,9 +85,10 @@ func Find(pkg Package) []*Mutant {
 		all = append(all, f.found...)
 	}
 
+	// Mutants of one kind and the same code are told apart by their order.
 	repeats := map[[2]string]int{}
 	for _, m := range all {
-		code := fmt.Sprintf("%s %q %q", m.Kind, squeezed(m.Before+m.original()), squeezed(m.After))
+		code := fmt.Sprintf("%s %q", m.Kind, squeezed(m.subject))
 		repeats[[2]string{m.Symbol, code}]++
 		code += fmt.Sprint(repeats[[2]string{m.Symbol, code}])
 		m.Code = fmt.Sprintf("%s-%.4x", m.Kind, sha256.Sum256([]byte(code)))
@@ -95,8 +98,6 @@ func Find(pkg Package) []*Mutant {
 }
 
 func squeezed(code string) string { return strings.Join(strings.Fields(code), "") }
-
-func (m *Mutant) original() string { return textOf(m.File, m.Pos, m.End) }
 
 // Place is where the change begins, with its last line.
 func (m *Mutant) Place() finding.Place {

@@ -96,13 +96,14 @@ func (f *finder) offByOne(expr ast.Expr) {
 
 	value := constant.BinaryOp(constant.MakeFromLiteral(literal.Value, token.INT, 0), token.ADD, constant.MakeInt64(step))
 	other := value.ExactString()
-	if f.evaluate(name+"("+other+")", literal.Pos()) == nil { // it overflows
+	if f.evaluate(name+"("+other+")", literal.Pos()).Type == nil { // it overflows
 		return
 	}
 
 	parent := f.up(1)
 	after := textOf(f.file, parent.Pos(), literal.Pos()) + other + textOf(f.file, literal.End(), parent.End())
-	m := Mutant{Kind: Constant, Before: f.brief(parent), After: shorten(after), Replacement: other, toggle: chosen(literal, name, other)}
+	m := Mutant{Kind: Constant, Before: f.brief(parent), After: shorten(after), Replacement: other,
+		subject: f.text(parent), toggle: chosen(literal, name, other)}
 	if m.Before == m.After {
 		m.Before, m.After = literal.Value, other
 	}

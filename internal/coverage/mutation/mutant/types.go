@@ -38,14 +38,14 @@ func (f *finder) isUntyped(expr ast.Expr) bool {
 	if !f.isConstant(expr) {
 		return false
 	}
-	basic, ok := f.evaluate(f.text(expr), expr.Pos()).(*types.Basic)
+	basic, ok := f.evaluate(f.text(expr), expr.Pos()).Type.(*types.Basic)
 	return ok && basic.Info()&types.IsUntyped != 0
 }
 
-// evaluate gives the type that some code would have at pos, or nil if it is not valid there.
-func (f *finder) evaluate(code string, pos token.Pos) types.Type {
+// evaluate says what some code would be at pos. It has no Type if it is not valid there.
+func (f *finder) evaluate(code string, pos token.Pos) types.TypeAndValue {
 	result, _ := types.Eval(token.NewFileSet(), f.Types, pos, code)
-	return result.Type
+	return result
 }
 
 // nameOf spells a type as it can be written at pos, or gives "" if it cannot.
@@ -61,7 +61,7 @@ func (f *finder) nameOf(t types.Type, pos token.Pos) string {
 		}
 		return pkg.Name()
 	})
-	if meant := f.evaluate(name, pos); meant == nil || !types.Identical(meant, t) {
+	if meant := f.evaluate(name, pos); !meant.IsType() || !types.Identical(meant.Type, t) {
 		return ""
 	}
 	return name

@@ -93,17 +93,12 @@ func (f *finder) hintsAndText(call *ast.CallExpr) []ast.Expr {
 		return call.Args
 	case sizing.MatchString(name):
 		return call.Args[len(call.Args)-min(len(call.Args), 1):]
-	case name == "make" && f.isSequenceType(call.Args[0]):
+	case name == "make" && f.isSequence(call):
 		return call.Args[2:]
 	case name == "make":
 		return call.Args[1:]
 	}
 	return nil
-}
-
-func (f *finder) isSequenceType(expr ast.Expr) bool {
-	_, slice := f.Info.TypeOf(expr).Underlying().(*types.Slice)
-	return slice
 }
 
 // onlyResizes reports whether a statement is x = slices.Grow(x, n), or the like.

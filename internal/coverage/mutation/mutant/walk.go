@@ -6,6 +6,8 @@ import (
 	"slices"
 	"strings"
 
+	"cmp"
+
 	"github.com/qualitygate/qualitygate/internal/source"
 )
 
@@ -106,7 +108,7 @@ func (f *finder) statement(stmt ast.Stmt) {
 // add completes a mutant that replaces the node.
 func (f *finder) add(n ast.Node, m Mutant) {
 	m.File, m.Pos, m.End, m.rank = f.file, n.Pos(), n.End(), len(f.found)
-	m.Symbol = source.SymbolAt(f.file.Syntax(), n.Pos())
+	m.Symbol, m.subject = source.SymbolAt(f.file.Syntax(), n.Pos()), cmp.Or(m.subject, f.text(n))
 	for _, around := range append(slices.Clip(f.stack), n) {
 		if _, ok := around.(ast.Stmt); ok {
 			m.Statement = around.Pos()

@@ -63,12 +63,13 @@ func (r *runner) noteOutcome(s *suite, m int, killed, store bool) {
 // try reports whether a suite kills a mutant. Single tests are a short cut, which is given
 // up once it has cost half as much as the tests take together.
 func (r *runner) try(ctx context.Context, w *worker, s *suite, m int) (bool, error) {
-	once := s.runsOnce(m)
-	together := r.together(s, m)
+	// Tests that do not reach the mutant run too, as one test can leave state for another.
+	// Only the slow ones among them are left out.
+	together := s.without(func(_ int, part *selection) bool { return !r.Thorough && !r.canKill(part, m) })
 
 	var spent time.Duration
 	for _, part := range r.likeliest(s, m) {
-		if spent += part.took; once || spent > together.took/2 {
+		if spent += part.took; spent > together.took/2 {
 			break
 		}
 		if killed, err := r.kills(ctx, w, s, part, m); killed || err != nil {
@@ -83,54 +84,24 @@ func (r *runner) try(ctx context.Context, w *worker, s *suite, m int) (bool, err
 		return false, err
 	}
 
-	// The test that has failed is the cheapest witness, if it also fails alone.
-	if part := s.witness(&out); part != nil && !once && part.reaches(m) {
-		if killed, err := r.confirm(ctx, w, s, part, m); killed || err != nil {
+	// The cheapest witness is the failed test alone, and the next is the suite up to it.
+	failed := slices.IndexFunc(s.parts, func(part *selection) bool { return strings.HasPrefix(out.culprit+"/", part.name+"/") })
+	if failed >= 0 && slices.Contains(r.likeliest(s, m), s.parts[failed]) {
+		if killed, err := r.confirm(ctx, w, s, s.parts[failed], m); killed || err != nil {
 			return killed, err
 		}
 	}
-	if together == s.whole {
-		return r.confirm(ctx, w, s, s.whole, m)
+	if early := s.without(func(i int, _ *selection) bool { return i > failed }); early != s.whole {
+		if killed, err := r.kills(ctx, w, s, early, m); killed || err != nil {
+			return killed, err
+		}
 	}
 	return r.kills(ctx, w, s, s.whole, m)
 }
 
-// together gives the suite less the slow tests that a mutant cannot affect by itself. The
-// others run even if they do not reach it, as one test can leave state for another.
-func (r *runner) together(s *suite, m int) *selection {
-	rest := &selection{took: s.whole.took, busiest: s.whole.busiest}
-	var skipped []string
-	var kept time.Duration
-	for _, part := range s.parts {
-		if !part.passes || r.Thorough {
-			return s.whole
-		}
-		if hit := part.hit(m); part.took > 100*time.Millisecond+10*s.setup.took && (hit.Count == 0 || !r.differs(hit)) {
-			skipped = append(skipped, part.pattern())
-		} else {
-			kept += part.took
-		}
-	}
-
-	rest.skip = strings.Join(append(skipped, s.binary.Flag("skip")), "|")
-	if skipped == nil || len(rest.skip) > maxPattern {
-		return s.whole
-	}
-	rest.skip, rest.took = strings.TrimSuffix(rest.skip, "|"), min(rest.took, kept)
-	return rest
-}
-
-// maxPattern leaves room in the shortest command line, which is that of Windows.
-const maxPattern = 24 << 10
-
-// witness gives the part that has failed in a run, or that was running as it ended.
-func (s *suite) witness(out *transcript) *selection {
-	for _, part := range s.parts {
-		if part.passes && strings.HasPrefix(out.culprit+"/", part.name+"/") {
-			return part
-		}
-	}
-	return nil
+func (r *runner) canKill(part *selection, m int) bool {
+	hit := part.hit(m)
+	return hit.Count > 0 && r.differs(hit)
 }
 
 // runsOnce reports whether more tests reach a mutant alone than can have in the suite, as
@@ -145,9 +116,12 @@ func (s *suite) runsOnce(m int) bool {
 	return reaching > s.whole.hit(m).Count
 }
 
-// likeliest orders the tests that can kill a mutant. A good one is quick, has killed in
+// likeliest orders the tests that can kill a mutant alone. A good one is quick, has killed in
 // the same function or is named after it, and reaches little else.
 func (r *runner) likeliest(s *suite, m int) []*selection {
+	if s.runsOnce(m) {
+		return nil
+	}
 	symbol := r.Mutants[m].Symbol
 	name := strings.ToLower(symbol[strings.LastIndexByte(symbol, '.')+1:])
 
@@ -156,7 +130,7 @@ func (r *runner) likeliest(s *suite, m int) []*selection {
 	var parts []*selection
 	costs := map[*selection]float64{}
 	for _, part := range s.parts {
-		if hit := part.hit(m); !part.passes || hit.Count == 0 || !r.differs(hit) {
+		if !part.passes || !r.canKill(part, m) {
 			continue
 		}
 		odds := 1 + 4*part.kills[symbol] + 2*strings.Count(strings.ToLower(part.name), name)

@@ -15,8 +15,9 @@ type selection struct {
 	// name is "" for the whole suite, less what the pattern skip matches.
 	name, skip string
 	passes     bool
-	took       time.Duration
-	hits       []switches.Hit
+	// took is for a process of its own. inSuite is what the testing package has printed.
+	took, inSuite time.Duration
+	hits          []switches.Hit
 	// busiest is the highest count of hits.
 	busiest uint32
 	// kills counts the mutants that it has killed, by their function.
@@ -68,6 +69,32 @@ func (s *selection) pattern() string {
 	return "^" + strings.ReplaceAll(regexp.QuoteMeta(s.name), "/", "$/^") + "$"
 }
 
+// without gives the suite less those of its slow parts that are not needed. If a part fails
+// alone, the tests need each other, and none is left out.
+func (s *suite) without(needless func(int, *selection) bool) *selection {
+	var skipped []string
+	took := s.setup.took
+	for i, part := range s.parts {
+		if !part.passes {
+			return s.whole
+		}
+		if part.took > 100*time.Millisecond+10*s.setup.took && needless(i, part) {
+			skipped = append(skipped, part.pattern())
+		} else {
+			took += part.inSuite + part.took/50 // the testing package rounds to 10 ms
+		}
+	}
+
+	skip := strings.TrimSuffix(strings.Join(skipped, "|")+"|"+s.binary.Flag("skip"), "|")
+	if skipped == nil || len(skip) > maxPattern {
+		return s.whole
+	}
+	return &selection{skip: skip, took: min(took, s.whole.took), busiest: s.whole.busiest}
+}
+
+// maxPattern leaves room in the shortest command line, which is that of Windows.
+const maxPattern = 24 << 10
+
 // A testResult is a test that has passed, with its subtests.
 type testResult struct {
 	name     string
@@ -99,7 +126,7 @@ func split(tests []*testResult, depth int) []*selection {
 		if t.subtests != nil && (depth > 0 || t.worthSplitting()) {
 			parts = append(parts, split(t.subtests, depth-1)...)
 		} else {
-			parts = append(parts, &selection{name: t.name})
+			parts = append(parts, &selection{name: t.name, inSuite: t.total()})
 		}
 	}
 	return parts
