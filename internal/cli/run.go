@@ -13,6 +13,7 @@ import (
 	"github.com/qualitygate/qualitygate/internal/lanes/plan"
 	"github.com/qualitygate/qualitygate/internal/lanes/record"
 	"github.com/qualitygate/qualitygate/internal/lanes/render"
+	"github.com/qualitygate/qualitygate/internal/report"
 	"github.com/qualitygate/qualitygate/internal/sys/heap"
 )
 
@@ -29,11 +30,15 @@ Examples:
   qualitygate run                          the table of lanes
   qualitygate run lint unit                two lanes
   qualitygate run unit -- -run TestParse   with arguments for the steps
+  qualitygate run --label nightly          the lanes with a label
+  qualitygate run unit --add 'go vet .'    one more step, in the config
   qualitygate run e2e --background         then see qualitygate runs --help
   qualitygate run e2e --remote build-box   on another machine`,
 		HideHelpCommand: true, // a lane may have that name
 		Flags: append(outcomeFlags(),
 			&cli.BoolFlag{Name: "all", Usage: "run every lane that is not opt-in"},
+			&cli.StringSliceFlag{Name: "label", Usage: "run every lane that has one of these `LABELS`, comma-separated"},
+			&cli.StringFlag{Name: "add", Usage: "run nothing, and append `COMMAND` to the lane's steps in the config"},
 			&cli.StringFlag{Name: "match", Usage: "run the steps whose name or command matches `REGEXP`"},
 			&cli.StringSliceFlag{Name: "only-index", Usage: "run the steps with these `NUMBERS`, from 1, comma-separated"},
 			&cli.BoolFlag{Name: "only-last", Usage: "run the last step"},
@@ -60,7 +65,10 @@ func runAction(ctx context.Context, cmd *cli.Command) error {
 	if err != nil {
 		return err
 	}
-	if len(req.Lanes) > 0 || req.All {
+	if cmd.IsSet("add") {
+		return addStep(cmd, req)
+	}
+	if len(req.Lanes) > 0 || req.All || req.Labels != nil {
 		return start(ctx, cmd, &record.Run{Request: req})
 	}
 
@@ -73,6 +81,23 @@ func runAction(ctx context.Context, cmd *cli.Command) error {
 		return err
 	}
 	return show(cmd, render.Table(project))
+}
+
+func addStep(cmd *cli.Command, req record.Request) error {
+	if len(req.Lanes) != 1 || len(req.Args) > 0 || slices.ContainsFunc(cmd.LocalFlagNames(), func(name string) bool { return name != "add" && name != "config" }) {
+		return errors.New("--add takes one lane, a command in quotes, and no other flag than --config")
+	}
+	project, err := plan.Open(req)
+	if err != nil {
+		return err
+	}
+
+	done, err := project.AddStep(req.Lanes[0], cmd.String("add"))
+	if err != nil {
+		return err
+	}
+	_, err = fmt.Println(report.Inline(done))
+	return err
 }
 
 // placeRequest reads what says which project is meant.
@@ -99,6 +124,11 @@ func runRequest(cmd *cli.Command) (record.Request, error) {
 	req.KeepTemp, req.Results = cmd.Bool("keep-temp"), pathFlag(cmd, "results", req.Dir)
 	req.Remote, req.Ref, req.RemoteDir, req.RemoteBinary = cmd.String("remote"), cmd.String("ref"), cmd.String("remote-dir"), pathFlag(cmd, "remote-binary", req.Dir)
 
+	if cmd.IsSet("label") {
+		if req.Labels = list(cmd, "label"); len(req.Labels) == 0 {
+			return req, errors.New("--label is empty")
+		}
+	}
 	for _, word := range list(cmd, "only-index") {
 		index, err := strconv.Atoi(word)
 		if err != nil {

@@ -42,6 +42,8 @@ Examples:
 				&cli.BoolFlag{Name: "wait", Usage: "wait for the run to end, and exit with its status"})...),
 			runSubcommand("logs", "print all that a run's commands printed", runLogs, configFlag(),
 				&cli.IntFlag{Name: "tail", Usage: "print only the last `N` lines", HideDefault: true},
+				&cli.BoolFlag{Name: "stdout", Usage: "print only what the commands wrote to stdout"},
+				&cli.BoolFlag{Name: "stderr", Usage: "print only what the commands wrote to stderr"},
 				&cli.BoolFlag{Name: "stream", Usage: "go on printing until the run ends"}),
 			runSubcommand("stop", "stop a run as Ctrl-C would, and wait for its cleanup", stopRun, configFlag()),
 			runSubcommand("resume", "go on from the first step that did not pass", resumeRun, outcomeFlags()...),
@@ -130,14 +132,23 @@ func runStatus(ctx context.Context, cmd *cli.Command, store *record.Store, run *
 }
 
 func runLogs(ctx context.Context, cmd *cli.Command, store *record.Store, run *record.Run) error {
-	lines := cmd.Int("tail")
-	if lines < 0 {
+	view := launch.View{Tail: cmd.Int("tail"), Follow: cmd.Bool("stream")}
+	if view.Tail < 0 {
 		return errors.New("--tail: the least value is 0")
 	}
 	if !cmd.IsSet("tail") {
-		lines = -1
+		view.Tail = -1
 	}
-	return launch.Logs(ctx, store, run.ID, lines, cmd.Bool("stream"), os.Stdout)
+
+	switch stdout, stderr := cmd.Bool("stdout"), cmd.Bool("stderr"); {
+	case stdout && stderr:
+		return errors.New("--stdout and --stderr each pick one stream: leave out both to see all")
+	case stdout:
+		view.Stream = record.Stdout
+	case stderr:
+		view.Stream = record.Stderr
+	}
+	return launch.Logs(ctx, store, run.ID, view, os.Stdout)
 }
 
 func stopRun(ctx context.Context, _ *cli.Command, store *record.Store, run *record.Run) error {

@@ -32,6 +32,8 @@ type Request struct {
 	Since string
 	// Unclassified, if set, overrides that key of every command, and holds for the API too.
 	Unclassified string
+	// AllModules says that the set has entered nested modules.
+	AllModules bool
 	// NoCache has the types of dependencies read anew.
 	NoCache  bool
 	Progress *progress.Line

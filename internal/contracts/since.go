@@ -47,6 +47,8 @@ type history struct {
 	repo   *git.Repo
 	commit string
 	files  map[string]stored
+	// adopted is false if the ref has no snapshots at all.
+	adopted bool
 }
 
 func (r *run) readHistory(ctx context.Context) (*history, error) {
@@ -76,8 +78,12 @@ func (r *run) readHistory(ctx context.Context) (*history, error) {
 		}
 		h.files[name] = newStored(r.path(name), data)
 	}
-	if !slices.ContainsFunc(slices.Collect(maps.Values(h.files)), stored.isSnapshot) {
-		return nil, fmt.Errorf("%s has no snapshots in %s, so what has changed since is unknown: name a ref from after they were first committed", r.Request.Since, dir)
+	h.adopted = slices.ContainsFunc(slices.Collect(maps.Values(h.files)), stored.isSnapshot)
+	if h.files[apiName].isSnapshot() || !r.chosen(apiName) {
+		return h, nil
+	}
+	if err := r.readAPIAt(ctx, h); err != nil {
+		return nil, fmt.Errorf("%s has no snapshot of the Go API, and its source does not give one: %w", r.Request.Since, err)
 	}
 	return h, nil
 }
@@ -123,6 +129,9 @@ func (r *run) changesSince(ctx context.Context, h *history, name string) ([]find
 	switch {
 	case now == nil && !file.isSnapshot():
 		return nil, nil
+	case !existed && !h.adopted && name != apiName:
+		// The command may well have been there, with other output.
+		return []finding.Finding{r.whole(name, r.classOf(name, finding.Finding{Change: change.Unclassified}), "had no snapshot then, so its output may have changed")}, nil
 	case !existed:
 		return []finding.Finding{r.whole(name, change.Compatible, "the contract is new")}, nil
 	case now == nil:

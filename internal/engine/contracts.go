@@ -70,5 +70,5 @@ func (j *job) contractsRequest() (contracts.Request, error) {
 	if len(j.report.Problems) > 0 {
 		return contracts.Request{}, errors.New("no contract was looked at, since some packages would be missing")
 	}
-	return contracts.Request{Set: j.set, Options: config.Get[contracts.Options](j.config, "contracts"), Progress: j.Progress}, nil
+	return contracts.Request{Set: j.set, AllModules: j.AllModules, Options: config.Get[contracts.Options](j.config, "contracts"), Progress: j.Progress}, nil
 }

@@ -8,7 +8,6 @@ import (
 	"strings"
 
 	"github.com/qualitygate/qualitygate/internal/config"
-
 	"github.com/qualitygate/qualitygate/internal/finding"
 	"github.com/qualitygate/qualitygate/internal/finding/baseline"
 	"github.com/qualitygate/qualitygate/internal/lint"
@@ -59,7 +58,7 @@ func (p *filter) filterSince(ctx context.Context, tally *baseline.Tally, req lin
 
 func needsMoreThanGateRules(f finding.Finding) bool {
 	r, _ := rule.Lookup(f.Rule)
-	return r.Group != rule.Gate
+	return r.Group != rule.Gate || r.Needs != rule.Module
 }
 
 // copyConfigs has the merge base checked by today's config where it has no usable

@@ -30,6 +30,10 @@ func init() { config.Register("lanes", func() Options { return nil }) }
 // AutoContext asks for the context that the selected steps need.
 const AutoContext = "auto"
 
+// Default names the lane that runs every gate. A project has it if it declares no
+// lane, or includes this one without declaring it.
+const Default = "check"
+
 const (
 	// maxEntries bounds lanes and steps together: a run saves them all at each command.
 	maxEntries = 2000
@@ -45,13 +49,23 @@ type Lane struct {
 	// When tells people when to run the lane.
 	When string `yaml:"when"`
 	// Includes are lanes that must pass first, each in a sandbox of its own.
-	Includes  []string `yaml:"includes"`
-	Needs     Needs    `yaml:"needs"`
-	OptIn     bool     `yaml:"opt-in"`
-	Exclusive bool     `yaml:"exclusive"`
-	Advisory  bool     `yaml:"advisory"`
-	KeepGoing bool     `yaml:"keep-going"`
-	LocalOnly bool     `yaml:"local-only"`
+	Includes []string `yaml:"includes"`
+	// Labels are what `run --label` selects by.
+	Labels []string `yaml:"labels"`
+	// Time is how long the lane takes. It is shown until a run has measured that.
+	Time Limit `yaml:"time"`
+	// Matrix has variables with their values. The lane runs once for each combination.
+	Matrix Matrix `yaml:"matrix"`
+	// Exclusive is true, or the name of a lock that the lane shares with others.
+	Exclusive Exclusive `yaml:"exclusive"`
+	// ReadOnly fails a step that changes the work tree.
+	ReadOnly bool `yaml:"read-only"`
+
+	Needs     Needs `yaml:"needs"`
+	OptIn     bool  `yaml:"opt-in"`
+	Advisory  bool  `yaml:"advisory"`
+	KeepGoing bool  `yaml:"keep-going"`
+	LocalOnly bool  `yaml:"local-only"`
 	// RemoteExclude are paths that are neither sent to a remote nor deleted there.
 	RemoteExclude []string `yaml:"remote-exclude"`
 
@@ -100,6 +114,25 @@ func (l *Limit) UnmarshalYAML(n *yaml.Node) error {
 	return nil
 }
 
+// An Exclusive says which runs a lane excludes.
+type Exclusive struct {
+	// Own excludes those of the lane itself, and Lock those of any lane that names the same.
+	Own  bool   `yaml:"-"`
+	Lock string `yaml:"-"`
+}
+
+// UnmarshalYAML reads true, false or a name.
+func (e *Exclusive) UnmarshalYAML(n *yaml.Node) error {
+	if n.Decode(&e.Own) == nil {
+		return nil
+	}
+	if !plainName(n.Value) {
+		return errors.New("want true, or the name of a lock in letters, digits, dots, dashes and underscores")
+	}
+	e.Lock = n.Value
+	return nil
+}
+
 // plainName reports whether a name suits a file, and cannot be taken for a flag.
 func plainName(name string) bool {
 	odd := func(r rune) bool {
@@ -116,7 +149,7 @@ func (o Options) Validate() error {
 	entries := 0
 	for _, name := range o.Names() {
 		lane := o[name]
-		entries += 1 + len(lane.Steps)
+		entries += (1 + len(lane.Steps)) * lane.Matrix.size()
 		switch {
 		case entries > maxEntries:
 			return fmt.Errorf("there are more than %d lanes and steps", maxEntries)
@@ -125,31 +158,37 @@ func (o Options) Validate() error {
 		case len(lane.Steps)+len(lane.Includes) == 0:
 			return fmt.Errorf("lane %s has no steps", name)
 		case len(lane.Steps) == 0 && lane.hasStepKeys():
-			return fmt.Errorf("lane %s has no steps of its own for its needs, cleanup or sandbox: move those to the lanes that it includes", name)
+			return fmt.Errorf("lane %s has no steps of its own for its needs, cleanup, matrix or sandbox: move those to the lanes that it includes", name)
 		}
-
-		for _, other := range lane.Includes {
-			included, ok := o[other]
-			if !ok {
-				return fmt.Errorf("%s includes the unknown lane %q%s", name, other, spelling.Hint(other, o.Names()))
-			}
-			if included.OptIn && !lane.OptIn {
-				return fmt.Errorf("%s includes %s, which is opt-in: make %[1]s opt-in too", name, other)
-			}
+		if err := o.checkIncludes(name); err != nil {
+			return err
 		}
 	}
 	return o.acyclic()
 }
 
+func (o Options) checkIncludes(name string) error {
+	for _, other := range o[name].Includes {
+		included, ok := o[other]
+		if !ok && other != Default {
+			return fmt.Errorf("%s includes the unknown lane %q%s", name, other, spelling.Hint(other, o.Names()))
+		}
+		if included.OptIn && !o[name].OptIn {
+			return fmt.Errorf("%s includes %s, which is opt-in: make %[1]s opt-in too", name, other)
+		}
+	}
+	return nil
+}
+
 // hasStepKeys reports whether the lane has a key that acts only on its own steps.
 func (l Lane) hasStepKeys() bool {
-	return len(l.Needs.Programs)+len(l.Needs.Variables)+len(l.Needs.Probes)+len(l.Cleanup)+
-		len(l.Dirs)+len(l.Env)+len(l.Keep)+len(l.Contexts) > 0
+	return l.ReadOnly || len(l.Needs.Programs)+len(l.Needs.Variables)+len(l.Needs.Probes)+len(l.Cleanup)+
+		len(l.Dirs)+len(l.Env)+len(l.Keep)+len(l.Contexts)+len(l.Matrix) > 0
 }
 
 // Validate checks what the parts of a lane say of each other.
 func (l Lane) Validate() error {
-	errs := []error{variables(l.Dirs), variables(l.Needs.Variables), l.checkContextName(l.Context)}
+	errs := []error{variables(l.Dirs), variables(l.Needs.Variables), l.checkContextName(l.Context), l.checkLabels(), l.checkMatrix()}
 	for _, entry := range l.Keep {
 		errs = append(errs, sandbox.CheckKeep(entry))
 	}
@@ -176,6 +215,15 @@ func (l Lane) Validate() error {
 		}
 	}
 	return errors.Join(errs...)
+}
+
+func (l Lane) checkLabels() error {
+	for _, label := range l.Labels {
+		if !plainName(label) {
+			return fmt.Errorf("%q cannot be a label: use up to 64 letters, digits, dots, dashes and underscores", label)
+		}
+	}
+	return nil
 }
 
 // HasContext says why name is none of the lane's contexts.

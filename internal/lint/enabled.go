@@ -9,7 +9,6 @@ import (
 	"strings"
 
 	"github.com/qualitygate/qualitygate/internal/config"
-
 	"github.com/qualitygate/qualitygate/internal/lint/bundle"
 	"github.com/qualitygate/qualitygate/internal/rule"
 	"github.com/qualitygate/qualitygate/internal/source"
@@ -84,6 +83,9 @@ func (req Request) instances(e Enabled, variants []variant) []Enabled {
 // linterSettings gives nil for a part of vet or staticcheck that no config has a say
 // in, which then works as under its own command.
 func linterSettings(r rule.Rule, cfg *config.Config) any {
+	if r.Group == rule.Gate {
+		return cfg.Settings(r)
+	}
 	if r.Settings == nil || r.Linter != r.Name && !cfg.Configures(r.Linter) {
 		return nil
 	}

@@ -77,7 +77,7 @@ func Check(ctx context.Context, req Request, r *report.Report) Ran {
 	typing.Wait()
 
 	ran := func(name string, f *source.File) bool {
-		if known, _ := rule.Lookup(name); known.Group == rule.Gate {
+		if known, _ := rule.Lookup(name); known.Needs == rule.Module {
 			return req.runsOn(known, f) && f.Err() == nil
 		}
 		return typed.ran(name, f)

@@ -48,7 +48,7 @@ func (req Request) reportsCheck(r rule.Rule, check string, cfg *config.Config) b
 
 // possible is false for a rule that no flag can turn on.
 func (req Request) possible(r rule.Rule, cfg *config.Config) bool {
-	unconfigured := r.Group == rule.Gate && r.Selected != nil && !r.Selected(cfg.Settings(r))
+	unconfigured := r.Group == rule.Gate && !r.OptIn && r.Selected != nil && !r.Selected(cfg.Settings(r))
 	leftToHost := req.Syntactic && perPackage(r)
 	return r.Static() && !r.In(req.Skip) && !unconfigured && !leftToHost
 }
@@ -68,6 +68,8 @@ func (req Request) wanted(r rule.Rule, cfg *config.Config) bool {
 		return true
 	case slices.ContainsFunc(cfg.Skip, func(name string) bool { return r.In([]string{name}) && !slices.Contains(req.Enable, name) }):
 		return false
+	case r.Group == rule.Gate && r.OptIn:
+		return r.Selected(cfg.Settings(r))
 	case r.Linter == "" || r.Group == rule.Custom:
 		return !r.OptIn
 	}

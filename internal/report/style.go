@@ -7,15 +7,25 @@ import (
 	"strings"
 	"unicode"
 
+	"golang.org/x/term"
+
 	"github.com/qualitygate/qualitygate/internal/sys/progress"
 )
 
 // A Style colours text, or leaves it alone. The zero value leaves it alone.
-type Style struct{ colour bool }
+type Style struct {
+	colour bool
+	// Width is the terminal's number of columns, or 0 for any other output.
+	Width int
+}
 
 // StyleFor gives colour for a terminal, unless NO_COLOR is set.
 func StyleFor(w io.Writer) Style {
-	return Style{os.Getenv("NO_COLOR") == "" && progress.Terminal(w)}
+	style := Style{colour: os.Getenv("NO_COLOR") == "" && progress.Terminal(w)}
+	if f, ok := w.(*os.File); ok {
+		style.Width, _, _ = term.GetSize(int(f.Fd())) // which fails for what is no terminal
+	}
+	return style
 }
 
 // Bold marks what the eye should find first.

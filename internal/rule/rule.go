@@ -52,8 +52,7 @@ type Rule struct {
 	Name string
 	// Group is a group of the static gate, or the command that the rule belongs to.
 	Group string
-	// OptIn keeps the rule off until a flag, or the config's linters, ask for it. A
-	// rule that its own settings turn on has Selected instead.
+	// OptIn keeps the rule off until a flag, or the config's linters, ask for it.
 	OptIn bool
 	Needs Needs
 	// ShallowFacts promises that the facts of the rule's analyzers matter to importers
@@ -87,7 +86,8 @@ type Rule struct {
 
 	Maker
 	// Selected, if set, reports whether the linter's settings turn this part of it on.
-	// One of our own rules gets its own settings, and cannot run unless they select it.
+	// One of our own rules gets its own settings. Unless it is OptIn, which a flag can
+	// turn on, it cannot run without them.
 	Selected func(settings any) bool
 	// Flags override numbers in the settings.
 	Flags []Flag

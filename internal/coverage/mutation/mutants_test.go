@@ -89,7 +89,7 @@ func TestIdentitiesOutlastLayoutAndAreDistinct(t *testing.T) {
 	for _, path := range paths {
 		text, err := os.ReadFile(path)
 		testenv.Must(t, err)
-		moved := strings.NewReplacer("\nfunc ", "\r\n// A comment.\r\n\r\nfunc ", "\n", "\r\n", "a<b", "a  <  b", " + ", "+").Replace(string(text))
+		moved := strings.NewReplacer("\nfunc ", "\r\n// A comment.\r\nfunc ", "\n", "\r\n", "a<b", "a  <  b", " + ", "+").Replace(string(text))
 		testenv.Must(t, os.Remove(path))
 		testenv.Must(t, os.WriteFile(strings.TrimSuffix(path, ".go")+" moved.go", []byte("\uFEFF"+moved), 0o666))
 	}

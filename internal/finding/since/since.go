@@ -38,7 +38,7 @@ type Change struct {
 
 // Open finds the merge base of ref and HEAD, and compares the set with it. The
 // caller must close the change.
-func Open(ctx context.Context, set *source.Set, ref string) (_ *Change, err error) {
+func Open(ctx context.Context, set *source.Set, ref string) (*Change, error) {
 	repo, err := git.Open(ctx, set.Dir)
 	if err != nil {
 		return nil, err
@@ -47,7 +47,11 @@ func Open(ctx context.Context, set *source.Set, ref string) (_ *Change, err erro
 	if err != nil {
 		return nil, err
 	}
+	return OpenAt(ctx, set, repo, ref, commit)
+}
 
+// OpenAt is Open with the commit given. The repository is that of the set's directory.
+func OpenAt(ctx context.Context, set *source.Set, repo *git.Repo, ref, commit string) (_ *Change, err error) {
 	temp, err := scratch.New()
 	if err != nil {
 		return nil, fmt.Errorf("cannot make a copy of %s: %w", ref, err)

@@ -13,6 +13,7 @@ import (
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
 
+	"github.com/qualitygate/qualitygate/internal/lanes/record"
 	"github.com/qualitygate/qualitygate/internal/sys/gotest"
 )
 
@@ -27,41 +28,48 @@ const (
 
 // An Output is all that one command prints.
 type Output struct {
-	// Stdout and Stderr are the command's. They are one writer unless kept apart.
-	Stdout, Stderr io.Writer
+	// Stdout and Stderr are the command's.
+	Stdout, Stderr *stream
 	// Tests is what the output says of runs of go test.
 	Tests gotest.Parser
 
 	mu          sync.Mutex
-	log         io.Writer
+	log         record.Log
 	size, limit int64
 	tail        []byte
 	files       []*os.File // stdout and stderr, if they are kept
 }
 
 // New makes an output that goes to log, and fails beyond limitMiB.
-func New(log io.Writer, limitMiB int) *Output {
+func New(log record.Log, limitMiB int) *Output {
 	o := &Output{log: log, limit: int64(min(limitMiB, 1<<30)) << 20}
-	o.Stdout = &stream{output: o}
-	o.Stderr = o.Stdout
+	o.Stdout, o.Stderr = &stream{output: o, name: record.Stdout}, &stream{output: o, name: record.Stderr}
 	return o
+}
+
+// Limited gives a writer to w that fails beyond limitMiB, as an output does.
+func Limited(w io.Writer, limitMiB int) io.Writer {
+	o := New(record.Discard, limitMiB)
+	o.Stdout.file = w
+	return o.Stdout
 }
 
 // Keep also puts stdout and stderr in a directory until Close, for Check and Data.
 func (o *Output) Keep(dir string) error {
-	for _, w := range []*io.Writer{&o.Stdout, &o.Stderr} {
+	for _, s := range []*stream{o.Stdout, o.Stderr} {
 		f, err := os.CreateTemp(dir, "output-")
 		if err != nil {
 			return fmt.Errorf("cannot keep the output: %w", err)
 		}
-		o.files, *w = append(o.files, f), &stream{output: o, file: f}
+		o.files, s.file = append(o.files, f), f
 	}
 	return nil
 }
 
 type stream struct {
 	output *Output
-	file   *os.File
+	name   record.Stream
+	file   io.Writer
 	// line is the beginning of a line that has yet to end.
 	line []byte
 }
@@ -85,7 +93,8 @@ func (s *stream) Write(p []byte) (int, error) {
 			return n, err
 		}
 	}
-	return o.log.Write(p)
+	o.log(s.name, p)
+	return len(p), nil
 }
 
 // readLines hands whole lines to the parser, which both streams share.

@@ -12,11 +12,12 @@ import (
 	"github.com/qualitygate/qualitygate/internal/devtools/testenv"
 	"github.com/qualitygate/qualitygate/internal/lanes"
 	"github.com/qualitygate/qualitygate/internal/lanes/capture"
+	"github.com/qualitygate/qualitygate/internal/lanes/record"
 )
 
 func printed(t *testing.T, stdout string) *capture.Output {
 	t.Helper()
-	out := capture.New(io.Discard, 64)
+	out := capture.New(record.Discard, 64)
 	t.Cleanup(out.Close)
 	testenv.Must(t, out.Keep(t.TempDir()))
 	_, err := io.WriteString(out.Stdout, stdout)

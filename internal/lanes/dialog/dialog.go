@@ -71,7 +71,7 @@ func (s *Session) Run(parent context.Context, c shell.Command, base string) (int
 	go func() {
 		defer close(ended)
 		defer master.Close()
-		s.converse(master, io.MultiWriter(&s.screen, capture.New(raw, s.limitMiB).Stdout), fail)
+		s.converse(master, io.MultiWriter(&s.screen, capture.Limited(raw, s.limitMiB)), fail)
 	}()
 
 	c.Stdin, c.Stdout, c.Stderr, c.Terminal = terminal, terminal, terminal, true

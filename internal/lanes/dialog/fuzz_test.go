@@ -17,6 +17,7 @@ import (
 	"github.com/qualitygate/qualitygate/internal/finding"
 	"github.com/qualitygate/qualitygate/internal/lanes/capture"
 	"github.com/qualitygate/qualitygate/internal/lanes/ranking"
+	"github.com/qualitygate/qualitygate/internal/lanes/record"
 	"github.com/qualitygate/qualitygate/internal/sys/gotest"
 )
 
@@ -76,7 +77,7 @@ func checkTranscript(t *testing.T, raw []byte, plain, pieced string) {
 }
 
 func testsIn(t *testing.T, pieces [][]byte) gotest.Parser {
-	out := capture.New(io.Discard, 1024)
+	out := capture.New(record.Discard, 1024)
 	write(t, out.Stdout, pieces)
 	return out.Tests
 }

@@ -58,7 +58,7 @@ func open(ctx context.Context, project *plan.Project, run *record.Run) (executor
 	if err := p.Begin(ctx, run); err != nil {
 		return nil, err
 	}
-	unlock, err := p.Lock(run)
+	unlock, err := p.Lock(run.Holder())
 	return local{p, unlock}, err
 }
 
@@ -108,7 +108,7 @@ func Execute(ctx context.Context, run *record.Run, w Watcher) error {
 	}()
 
 	results := cmp.Or(run.Request.Results, store.ResultsPath(run.ID))
-	err = executor.Run(ctx, runner.Job{Run: run, Results: results, Log: log, Changed: func() {
+	err = executor.Run(ctx, runner.Job{Run: run, Results: results, Log: log.write, Changed: func() {
 		if run.Current != nil { // or else the next command, or the end, is about to save it
 			_ = store.Save(run) // only the last one must succeed
 		}
@@ -131,9 +131,9 @@ func finish(store *record.Store, run *record.Run, errs ...error) {
 	}
 	run.State, run.Current, run.Seconds = run.Verdict(), nil, record.Since(run.Started)
 
-	for _, lane := range run.Lanes {
-		if lane.Whole && run.Request.Remote == "" {
-			_ = store.SetTime(lane.Name, lane.Seconds) // a hint for the table
+	for lane, seconds := range run.Times() {
+		if run.Request.Remote == "" {
+			_ = store.SetTime(lane, seconds) // a hint for the table
 		}
 	}
 

@@ -38,8 +38,8 @@ func TestAnInterruptEndsEveryWait(t *testing.T) {
 	release, err := store.Claim("going")
 	testenv.Must(t, err)
 	defer release()
-	testenv.Must(t, os.WriteFile(store.LogPath("going"), nil, 0o666))
-	if err := launch.Logs(t.Context(), store, "going", -1, true, io.Discard); !errors.Is(err, fs.ErrNotExist) {
+	testenv.Must(t, os.WriteFile(store.LogPath("going", record.Merged), nil, 0o666))
+	if err := launch.Logs(t.Context(), store, "going", launch.View{Tail: -1, Follow: true}, io.Discard); !errors.Is(err, fs.ErrNotExist) {
 		t.Errorf("following a run that has no record: got %v", err)
 	}
 	testenv.Must(t, store.Save(&record.Run{ID: "going"}))
@@ -47,7 +47,7 @@ func TestAnInterruptEndsEveryWait(t *testing.T) {
 	if _, err := launch.Await(interrupted(t), store, "going"); err == nil {
 		t.Error("a run that is going was given as ended")
 	}
-	if err := launch.Logs(interrupted(t), store, "going", -1, true, io.Discard); err == nil {
+	if err := launch.Logs(interrupted(t), store, "going", launch.View{Tail: -1, Follow: true}, io.Discard); err == nil {
 		t.Error("a log that is growing was given as whole")
 	}
 

@@ -2,8 +2,10 @@ package launch
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"io"
+	"io/fs"
 	"math"
 	"os"
 	"slices"
@@ -14,36 +16,60 @@ import (
 // A logWriter keeps its error for the end of the run. A full disk must not kill
 // the cleanup that would free it.
 type logWriter struct {
-	file    *os.File
+	files   map[record.Stream]*os.File
 	watcher io.Writer
 	err     error
 }
 
 func openLog(store *record.Store, id string, watcher io.Writer) (*logWriter, error) {
-	file, err := os.OpenFile(store.LogPath(id), os.O_WRONLY|os.O_CREATE|os.O_APPEND, 0o600)
-	return &logWriter{file: file, watcher: watcher}, err
+	l := &logWriter{files: map[record.Stream]*os.File{}, watcher: watcher}
+	for _, stream := range []record.Stream{record.Merged, record.Stdout, record.Stderr} {
+		file, err := os.OpenFile(store.LogPath(id, stream), os.O_WRONLY|os.O_CREATE|os.O_APPEND, 0o600)
+		if err != nil {
+			l.close()
+			return nil, err
+		}
+		l.files[stream] = file
+	}
+	return l, nil
 }
 
-func (l *logWriter) close() { l.file.Close() }
+func (l *logWriter) close() {
+	for _, file := range l.files {
+		file.Close()
+	}
+}
 
-func (l *logWriter) Write(p []byte) (int, error) {
-	if _, err := l.file.Write(p); err != nil {
-		l.err = fmt.Errorf("the log is incomplete: %w", err)
+func (l *logWriter) write(stream record.Stream, p []byte) {
+	for _, to := range slices.Compact([]record.Stream{record.Merged, stream}) {
+		if _, err := l.files[to].Write(p); err != nil {
+			l.err = fmt.Errorf("the log is incomplete: %w", err)
+		}
 	}
 	_, _ = l.watcher.Write(p)
-	return len(p), nil
 }
 
-// Logs copies a run's log to w: its last lines, or all if lines is negative. To
-// stream is to go on until the run has ended.
-func Logs(ctx context.Context, store *record.Store, id string, lines int, stream bool, w io.Writer) error {
-	log, err := os.Open(store.LogPath(id))
+// A View says which part of a run's log is wanted.
+type View struct {
+	Stream record.Stream
+	// Tail is how many of the last lines. A negative number means all.
+	Tail int
+	// Follow goes on until the run has ended.
+	Follow bool
+}
+
+// Logs copies a run's log to w.
+func Logs(ctx context.Context, store *record.Store, id string, view View, w io.Writer) error {
+	log, err := os.Open(store.LogPath(id, view.Stream))
+	if errors.Is(err, fs.ErrNotExist) && view.Stream != record.Merged {
+		return fmt.Errorf("run %s has only its merged log, as an earlier qualitygate made it: leave out --%s", id, view.Stream)
+	}
 	if err != nil {
 		return err
 	}
 	defer log.Close()
 
-	start, err := tailOffset(log, lines)
+	start, err := tailOffset(log, view.Tail)
 	if err != nil {
 		return err
 	}
@@ -57,7 +83,7 @@ func Logs(ctx context.Context, store *record.Store, id string, lines int, stream
 		if _, err := io.Copy(w, rest); err != nil {
 			return err
 		}
-		if !stream || run.State != record.Running {
+		if !view.Follow || run.State != record.Running {
 			return nil
 		}
 		if err := pause(ctx); err != nil {

@@ -20,7 +20,7 @@ const ancestry = "QUALITYGATE_INSIDE"
 type Plan struct {
 	*Project
 	Request record.Request
-	// Order has each lane once, after those that it includes.
+	// Order has each lane after those that it includes, once for each row of its matrix.
 	Order []*Lane
 }
 
@@ -31,6 +31,8 @@ type Lane struct {
 	Selected []*Step
 	// Seed is the name of the context that seeds the sandbox, or "".
 	Seed string
+	// Row has the matrix's variables for this run of the lane, as NAME=VALUE.
+	Row []string
 }
 
 // Make plans a request.
@@ -62,7 +64,20 @@ func Make(req record.Request) (*Plan, error) {
 			}
 		}
 	}
-	return p, errors.Join(append(errs, p.giveArguments(names))...)
+	errs = append(errs, p.giveArguments(names))
+	p.Order = withRows(p.Order)
+	return p, errors.Join(errs...)
+}
+
+func withRows(order []*Lane) (all []*Lane) {
+	for _, lane := range order {
+		for _, row := range lane.Matrix.Rows() {
+			one := *lane
+			one.Row = row
+			all = append(all, &one)
+		}
+	}
+	return all
 }
 
 // named gives the lanes that the request asks for.
@@ -75,18 +90,46 @@ func (p *Plan) named() ([]string, error) {
 	}
 
 	for _, name := range p.Lanes.Names() {
-		if p.Request.All && !p.Lanes[name].OptIn {
+		if p.sweeps(p.Lanes[name]) {
 			names = append(names, name)
 		}
 	}
 
 	switch {
-	case len(names) == 0:
+	case len(names) == 0 && p.Request.Labels == nil:
 		return nil, errors.New("every lane is opt-in: name those to run")
 	case len(names) > 1 && p.byPosition():
 		return nil, errors.New("--only-index and --only-last count the steps of one lane: name one")
 	}
 	return names, nil
+}
+
+// sweeps reports whether --all and --label select a lane. Given both, it must suit both.
+func (p *Plan) sweeps(lane lanes.Lane) bool {
+	req := p.Request
+	if req.All && lane.OptIn {
+		return false
+	}
+	if req.Labels == nil {
+		return req.All
+	}
+	return slices.ContainsFunc(req.Labels, func(label string) bool { return slices.Contains(lane.Labels, label) })
+}
+
+// unknownLabels has a warning for each label of the request that no lane has.
+func (p *Plan) unknownLabels() (warnings []string) {
+	var known []string
+	for _, lane := range p.Lanes {
+		known = append(known, lane.Labels...)
+	}
+	known = slices.Compact(slices.Sorted(slices.Values(known)))
+
+	for _, label := range p.Request.Labels {
+		if !slices.Contains(known, label) {
+			warnings = append(warnings, fmt.Sprintf("no lane has the label %q%s", label, spelling.Hint(label, known)))
+		}
+	}
+	return warnings
 }
 
 func (p *Plan) byPosition() bool { return p.Request.OnlyLast || len(p.Request.OnlyIndex) > 0 }
@@ -161,27 +204,4 @@ func (l *Lane) chooseContext(asked string) error {
 		}
 	}
 	return nil
-}
-
-// Lock takes the locks of the exclusive lanes, all or none.
-func (p *Plan) Lock(run *record.Run) (release func(), err error) {
-	var unlocks []func()
-	release = func() {
-		for _, unlock := range unlocks {
-			unlock()
-		}
-	}
-
-	for _, lane := range p.Order {
-		if !lane.Exclusive {
-			continue
-		}
-		unlock, err := p.Store.LockLane(p.Name, lane.Name, run.Holder())
-		if err != nil {
-			release()
-			return nil, err
-		}
-		unlocks = append(unlocks, unlock)
-	}
-	return release, nil
 }

@@ -6,6 +6,7 @@ import (
 	"cmp"
 	"os"
 	"path/filepath"
+	"slices"
 
 	"golang.org/x/mod/modfile"
 
@@ -61,9 +62,23 @@ func Open(req record.Request) (*Project, error) {
 	}
 
 	if p.Lanes = config.Get[lanes.Options](cfg, "lanes"); len(p.Lanes) == 0 {
-		p.Lanes = lanes.Options{"check": p.checkLane(req.Config, cfg)}
+		p.Lanes = lanes.Options{lanes.Default: p.checkLane(req.Config, cfg)}
+	}
+	if _, declared := p.Lanes[lanes.Default]; !declared {
+		p.includeDefault(p.checkLane(req.Config, cfg))
 	}
 	return p, nil
+}
+
+// includeDefault adds the default lane if another includes it. It is opt-in if they all are.
+func (p *Project) includeDefault(check lanes.Lane) {
+	check.OptIn = true
+	for _, name := range p.Lanes.Names() {
+		if lane := p.Lanes[name]; slices.Contains(lane.Includes, lanes.Default) {
+			check.OptIn = check.OptIn && lane.OptIn
+			p.Lanes[lanes.Default] = check
+		}
+	}
 }
 
 // Path resolves a path that the config gives.

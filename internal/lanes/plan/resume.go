@@ -24,6 +24,7 @@ func (p *Plan) Begin(ctx context.Context, run *record.Run) error {
 		return err
 	}
 
+	run.Warnings = append(run.Warnings, p.unknownLabels()...)
 	if files != run.Files && len(run.Lanes) > 0 {
 		run.Lanes = nil
 		run.Warnings = append(run.Warnings, "files may have changed since the last attempt began, so every step runs again")
@@ -87,12 +88,12 @@ func (p *Plan) fingerprint(ctx context.Context) (string, error) {
 func (p *Plan) Outline(earlier []*record.Lane) []*record.Lane {
 	outline := []*record.Lane{}
 	for _, lane := range p.Order {
-		l := &record.Lane{Name: lane.Name, State: record.Pending, Advisory: lane.Advisory, Context: lane.Seed, Steps: []*record.Step{}, Cleanup: []*record.Step{}}
+		l := &record.Lane{Name: lane.Name, Matrix: lane.Row, State: record.Pending, Advisory: lane.Advisory, Context: lane.Seed, Steps: []*record.Step{}, Cleanup: []*record.Step{}}
 		for _, s := range lane.Selected {
 			l.Steps = append(l.Steps, s.outline(lane))
 		}
 
-		if i := slices.IndexFunc(earlier, func(e *record.Lane) bool { return e.Name == lane.Name }); i >= 0 {
+		if i := slices.IndexFunc(earlier, func(e *record.Lane) bool { return e.Title() == l.Title() }); i >= 0 {
 			l = lane.carryOver(earlier[i], l)
 		}
 		outline = append(outline, l)
@@ -102,6 +103,9 @@ func (p *Plan) Outline(earlier []*record.Lane) []*record.Lane {
 
 func (s *Step) outline(lane *Lane) *record.Step {
 	definition, _ := json.Marshal([]any{s, lane.Env, lane.Contexts[lane.Seed]}) // the config is validated
+	if lane.ReadOnly {
+		definition = append(definition, "read-only"...)
+	}
 	advisory := s.Ranking != nil
 	if s.Advisory != nil {
 		advisory = *s.Advisory

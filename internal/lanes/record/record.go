@@ -3,6 +3,7 @@ package record
 
 import (
 	"slices"
+	"strings"
 	"time"
 )
 
@@ -32,6 +33,7 @@ type Request struct {
 
 	Lanes     []string `json:"lanes,omitempty"`
 	All       bool     `json:"all,omitempty"`
+	Labels    []string `json:"labels,omitempty"`
 	Match     string   `json:"match,omitempty"`
 	OnlyIndex []int    `json:"onlyIndex,omitempty"`
 	OnlyLast  bool     `json:"onlyLast,omitempty"`
@@ -86,13 +88,15 @@ type Current struct {
 	Started time.Time `json:"started"`
 }
 
-// A Lane is the outcome of one lane.
+// A Lane is the outcome of one lane, or of one row of its matrix.
 type Lane struct {
-	Name     string  `json:"name"`
-	State    State   `json:"state"`
-	Advisory bool    `json:"advisory"`
-	Context  string  `json:"context,omitempty"`
-	Seconds  float64 `json:"seconds"`
+	Name string `json:"name"`
+	// Matrix has the row's variables, as NAME=VALUE.
+	Matrix   []string `json:"matrix,omitempty"`
+	State    State    `json:"state"`
+	Advisory bool     `json:"advisory"`
+	Context  string   `json:"context,omitempty"`
+	Seconds  float64  `json:"seconds"`
 	// Reasons say why the lane ran no step.
 	Reasons []string `json:"reasons,omitempty"`
 	// Sandbox is set if it was kept.
@@ -136,6 +140,28 @@ func (s *Step) Fail(reasons ...string) {
 
 // Fails reports whether the step fails what it is a part of.
 func (s *Step) Fails() bool { return s.State == Failed && !s.Advisory }
+
+// Title is the lane's name, with its row.
+func (l *Lane) Title() string {
+	if l.Matrix == nil {
+		return l.Name
+	}
+	return l.Name + " [" + strings.Join(l.Matrix, " ") + "]"
+}
+
+// Times gives the seconds of each lane whose steps have all run and passed, in all of its rows.
+func (p *Progress) Times() map[string]float64 {
+	times := map[string]float64{}
+	for _, l := range p.Lanes {
+		times[l.Name] += l.Seconds
+	}
+	for _, l := range p.Lanes {
+		if !l.Whole || l.State != Passed || slices.ContainsFunc(l.Steps, func(s *Step) bool { return s.State == Failed }) {
+			delete(times, l.Name)
+		}
+	}
+	return times
+}
 
 // Good reports whether what depends on the lane may go on.
 func (l *Lane) Good() bool { return l.State == Passed || l.State == Skipped || l.Advisory }

@@ -45,9 +45,9 @@ func Open(root string) (*Store, error) {
 	return &Store{filepath.Join(cache, "lanes", Slug(root))}, nil
 }
 
-// LockLane is Lock for an exclusive lane. All checkouts of a project share it.
-func (s *Store) LockLane(project, lane string, me Holder) (unlock func(), err error) {
-	return Lock(filepath.Join(filepath.Dir(s.dir), "locks", Slug(project), lane), "the exclusive lane "+lane, me)
+// LaneLock is that of an exclusive lane. All checkouts of a project share it.
+func (s *Store) LaneLock(project, lane string) Lock {
+	return Lock{Path: filepath.Join(filepath.Dir(s.dir), "locks", Slug(project), lane), What: "the exclusive lane " + lane}
 }
 
 // LockStart makes others wait who would start a run in the background.
@@ -64,8 +64,10 @@ func NewID() string {
 
 func (s *Store) path(id, name string) string { return filepath.Join(s.dir, "runs", id, name) }
 
-// LogPath gives the file with all that a run's commands printed.
-func (s *Store) LogPath(id string) string { return s.path(id, "log") }
+// LogPath gives the file with what a run's commands printed to a stream.
+func (s *Store) LogPath(id string, stream Stream) string {
+	return s.path(id, cmp.Or(string(stream), "log"))
+}
 
 // ResultsPath gives the directory for the files that a run leaves.
 func (s *Store) ResultsPath(id string) string { return s.path(id, "results") }

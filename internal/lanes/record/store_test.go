@@ -29,7 +29,7 @@ func TestTheLast20RunsAreKeptAndAllThatMayBeInUse(t *testing.T) {
 			release()
 		}
 	}
-	runs := filepath.Dir(filepath.Dir(store.LogPath("00")))
+	runs := filepath.Dir(filepath.Dir(store.LogPath("00", record.Merged)))
 	testenv.Must(t, os.WriteFile(filepath.Join(runs, "01", "run.json"), []byte(`{"version": 2, "lanes": "of another shape"}`), 0o666))
 	testenv.Must(t, os.Remove(filepath.Join(runs, "02", "run.json")))
 	testenv.Must(t, os.WriteFile(filepath.Join(runs, ".DS_Store"), nil, 0o666))

@@ -157,7 +157,7 @@ func (c *Client) follow(job runner.Job) error {
 		if err != nil || n.Done {
 			return err
 		}
-		_, _ = job.Log.Write(n.Output)
+		job.Log(n.Stream, n.Output)
 		if n.Progress != nil {
 			job.Run.Progress = *n.Progress
 			job.Changed()

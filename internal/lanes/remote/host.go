@@ -5,7 +5,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"io"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -17,6 +16,7 @@ import (
 	words "mvdan.cc/sh/v3/shell"
 
 	"github.com/qualitygate/qualitygate/internal/lanes/capture"
+	"github.com/qualitygate/qualitygate/internal/lanes/record"
 	"github.com/qualitygate/qualitygate/internal/lanes/worktree"
 	"github.com/qualitygate/qualitygate/internal/sys/shell"
 )
@@ -102,7 +102,7 @@ func (h *host) here() string { return h.name + ":./" }
 
 // run runs ssh or rsync. Its error has their own words.
 func (h *host) run(ctx context.Context, c shell.Command) error {
-	stderr := capture.New(io.Discard, 64)
+	stderr := capture.New(record.Discard, 64)
 	c.Stderr = stderr.Stderr
 	status, err := c.Run(ctx)
 	text, _ := stderr.Tail()

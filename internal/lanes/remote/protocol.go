@@ -25,7 +25,7 @@ import (
 
 const (
 	// protocol must be the same at both ends.
-	protocol  = 1
+	protocol  = 2
 	heartbeat = time.Second
 	// silence is the time without a heartbeat after which the connection is lost.
 	silence = 30 * time.Second
@@ -48,6 +48,7 @@ type message struct {
 type reply struct {
 	Tree     string           `json:",omitempty"`
 	Results  string           `json:",omitempty"`
+	Stream   record.Stream    `json:",omitempty"`
 	Output   []byte           `json:",omitempty"`
 	Progress *record.Progress `json:",omitempty"`
 	Done     bool             `json:",omitempty"`

@@ -71,14 +71,11 @@ func (s *server) send(n reply) {
 	<-waiting.Done()
 }
 
-func (s *server) Write(p []byte) (int, error) {
-	s.send(reply{Output: p})
-	return len(p), nil
-}
+func (s *server) log(stream record.Stream, p []byte) { s.send(reply{Stream: stream, Output: p}) }
 
 func (s *server) serve(ctx context.Context, o hello, arrived <-chan struct{}) error {
-	name, run := record.Slug(o.Project), &o.Run
-	unlock, err := record.Lock(filepath.Join(o.Base, "locks", name), "the project", o.Holder)
+	name := record.Slug(o.Project)
+	unlock, err := record.Lock{Path: filepath.Join(o.Base, "locks", name), What: "the project"}.Take(o.Holder)
 	if err != nil {
 		return err
 	}
@@ -94,7 +91,7 @@ func (s *server) serve(ctx context.Context, o hello, arrived <-chan struct{}) er
 	defer temp.Close()
 
 	tree, results := filepath.Join(o.Base, "trees", name), filepath.Join(temp.Path, "results")
-	if run.Request.Ref != "" {
+	if o.Run.Request.Ref != "" {
 		tree = filepath.Join(temp.Path, name)
 	}
 	for _, dir := range []string{tree, results} {
@@ -110,17 +107,27 @@ func (s *server) serve(ctx context.Context, o hello, arrived <-chan struct{}) er
 		return nil
 	}
 
+	return s.run(ctx, o, tree, results)
+}
+
+func (s *server) run(ctx context.Context, o hello, tree, results string) error {
+	run := &o.Run
 	run.Request = rooted(run.Request, tree)
 	run.Request.Remote = ""
 	p, err := plan.Make(run.Request)
 	if err != nil {
 		return err
 	}
+	unlock, err := p.Lock(o.Holder)
+	if err != nil {
+		return err
+	}
+	defer unlock()
 	run.Lanes = p.Outline(run.Lanes)
 
 	changed := func() { s.send(reply{Progress: &run.Progress}) }
 	changed()
-	runner.Run(ctx, p, runner.Job{Run: run, Results: results, Log: s, Changed: changed})
+	runner.Run(ctx, p, runner.Job{Run: run, Results: results, Log: s.log, Changed: changed})
 	s.send(reply{Done: true})
 	<-s.link.Done() // while the results are fetched
 	return nil

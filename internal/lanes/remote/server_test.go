@@ -63,7 +63,7 @@ func TestSilenceEndsARunAndHeartbeatsDoNot(t *testing.T) {
 			t.Errorf("it ended after %v of silence, want 30s", waited)
 		}
 	})
-	unlock, err := record.Lock(filepath.Join(first.Base, "locks", record.Slug("shop")), "the project", record.Holder{})
+	unlock, err := record.Lock{Path: filepath.Join(first.Base, "locks", record.Slug("shop"))}.Take(record.Holder{})
 	testenv.Must(t, err)
 	unlock()
 	if left, _ := os.ReadDir(filepath.Join(first.Base, "tmp")); len(left) > 0 {

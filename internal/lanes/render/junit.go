@@ -74,7 +74,7 @@ func junit(out *bytes.Buffer, run *record.Run, r *report.Report) error {
 		for _, s := range slices.Concat(lane.Steps, lane.Cleanup) {
 			cases = append(cases, testCases(run, s, "", lane.Advisory)...)
 		}
-		add(lane.Name, lane.Seconds, cases)
+		add(lane.Title(), lane.Seconds, cases)
 	}
 
 	var whole []testCase

@@ -53,7 +53,7 @@ func Refusal(err error, dir string) *report.Report {
 
 func addLane(r *report.Report, run *record.Run, lane *record.Lane) {
 	for _, reason := range lane.Reasons {
-		switch text := fmt.Sprintf("lane %s: %s", lane.Name, reason); {
+		switch text := fmt.Sprintf("lane %s: %s", lane.Title(), reason); {
 		case lane.State == record.Skipped:
 		case lane.Advisory:
 			r.Warnings = append(r.Warnings, "advisory "+text)
@@ -65,7 +65,7 @@ func addLane(r *report.Report, run *record.Run, lane *record.Lane) {
 	}
 
 	for _, s := range slices.Concat(lane.Steps, lane.Cleanup) {
-		text := fmt.Sprintf("lane %s, %s: ", lane.Name, report.Inline(label(s)))
+		text := fmt.Sprintf("lane %s, %s: ", lane.Title(), report.Inline(label(s)))
 		r.Warnings = append(r.Warnings, warnings(text, s)...)
 		switch text += strings.Join(s.Reasons, "; "); {
 		case s.State != record.Failed:
@@ -77,7 +77,7 @@ func addLane(r *report.Report, run *record.Run, lane *record.Lane) {
 	}
 
 	if lane.Sandbox != "" {
-		r.Notes = append(r.Notes, fmt.Sprintf("the sandbox of %s is kept in %s", lane.Name, strings.TrimPrefix(run.Request.Remote+":"+lane.Sandbox, ":")))
+		r.Notes = append(r.Notes, fmt.Sprintf("the sandbox of %s is kept in %s", lane.Title(), strings.TrimPrefix(run.Request.Remote+":"+lane.Sandbox, ":")))
 	}
 }
 

@@ -1,14 +1,11 @@
 package render
 
 import (
-	"bytes"
-	"cmp"
 	"fmt"
 	"io"
 	"maps"
 	"slices"
 	"strings"
-	"text/tabwriter"
 	"time"
 
 	"github.com/qualitygate/qualitygate/internal/lanes"
@@ -22,15 +19,21 @@ type row struct {
 	Name string `json:"name"`
 	When string `json:"when"`
 	// Seconds is null until the lane, and all that it includes, has been measured.
-	Seconds   *float64 `json:"seconds"`
-	Needs     []string `json:"needs"`
-	Includes  []string `json:"includes"`
-	Contexts  []string `json:"contexts"`
-	Steps     []string `json:"steps"`
-	OptIn     bool     `json:"optIn"`
-	Exclusive bool     `json:"exclusive"`
-	Advisory  bool     `json:"advisory"`
-	LocalOnly bool     `json:"localOnly"`
+	Seconds *float64 `json:"seconds"`
+	// Stated is the config's time in seconds, or 0.
+	Stated    float64      `json:"statedSeconds"`
+	Labels    []string     `json:"labels"`
+	Matrix    lanes.Matrix `json:"matrix,omitempty"`
+	Lock      string       `json:"lock"`
+	ReadOnly  bool         `json:"readOnly"`
+	Needs     []string     `json:"needs"`
+	Includes  []string     `json:"includes"`
+	Contexts  []string     `json:"contexts"`
+	Steps     []string     `json:"steps"`
+	OptIn     bool         `json:"optIn"`
+	Exclusive bool         `json:"exclusive"`
+	Advisory  bool         `json:"advisory"`
+	LocalOnly bool         `json:"localOnly"`
 }
 
 // Table lists a project's lanes.
@@ -42,6 +45,8 @@ func Table(p *plan.Project) *report.Report {
 		took := "?"
 		if r.Seconds = lastTime(p, name, map[string]bool{}); r.Seconds != nil {
 			took = duration(*r.Seconds)
+		} else if r.Stated > 0 {
+			took = "~" + duration(r.Stated)
 		}
 		rows = append(rows, r)
 		lines = append(lines, []string{name, fmt.Sprint(len(r.Steps)), took, strings.TrimSpace(r.When), strings.Join(r.Needs, ", "), r.notes()})
@@ -56,7 +61,8 @@ func Table(p *plan.Project) *report.Report {
 
 func newRow(name string, l lanes.Lane) row {
 	r := row{
-		Name: name, When: l.When, OptIn: l.OptIn, Exclusive: l.Exclusive, Advisory: l.Advisory, LocalOnly: l.LocalOnly,
+		Name: name, When: l.When, OptIn: l.OptIn, Exclusive: l.Exclusive != lanes.Exclusive{}, Advisory: l.Advisory, LocalOnly: l.LocalOnly,
+		Stated: time.Duration(l.Time).Seconds(), Labels: append([]string{}, l.Labels...), Matrix: l.Matrix, Lock: l.Exclusive.Lock, ReadOnly: l.ReadOnly,
 		Needs: append([]string{}, l.Needs.Programs...), Includes: append([]string{}, l.Includes...),
 		Contexts: append([]string{}, slices.Sorted(maps.Keys(l.Contexts))...), Steps: []string{},
 	}
@@ -74,9 +80,12 @@ func newRow(name string, l lanes.Lane) row {
 
 func (r row) notes() string {
 	holds := map[string]bool{
-		"opt-in": r.OptIn, "exclusive": r.Exclusive, "advisory": r.Advisory, "local-only": r.LocalOnly,
-		"includes " + strings.Join(r.Includes, " "): len(r.Includes) > 0,
-		"contexts " + strings.Join(r.Contexts, " "): len(r.Contexts) > 0,
+		"opt-in": r.OptIn, "advisory": r.Advisory, "local-only": r.LocalOnly, "read-only": r.ReadOnly,
+		strings.TrimSpace("exclusive " + r.Lock):       r.Exclusive,
+		"labels " + strings.Join(r.Labels, " "):        len(r.Labels) > 0,
+		fmt.Sprint("matrix of ", len(r.Matrix.Rows())): len(r.Matrix) > 0,
+		"includes " + strings.Join(r.Includes, " "):    len(r.Includes) > 0,
+		"contexts " + strings.Join(r.Contexts, " "):    len(r.Contexts) > 0,
 	}
 	return strings.Join(slices.DeleteFunc(slices.Sorted(maps.Keys(holds)), func(note string) bool { return !holds[note] }), ", ")
 }
@@ -111,6 +120,9 @@ func List(runs []*record.Run) *report.Report {
 		if run.Request.All {
 			names += " --all"
 		}
+		for _, label := range run.Request.Labels {
+			names += " --label " + label
+		}
 		if run.Request.Remote != "" {
 			names += " on " + run.Request.Remote
 		}
@@ -142,19 +154,4 @@ func Status(w io.Writer, run *record.Run) {
 	if now := run.Current; now != nil {
 		fmt.Fprintf(w, "at %s, for %s\ncommand: %s\n", Position(run), duration(record.Since(now.Started)), report.Inline(now.Command))
 	}
-}
-
-// listing is a report that is a table as text.
-func listing(gate string, lines [][]string) *report.Report {
-	text := func(out *bytes.Buffer, _ *report.Report, _ report.Style) error {
-		table := tabwriter.NewWriter(out, 0, 0, 2, ' ', 0)
-		for _, cells := range lines {
-			for i, cell := range cells {
-				cells[i] = cmp.Or(report.Inline(strings.ReplaceAll(cell, "\t", " ")), "-")
-			}
-			fmt.Fprintln(table, strings.Join(cells, "\t"))
-		}
-		return table.Flush()
-	}
-	return &report.Report{Gate: gate, Formats: map[string]report.Format{"text": text}}
 }

@@ -67,7 +67,7 @@ func (t *Text) print(run *record.Run, all bool) {
 func ended(state record.State) bool { return state != record.Pending && state != record.Running }
 
 func (t *Text) heading(out io.Writer, lane *record.Lane) {
-	title := t.Style.Bold(lane.Name)
+	title := t.Style.Bold(report.Inline(lane.Title()))
 	if lane.Context != "" {
 		title += ", context " + report.Inline(lane.Context)
 	}

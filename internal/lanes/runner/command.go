@@ -73,7 +73,7 @@ func outputLimit(c lanes.Command) int { return cmp.Or(c.MaxOutputMiB, defaultOut
 
 // announce tells the log, and those who watch the run, what begins.
 func (r *laneRun) announce(c call, s *record.Step) {
-	now := &record.Current{Lane: r.lane.Name, Index: r.index, Step: s.Name, Command: strings.TrimSpace(c.Run), Started: time.Now()}
+	now := &record.Current{Lane: r.record.Title(), Index: r.index, Step: s.Name, Command: strings.TrimSpace(c.Run), Started: time.Now()}
 	label := s.Kind
 	if r.index > 0 {
 		label = fmt.Sprint("step ", r.index)
@@ -84,7 +84,7 @@ func (r *laneRun) announce(c call, s *record.Step) {
 
 	r.Run.Current = now
 	r.Changed()
-	fmt.Fprintf(r.Log, "==> %s, %s: %s\n", now.Lane, label, report.Inline(cmp.Or(now.Command, now.Step)))
+	fmt.Fprintf(r.Log, "==> %s, %s: %s\n", report.Inline(now.Lane), label, report.Inline(cmp.Or(now.Command, now.Step)))
 }
 
 func (r *laneRun) start(ctx context.Context, c call, out *capture.Output) (status int, err error) {

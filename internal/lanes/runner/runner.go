@@ -4,7 +4,6 @@ package runner
 import (
 	"context"
 	"fmt"
-	"io"
 	"slices"
 	"time"
 
@@ -20,8 +19,7 @@ type Job struct {
 	Run *record.Run
 	// Results is a directory for the files that the run leaves.
 	Results string
-	// Log takes all that the commands print. It must not fail, which would end a cleanup.
-	Log io.Writer
+	Log     record.Log
 	// Changed is called when a command begins and when a lane ends.
 	Changed func()
 }
@@ -63,7 +61,7 @@ type laneRun struct {
 func (r *laneRun) run(ctx context.Context) record.State {
 	for _, other := range r.Run.Lanes {
 		if slices.Contains(r.lane.Includes, other.Name) && !other.Good() {
-			r.record.Reasons = append(r.record.Reasons, fmt.Sprintf("it includes %s, which did not pass", other.Name))
+			r.record.Reasons = append(r.record.Reasons, fmt.Sprintf("it includes %s, which did not pass", other.Title()))
 		}
 	}
 
@@ -113,7 +111,7 @@ func (r *laneRun) steps(ctx context.Context) record.State {
 		}
 
 		r.index = s.Index
-		r.timed(ctx, s, func() { r.step(ctx, r.lane.Selected[i], s) })
+		r.timed(ctx, s, func() { r.guarded(ctx, s, func() { r.step(ctx, r.lane.Selected[i], s) }) })
 		r.index, ran = 0, ran+1
 
 		if s.State == record.Stopped {
@@ -140,7 +138,12 @@ func (r *laneRun) cleanup(ctx context.Context, commands []lanes.Command) []*reco
 // runCommand runs a command that is no step of the lane.
 func (r *laneRun) runCommand(ctx context.Context, kind string, c lanes.Command, env ...string) *record.Step {
 	s := &record.Step{Name: c.Title(), Kind: kind, Command: c.Run, Advisory: c.Advisory != nil && *c.Advisory}
-	r.timed(ctx, s, func() { r.execute(ctx, call{Command: c, env: env}, s) })
+	work := func() { r.execute(ctx, call{Command: c, env: env}, s) }
+	if r.index > 0 { // the step that it is a part of is guarded
+		r.timed(ctx, s, work)
+	} else {
+		r.timed(ctx, s, func() { r.guarded(ctx, s, work) })
+	}
 	return s
 }
 

@@ -34,12 +34,16 @@ func (r *laneRun) inSandbox(ctx context.Context) (_ record.State, err error) {
 	defer scratch.Reap(sandboxVariable + "=" + box.Dir)()
 
 	r.dir, r.results = box.Dir, filepath.Join(r.Results, r.lane.Name)
-	defer func() { _ = syscall.Rmdir(r.results) }() // it goes only if it is an empty directory
+	defer removeIfEmpty(r.results)
+	if r.lane.Row != nil {
+		r.results = filepath.Join(r.results, record.Slug(strings.Join(r.lane.Row, " ")))
+		defer removeIfEmpty(r.results)
+	}
 	env, err := r.prepare(box)
 	if err != nil {
 		return "", fmt.Errorf("cannot prepare the sandbox and the results: %w", err)
 	}
-	if r.env, err = r.lane.Env.Over(env); err != nil {
+	if r.env, err = r.lane.Env.Over(append(env, r.lane.Row...)); err != nil {
 		return "", err
 	}
 	if r.plan.Request.FailOnSkipped {
@@ -51,6 +55,8 @@ func (r *laneRun) inSandbox(ctx context.Context) (_ record.State, err error) {
 
 	return r.work(ctx), nil
 }
+
+func removeIfEmpty(dir string) { _ = syscall.Rmdir(dir) }
 
 // prepare makes the lane's directories, and gives the variables that lead to them.
 func (r *laneRun) prepare(box *sandbox.Sandbox) ([]string, error) {

@@ -8,4 +8,5 @@ import (
 	_ "github.com/qualitygate/qualitygate/analyzers/orphan"
 	_ "github.com/qualitygate/qualitygate/dircap"
 	_ "github.com/qualitygate/qualitygate/dupdetect"
+	_ "github.com/qualitygate/qualitygate/internal/lint/noassert"
 )
