@@ -8,7 +8,7 @@ boundary:
   layers:
     - "{cmd,custom,golangci,internal/devtools}"
     - internal/cli
-    - internal/vettool
+    - [internal/vettool, internal/lsp]
     - internal/engine
     - ["{internal/lint,analyzers,dircap,dupdetect}", "{internal/coverage,coverage}", internal/contracts, internal/lanes, internal/release]
     - internal/report

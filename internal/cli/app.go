@@ -70,6 +70,7 @@ func app() *cli.Command {
 		formatCommand(),
 		configCommand(),
 		explainCommand(),
+		lspCommand(),
 		runCommand(),
 		runsCommand(),
 		releaseCommand(),

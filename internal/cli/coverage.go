@@ -27,13 +27,14 @@ Examples:
   qualitygate coverage                            run the tests, and gate
   qualitygate coverage --branches 90 -- -race     a lower threshold, and a flag for go test
   qualitygate coverage --reuse --file price.go    run what an edit can affect, and judge one file
+  qualitygate coverage --watch                    the same after each save, for all files
   qualitygate coverage --tests-for price.go:12    print the command for the tests of a line
   qualitygate coverage --since origin/main        check only the changed code
   qualitygate coverage --format html=cover.html   also write a page to browse
   qualitygate coverage --exec 'make e2e'          measure what a script builds and runs
   qualitygate coverage --shard 2/4 --out 2.json   one share of a CI matrix
   qualitygate coverage --from '*.json'            merge saved data or Go's profiles, and gate`,
-		Flags:  g.flags(append(coverageFlags(), filterFlags()...)...),
+		Flags:  append(g.flags(append(coverageFlags(), filterFlags()...)...), watchFlag()),
 		Action: g.action,
 	}
 }
@@ -73,6 +74,8 @@ func parseCoverage(cmd *cli.Command, req *engine.Request) {
 	task.PerTest, task.Explain = cmd.Bool("per-test"), cmd.Bool("progress")
 	if cmd.IsSet("reuse") {
 		task.Reuse = new(cmd.Bool("reuse"))
+	} else if cmd.Bool("watch") && !cmd.IsSet("exec") && !cmd.IsSet("from") {
+		task.Reuse = new(true)
 	}
 	if cmd.IsSet("file") {
 		task.Files = cmd.StringSlice("file")

@@ -64,15 +64,23 @@ func (g gate) action(ctx context.Context, cmd *cli.Command) error {
 	if err != nil {
 		return err
 	}
+	if cmd.Bool("watch") {
+		return g.watch(ctx, cmd, outputs)
+	}
 
-	r, err := runEngine(ctx, cmd, g.parse)
+	r, err := g.report(ctx, cmd)
 	if err != nil {
 		return err
 	}
-	if cmd.IsSet("sarif-category") {
+	return conclude(r, outputs)
+}
+
+func (g gate) report(ctx context.Context, cmd *cli.Command) (*report.Report, error) {
+	r, err := runEngine(ctx, cmd, g.parse)
+	if err == nil && cmd.IsSet("sarif-category") {
 		r.Category = cmd.String("sarif-category")
 	}
-	return conclude(r, outputs)
+	return r, err
 }
 
 // conclude writes the reports and the summary, and gives the exit code.

@@ -30,9 +30,10 @@ Examples:
   qualitygate --only gate ./...              the five gate rules; needs no types, so it is fast
   qualitygate --skip doccover,SA1019 ./api   leave rules out
   qualitygate --since origin/main            only what this branch has caused
+  qualitygate --watch                        again after each save
   qualitygate --format json=gate.json        text on the screen, and JSON in a file
   go vet -vettool=$(which qualitygate) ./...   the same findings through go vet`,
-		Flags: append(g.flags(slices.Concat(staticFlags(), filterFlags(), fixFlags())...),
+		Flags: append(g.flags(slices.Concat(staticFlags(), filterFlags(), fixFlags())...), watchFlag(),
 			&cli.BoolFlag{Name: "strict", Local: true, Usage: "also fail on the findings that the config's warn makes warnings"},
 			&cli.BoolFlag{Name: "version", Local: true, Usage: "print the version"}),
 		Action: func(ctx context.Context, cmd *cli.Command) error {

@@ -14,6 +14,9 @@ import (
 	"github.com/qualitygate/qualitygate/internal/sys/cache"
 )
 
+// NotAnalysed is in the error for a package that is fine, and whose import is not.
+const NotAnalysed = "was not analysed"
+
 // A task is the work on one node.
 type task struct {
 	*node
@@ -139,7 +142,7 @@ func (t *task) processTypes(ctx context.Context) error {
 		if t.root == nil || t.deps[i] == t.underTest {
 			return nil
 		}
-		return fmt.Errorf("%s was not analysed, because it imports %s, which does not load", t.path, t.deps[i].path)
+		return fmt.Errorf("%s %s, because it imports %s, which does not load", t.path, NotAnalysed, t.deps[i].path)
 	}
 
 	t.key, t.deepText, t.sound = t.typesKey(), t.textKey, true

@@ -104,6 +104,7 @@ func (t Coverage) check(ctx context.Context, j *job, earlier earlierRuns) error 
 		return err
 	}
 	j.report.AddError(err)
+	keepGaps(all)
 
 	var changed *verdict.Result
 	if known.change != nil {

@@ -9,6 +9,7 @@ import (
 	"context"
 
 	"github.com/qualitygate/qualitygate/internal/report"
+	"github.com/qualitygate/qualitygate/internal/source"
 	"github.com/qualitygate/qualitygate/internal/sys/progress"
 )
 
@@ -27,7 +28,8 @@ type Request struct {
 	NoCache bool
 	// Overlay has unsaved text, by absolute path.
 	Overlay map[string][]byte
-	// Progress may be nil.
+	// Memory and Progress may be nil.
+	Memory   *source.Memory
 	Progress *progress.Line
 
 	Task Task

@@ -9,6 +9,7 @@ import (
 	"github.com/qualitygate/qualitygate/internal/lint"
 	"github.com/qualitygate/qualitygate/internal/report"
 	"github.com/qualitygate/qualitygate/internal/rule"
+	"github.com/qualitygate/qualitygate/internal/source"
 	"github.com/qualitygate/qualitygate/internal/sys/spelling"
 )
 
@@ -33,7 +34,7 @@ func (t Format) run(_ context.Context, j *job) error {
 		return nil
 	}
 
-	changes, err := lint.Format(req)
+	changes, err := lint.Format(req, source.Files(j.set.Selected))
 	j.report.AddError(err)
 	plan := new(fix.Plan)
 	for _, c := range changes {

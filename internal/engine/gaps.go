@@ -8,6 +8,7 @@ import (
 	"github.com/qualitygate/qualitygate/internal/coverage/verdict"
 	"github.com/qualitygate/qualitygate/internal/finding"
 	"github.com/qualitygate/qualitygate/internal/finding/baseline"
+	"github.com/qualitygate/qualitygate/internal/finding/hint"
 	"github.com/qualitygate/qualitygate/internal/source"
 	"github.com/qualitygate/qualitygate/internal/sys/spelling"
 )
@@ -121,4 +122,17 @@ func gapKey(file *source.File, at finding.Place, symbol, metric string) baseline
 		metric = verdict.Statements.String()
 	}
 	return baseline.KeyAt(file, file.Pos(at.Line, at.Column), symbol, "coverage", metric)
+}
+
+// keepGaps leaves every gap for an editor to show, whatever the thresholds.
+func keepGaps(res *verdict.Result) {
+	var files []*source.File
+	var gaps []finding.Finding
+	for _, f := range res.Files {
+		files = append(files, f.File.File)
+		for _, g := range f.Gaps {
+			gaps = append(gaps, f.Describe(g))
+		}
+	}
+	hint.Keep("coverage", files, gaps)
 }

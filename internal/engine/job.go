@@ -12,6 +12,7 @@ import (
 	"golang.org/x/mod/modfile"
 
 	"github.com/qualitygate/qualitygate/internal/config"
+	"github.com/qualitygate/qualitygate/internal/lint"
 	"github.com/qualitygate/qualitygate/internal/report"
 	"github.com/qualitygate/qualitygate/internal/secrets"
 	"github.com/qualitygate/qualitygate/internal/source"
@@ -29,6 +30,8 @@ type job struct {
 	configs map[string]*config.Config
 	// secrets comes from scanner.
 	secrets *secrets.Scanner
+	// ran is nil until the static rules have run.
+	ran lint.Ran
 }
 
 func newJob(req Request, gate string) *job {
@@ -95,7 +98,7 @@ func (j *job) locate() error {
 }
 
 func (j *job) sourceRequest(patterns []string) source.Request {
-	req := source.Request{Dir: j.report.Dir, Patterns: patterns, AllModules: j.AllModules, Overlay: j.Overlay}
+	req := source.Request{Dir: j.report.Dir, Patterns: patterns, AllModules: j.AllModules, Overlay: j.Overlay, Memory: j.Memory}
 	if j.Config != "" {
 		req.Config = source.Abs(j.Dir, j.Config)
 	}

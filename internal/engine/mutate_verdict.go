@@ -9,6 +9,7 @@ import (
 	"github.com/qualitygate/qualitygate/internal/coverage/mutation/mutant"
 	"github.com/qualitygate/qualitygate/internal/coverage/mutation/trial"
 	"github.com/qualitygate/qualitygate/internal/finding/baseline"
+	"github.com/qualitygate/qualitygate/internal/finding/hint"
 	"github.com/qualitygate/qualitygate/internal/report"
 	"github.com/qualitygate/qualitygate/internal/rule"
 	"github.com/qualitygate/qualitygate/internal/source"
@@ -40,6 +41,9 @@ func (r *mutateRun) judge(res *mutation.Result, known *filter) {
 	var shortfalls []string
 	r.report.Findings, shortfalls = res.Judge(policy)
 	r.report.Failures = append(r.report.Failures, shortfalls...)
+	if r.ID == nil {
+		hint.Keep(rule.Mutant, slices.DeleteFunc(source.Files(r.set.Selected), func(f *source.File) bool { return !r.focus.Takes(f) }), r.report.Findings)
+	}
 	if n := len(policy.Accepted); n > 0 {
 		r.report.Summary.Baselined = n
 		r.report.Verdict += "; " + spelling.Count(n, "survivor") + " baselined"

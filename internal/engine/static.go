@@ -54,6 +54,10 @@ func (t Static) check(ctx context.Context, j *job) error {
 	if err != nil {
 		return err
 	}
+	return t.lint(ctx, j, req)
+}
+
+func (t Static) lint(ctx context.Context, j *job, req lint.Request) error {
 	known, err := j.openFilter(ctx, t.Filter)
 	if err != nil {
 		return err
@@ -61,8 +65,8 @@ func (t Static) check(ctx context.Context, j *job) error {
 	defer known.close()
 
 	req.Strict = t.Strict
-	ran := lint.Check(ctx, req, j.report)
-	if err := known.filterFindings(ctx, req, ran); err != nil {
+	j.ran = lint.Check(ctx, req, j.report)
+	if err := known.filterFindings(ctx, req, j.ran); err != nil {
 		return err
 	}
 	if !t.UnsafeFixes {

@@ -23,12 +23,12 @@ type Formatted struct {
 // formatOrder lets the stricter formatter have the last word, as under golangci-lint.
 var formatOrder = []string{"gofmt", "gofumpt", "goimports", "gci"}
 
-// Format runs the formatters one after the other on the files of every platform. The
+// Format runs the formatters one after the other on files of the request, whatever their platform. The
 // files that it gives are of use even with an error.
-func Format(req Request) ([]Formatted, error) {
+func Format(req Request, files []*source.File) ([]Formatted, error) {
 	var jobs []*formatJob
 	built := map[formatScope][]rule.Formatter{}
-	for _, f := range source.Files(req.Set.Selected) {
+	for _, f := range files {
 		scope := formatScope{f.Package.Module, req.configFor(f.Package, f.Path)}
 		if !req.formats(f, scope.cfg) {
 			continue

@@ -45,10 +45,7 @@ func (r *Report) entries() []entry {
 	standIn := finding.Place{File: source.Rel(base, r.manifest()), Line: 1}
 	seen := map[string]int{}
 	for i, f := range all {
-		id := r.Gate + "\x00" + identity(f)
-		seen[id]++
-		sum := sha256.Sum256(fmt.Appendf(nil, "%s\x00%d", id, seen[id]))
-		e := entry{Finding: f, placeless: !filepath.IsLocal(f.File), fingerprint: fmt.Sprintf("%x", sum[:16])}
+		e := entry{Finding: f, placeless: !filepath.IsLocal(f.File), fingerprint: r.fingerprint(f, seen)}
 		if e.placeless {
 			e.Message, e.Place = strings.TrimPrefix(f.Location()+": "+f.Message, ": "), standIn
 		}
@@ -56,6 +53,13 @@ func (r *Report) entries() []entry {
 		entries[i] = e
 	}
 	return entries
+}
+
+// fingerprint tells a finding from all others, of which seen counts those before it.
+func (r *Report) fingerprint(f finding.Finding, seen map[string]int) string {
+	id := r.Gate + "\x00" + identity(f)
+	seen[id]++
+	return fmt.Sprintf("%.16x", sha256.Sum256(fmt.Appendf(nil, "%s\x00%d", id, seen[id])))
 }
 
 // classed is Relative for formats that have no field for the class of a contract's
@@ -100,10 +104,10 @@ func identity(f finding.Finding) string {
 // score. They are many, and its remedy sums them up.
 func scored(f finding.Finding) bool { return f.Rule == "complexity" }
 
-// level gives a format's own word for the entry's severity. A golangci-lint config
+// Level gives a format's own word for a finding's severity. A golangci-lint config
 // may give any, so one that is not known counts as an error.
-func (e entry) level(failing, warning, note string) string {
-	switch strings.ToLower(e.Severity) {
+func Level[T any](f finding.Finding, failing, warning, note T) T {
+	switch strings.ToLower(f.Severity) {
 	case finding.Warning, "minor", "medium":
 		return warning
 	case "info", "note", "notice", "low", "ignore":

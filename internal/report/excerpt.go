@@ -11,26 +11,28 @@ import (
 	"github.com/qualitygate/qualitygate/internal/sys/spelling"
 )
 
-// The page says what these leave out.
-const (
-	maxCopies    = 4
-	maxCopyLines = 120
-	maxLineBytes = 400
-)
+// The page says what this leaves out.
+const maxLineBytes = 400
 
-// An excerpt is the part of a file that explains a finding.
+// An excerpt is the source that explains a finding: of one file, or of two side by side.
 type excerpt struct {
-	Title string
-	Rows  []row
+	// Titles name the sides, if there are two.
+	Titles    []string
+	Stretches []stretch
 }
 
-// A row is a line of source, or stands for Skipped lines.
-type row struct {
-	Number  int
-	Code    template.HTML
-	Marked  bool
-	Notes   []string
-	Skipped int
+// A stretch is some rows, which the reader may have to unfold. A row has a cell for each side.
+type stretch struct {
+	Rows   [][]cell
+	Folded bool
+}
+
+// A cell is a line of source. It is empty where one side has no line.
+type cell struct {
+	Number int
+	Code   template.HTML
+	Marked bool
+	Notes  []string
 }
 
 // illustrate picks a finding's source: the copies of a clone, a function with the
@@ -45,11 +47,11 @@ func illustrate(f finding.Finding, files sources, withSource bool) pageFinding {
 		shown.Excerpts, rest = copies(f, files)
 	default:
 		const context = 2
-		rows := files.rows(f.File, f.Line-context, f.Line+context)
-		for i := range rows {
-			rows[i].Marked = rows[i].Number == f.Line
+		var rows [][]cell
+		for _, l := range files.between(f.File, f.Line-context, f.Line+context) {
+			rows = append(rows, []cell{{Number: l.number, Code: l.markUp(nil), Marked: l.number == f.Line}})
 		}
-		shown.Excerpts = []excerpt{{Rows: rows}}
+		shown.Excerpts = []excerpt{{Stretches: []stretch{{Rows: rows}}}}
 	}
 	for _, related := range rest {
 		shown.Others = append(shown.Others, describe(related))
@@ -57,88 +59,79 @@ func illustrate(f finding.Finding, files sources, withSource bool) pageFinding {
 	return shown
 }
 
-// increments shows a function with each increment on its line, and folds long
-// stretches that have none.
+// increments shows a function with each increment on its line.
 func increments(f finding.Finding, files sources) excerpt {
 	notes := map[int][]string{}
 	for _, related := range f.Related {
 		notes[related.Line] = append(notes[related.Line], related.Message)
 	}
-	var rows, quiet []row
-	flush := func() {
-		if n := len(quiet); n > 6 {
-			quiet = slices.Replace(quiet, 2, n-2, row{Skipped: n - 4})
-		}
-		rows, quiet = append(rows, quiet...), nil
+
+	var rows [][]cell
+	for _, l := range files.between(f.File, f.Line, max(f.Line, f.EndLine)) {
+		rows = append(rows, []cell{{l.number, l.markUp(nil), notes[l.number] != nil, notes[l.number]}})
 	}
-	for _, r := range files.rows(f.File, f.Line, max(f.Line, f.EndLine)) {
-		if notes[r.Number] == nil {
-			quiet = append(quiet, r)
-			continue
-		}
-		flush()
-		r.Marked, r.Notes = true, notes[r.Number]
-		rows = append(rows, r)
-	}
-	flush()
-	return excerpt{Rows: rows}
+	return excerpt{Stretches: fold(rows, 2)}
 }
 
-// copies shows a clone's first copies, and marks the lines that differ from the
-// first one's. A related place is a copy if it has a symbol.
-func copies(f finding.Finding, files sources) (excerpts []excerpt, rest []finding.Related) {
-	original := map[string]bool{}
-	for i, c := range slices.Concat([]finding.Related{{Place: f.Place, Symbol: f.Symbol}}, f.Related) {
-		if i > 0 && c.Symbol == "" || len(excerpts) == maxCopies {
-			rest = append(rest, c)
-			continue
-		}
-		last := min(c.EndLine, c.Line+maxCopyLines-1)
-		rows := files.rows(c.File, c.Line, last)
-		for j, r := range rows {
-			text := strings.Join(strings.Fields(files.lines(c.File)[r.Number-1]), "")
-			original[text] = original[text] || i == 0
-			rows[j].Marked = text != "" && !original[text]
-		}
-		if last < c.EndLine {
-			rows = append(rows, row{Skipped: c.EndLine - last})
-		}
-		excerpts = append(excerpts, excerpt{fmt.Sprintf("%s:%d  %s", c.File, c.Line, c.Symbol), rows})
-	}
-	return excerpts, rest
-}
-
-// rows gives those of the lines from first to last that the file has.
-func (s sources) rows(file string, first, last int) []row {
-	lines := s.lines(file)
-	var rows []row
-	for n := max(first, 1); n <= min(last, len(lines)); n++ {
-		text := bom.Trim(strings.TrimRight(lines[n-1], "\r\n"))
-		r := row{Number: n, Code: highlight(Inline(text[:min(len(text), maxLineBytes)]))}
-		if over := len(text) - maxLineBytes; over > 0 {
-			r.Code += template.HTML(fmt.Sprintf("<i>… (%s)</i>", spelling.Count(over, "more byte")))
-		}
-		rows = append(rows, r)
-	}
-	return rows
-}
-
-// highlight escapes a line of Go, and tags its keywords, literals and comments.
-// The tags are short, since a large report has hundreds of thousands.
-func highlight(line string) template.HTML {
-	tags := map[Class]string{Keyword: "b", Comment: "i", Literal: "q"}
-	classes := Highlight([]byte(line))
-
-	var b strings.Builder
-	for from, to := 0, 0; from < len(line); from = to {
-		for to < len(line) && classes[to] == classes[from] {
+// fold hides the middle of each long run of rows that have no mark, and keeps some at its ends.
+func fold(rows [][]cell, kept int) []stretch {
+	marked := func(row []cell) bool { return slices.ContainsFunc(row, func(c cell) bool { return c.Marked }) }
+	var stretches []stretch
+	shownFrom := 0
+	for from := 0; from < len(rows); from++ {
+		to := from
+		for to < len(rows) && !marked(rows[to]) {
 			to++
 		}
-		text := template.HTMLEscapeString(line[from:to])
+		if to-from > 3*kept {
+			stretches = append(stretches, stretch{Rows: rows[shownFrom : from+kept]}, stretch{rows[from+kept : to-kept], true})
+			shownFrom = to - kept
+		}
+		from = to
+	}
+	return append(stretches, stretch{Rows: rows[shownFrom:]})
+}
+
+// A line is a line of source, made safe to show, less the bytes that are over the limit.
+type line struct {
+	number int
+	text   string
+	over   int
+}
+
+// between gives those of the lines from first to last that the file has.
+func (s sources) between(file string, first, last int) (lines []line) {
+	all := s.lines(file)
+	for n := max(first, 1); n <= min(last, len(all)); n++ {
+		text := bom.Trim(strings.TrimRight(all[n-1], "\r\n"))
+		lines = append(lines, line{n, Inline(text[:min(len(text), maxLineBytes)]), len(text) - maxLineBytes})
+	}
+	return lines
+}
+
+// markUp escapes a line, and tags its keywords, literals and comments, and the bytes that are
+// changed. The tags are short, since a large report has hundreds of thousands.
+func (l line) markUp(changed map[int]bool) template.HTML {
+	tags := map[Class]string{Keyword: "b", Comment: "i", Literal: "q"}
+	classes := Highlight([]byte(l.text))
+
+	var b strings.Builder
+	for from, to := 0, 0; from < len(l.text); from = to {
+		for to < len(l.text) && classes[to] == classes[from] && changed[to] == changed[from] {
+			to++
+		}
+		text := template.HTMLEscapeString(l.text[from:to])
 		if tag := tags[classes[from]]; tag != "" {
 			text = fmt.Sprintf("<%s>%s</%[1]s>", tag, text)
 		}
+		if changed[from] {
+			text = "<u>" + text + "</u>"
+		}
 		b.WriteString(text)
+	}
+
+	if l.over > 0 {
+		fmt.Fprintf(&b, "<i>… (%s)</i>", spelling.Count(l.over, "more byte"))
 	}
 	return template.HTML(b.String())
 }

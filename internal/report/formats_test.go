@@ -265,7 +265,7 @@ func TestHTMLSaysWhatSourceItLeavesOut(t *testing.T) {
 	r.Findings[0].Related = slices.Insert(r.Findings[0].Related, 0, finding.Related{Place: whole, Message: "differs here"})
 	out := render(t, r, "html")
 	for text, want := range map[string]int{
-		"<figcaption>": 4, "<li>a.go:1: differs here": 1, "<li>a.go:1: copy in G": 2, "<td>30 lines": 4, "(200 more bytes)": 5, "<td>95 lines": 1, "<td>46 lines": 1,
+		"<thead>": 3, "<li>a.go:1: differs here": 1, "<li>a.go:1: copy in G": 2, ">130 lines": 3, "(200 more bytes)": 7, ">95 lines": 1, ">46 lines": 1,
 	} {
 		if got := strings.Count(out, text); got != want {
 			t.Errorf("%q appears %d times, want %d", text, got, want)
@@ -296,5 +296,27 @@ func TestGitHubGetsNoMoreWarningsThanItShows(t *testing.T) {
 	}
 	if out := render(t, r, "github"); strings.Count(out, "::warning ") != 10 || !strings.Contains(out, "2 annotations left out") {
 		t.Errorf("got:\n%s", out)
+	}
+}
+
+func TestSARIFHasFixesAndEndsInUTF16(t *testing.T) {
+	r := project(t, map[string]string{"a.go": "\uFEFFpackage a\r\nvar s = \"😀\" + x"})
+	file := at(r, "a.go", 0).File
+	r.Mask = strings.NewReplacer("hunter2", "***").Replace
+	r.Findings = []finding.Finding{{
+		Rule: "S1000", Place: finding.Place{File: file, Line: 2, Column: 9}, End: finding.Place{File: file, Line: 2, Column: 15},
+		Fixes: []finding.Fix{
+			{Message: "with a secret", Edits: []finding.Edit{{File: file, Text: "hunter2"}}},
+			{Message: "drop {x}", Edits: []finding.Edit{{File: file, Start: 11, End: 14, Text: "b\r\n"}, {File: file, Start: 28, End: 32}}},
+		},
+	}}
+
+	got := gjson.Get(render(t, r, "sarif"), `runs.0.results.0.[locations.0.physicalLocation.region,fixes]|@ugly`).Raw
+	want := `[{"startLine":2,"startColumn":9,"endLine":2,"endColumn":13},[{"description":{"text":"drop {{x}}"},"artifactChanges":[` +
+		`{"artifactLocation":{"uri":"a.go","uriBaseId":"%SRCROOT%"},"replacements":[` +
+		`{"deletedRegion":{"startLine":1,"startColumn":9,"endLine":2,"endColumn":1},"insertedContent":{"text":"b\r\n"}},` +
+		`{"deletedRegion":{"startLine":2,"startColumn":13,"endLine":2,"endColumn":17},"insertedContent":{"text":""}}]}]}]]`
+	if got != want {
+		t.Errorf("got  %s\nwant %s", got, want)
 	}
 }

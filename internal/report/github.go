@@ -30,7 +30,7 @@ func writeGitHub(out *bytes.Buffer, r *Report, _ Style) error {
 	files := newSources(source.Top(r.Root))
 	counts := map[string]int{}
 	for _, e := range r.entries() {
-		level := e.level("error", "warning", "warning")
+		level := Level(e.Finding, "error", "warning", "warning")
 		counts[level]++
 		if counts[level] > maxAnnotations {
 			fmt.Fprintf(out, "%s (%s)\n", Inline(e.headline()), e.Rule)

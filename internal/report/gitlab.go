@@ -20,7 +20,7 @@ type gitlabIssue struct {
 func writeGitLab(out *bytes.Buffer, r *Report, _ Style) error {
 	issues := []gitlabIssue{}
 	for _, e := range r.entries() {
-		issue := gitlabIssue{CheckName: e.Rule, Description: e.Message, Fingerprint: e.fingerprint, Severity: e.level("major", "minor", "info")}
+		issue := gitlabIssue{CheckName: e.Rule, Description: e.Message, Fingerprint: e.fingerprint, Severity: Level(e.Finding, "major", "minor", "info")}
 		if e.Rule == errorRule || e.Rule == failureRule {
 			issue.Severity = "blocker"
 		}

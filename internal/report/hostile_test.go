@@ -129,7 +129,7 @@ func makesNoElement(t *testing.T, r *report.Report) {
 	// The source and its quotations may be marked as code, and have more or fewer lines.
 	tags := func(r *report.Report) []string {
 		all := regexp.MustCompile(`<[a-zA-Z][^\s>]*`).FindAllString(render(t, r, "html"), -1)
-		return slices.DeleteFunc(all, func(tag string) bool { return slices.Contains(strings.Fields("<b <i <q <code <tr <th <td"), tag) })
+		return slices.DeleteFunc(all, func(tag string) bool { return slices.Contains(strings.Fields("<b <i <q <u <code <tr <th <td"), tag) })
 	}
 	if diff := cmp.Diff(tags(quoting(t, "plain")), tags(r)); diff != "" {
 		t.Errorf("html has other elements than with plain text:\n%s", diff)

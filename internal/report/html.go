@@ -2,20 +2,18 @@ package report
 
 import (
 	"bytes"
-	"crypto/sha256"
 	_ "embed"
-	"encoding/base64"
 	"fmt"
 	"html/template"
+	"net/url"
 	"path"
 	"path/filepath"
 	"strings"
 
-	"github.com/qualitygate/qualitygate/internal/report/layers"
-
 	"github.com/qualitygate/qualitygate/internal/finding"
 	"github.com/qualitygate/qualitygate/internal/report/help"
-	"github.com/qualitygate/qualitygate/internal/report/treemap"
+	"github.com/qualitygate/qualitygate/internal/report/kit"
+	"github.com/qualitygate/qualitygate/internal/report/layers"
 	"github.com/qualitygate/qualitygate/internal/sys/spelling"
 )
 
@@ -26,13 +24,12 @@ var (
 	pageCSS string
 	//go:embed page/page.js
 	pageJS string
+	//go:embed page/map.js
+	mapJS string
 )
 
 // A report with no more findings than this opens with their source showing.
 const maxOpen = 20
-
-// The treemap is laid out at this size, in about the pixels that it gets.
-var mapArea = treemap.Rect{W: 800, H: 260}
 
 // A page is what the HTML template shows.
 type page struct {
@@ -43,47 +40,46 @@ type page struct {
 	Packages            []pagePackage
 	Drawings            []layers.Drawing
 	Open                bool
-
-	CSS        template.CSS
-	Script     template.JS
-	ScriptHash string
+	kit.Assets
 }
 
-type pageRule struct {
-	Name, Summary string
-	Count, Share  int
-}
+type pageRule struct{ Name, Summary string }
 
 type pagePackage struct {
-	Dir string
-	// Tile is in percent of the map, and Rule has the most findings in it.
-	Tile     treemap.Rect
-	Rule     string
-	Findings []pageFinding
+	Dir, Name string
+	Findings  []pageFinding
 }
 
 type pageFinding struct {
 	finding.Finding
+	// ID stays while the finding's code moves within its package.
+	ID       string
 	Excerpts []excerpt
 	// Others are the related places that no excerpt shows.
 	Others []string
 }
 
+// Excess is the score as a multiple of its limit, by which those of different rules compare.
+func (f pageFinding) Excess() string {
+	return fmt.Sprintf("%.4g", float64(f.Score)/float64(max(f.Limit, 1)))
+}
+
+// Suffix follows the file in the address of the finding's line.
+func (f pageFinding) Suffix() string { return strings.TrimSuffix(fmt.Sprint(":", f.Line), ":0") }
+
 // writeHTML writes one file that needs nothing else, and reads without scripts too.
 func writeHTML(out *bytes.Buffer, r *Report, _ Style) error {
-	hash := sha256.Sum256([]byte(pageJS))
 	p := page{
 		Report: r, Project: filepath.Base(r.Root), Word: r.verdict(), Tone: [...]string{"pass", "fail", "unchecked"}[r.ExitCode()],
 		Cautions: r.cautions(), Open: len(r.Findings) <= maxOpen,
-		CSS: template.CSS(pageCSS), Script: template.JS(pageJS), ScriptHash: base64.StdEncoding.EncodeToString(hash[:]),
+		Assets: kit.With(pageCSS, mapJS+pageJS),
 	}
 	for _, problem := range r.RelativeProblems(r.Root) {
 		p.Errors = append(p.Errors, problem.Error())
 	}
 	findings := r.classed(r.Root)
-	rules := groupBy(findings, ruleOf)
-	for _, g := range rules {
-		p.Rules = append(p.Rules, pageRule{g.key, help.For(g.key).Summary, len(g.findings), 100 * len(g.findings) / len(rules[0].findings)})
+	for _, g := range groupBy(findings, ruleOf) {
+		p.Rules = append(p.Rules, pageRule{g.key, help.For(g.key).Summary})
 	}
 	p.Packages, p.Drawings = pagePackages(r, findings), layers.Draw(findings)
 
@@ -94,6 +90,7 @@ func writeHTML(out *bytes.Buffer, r *Report, _ Style) error {
 		"multiline": func(text string) string { return multiline(r.mask(text)) },
 		"count":     spelling.Count,
 		"quoted":    quoted,
+		"place":     func(name, suffix string) template.HTMLAttr { return linkTo(Inline(r.mask(name)) + suffix) },
 	}).Parse(pageHTML)).Execute(&text, p)
 	out.Write(bytes.ReplaceAll(text.Bytes(), []byte(logCommand), []byte("##&#91;")))
 	return err
@@ -101,26 +98,28 @@ func writeHTML(out *bytes.Buffer, r *Report, _ Style) error {
 
 func ruleOf(f finding.Finding) string { return f.Rule }
 
-func pagePackages(r *Report, findings []finding.Finding) []pagePackage {
-	groups := groupBy(findings, func(f finding.Finding) string { return path.Dir(f.File) })
-	weights := make([]int, len(groups))
-	for i, g := range groups {
-		weights[i] = len(g.findings)
-	}
+// linkTo gives the attributes of a link to a place in the page.
+func linkTo(place string) template.HTMLAttr {
+	address := (&url.URL{Path: place}).EscapedPath()
+	return template.HTMLAttr(fmt.Sprintf(`href="#%s" data-place="%s"`, template.HTMLEscapeString(strings.ReplaceAll(address, "&", "%26")), template.HTMLEscapeString(place)))
+}
+
+func pagePackages(r *Report, findings []finding.Finding) (packages []pagePackage) {
 	files := newSources(r.Root)
 	files.prepare = r.mask
-	packages := make([]pagePackage, len(groups))
-	for i, t := range treemap.Layout(weights, mapArea) {
-		g, p := groups[i], &packages[i]
-		p.Dir, p.Rule = g.key, groupBy(g.findings, ruleOf)[0].key
+	seen := map[string]int{}
+	for _, g := range groupBy(findings, func(f finding.Finding) string { return path.Dir(f.File) }) {
+		p := pagePackage{Dir: g.key, Name: g.key}
 		if p.Dir == "." {
-			p.Dir = filepath.Base(r.Root) + " (root)"
+			p.Name = filepath.Base(r.Root) + " (root)"
 		}
-		p.Tile = treemap.Rect{X: 100 * t.X / mapArea.W, Y: 100 * t.Y / mapArea.H, W: 100 * t.W / mapArea.W, H: 100 * t.H / mapArea.H}
 		for _, f := range g.findings {
 			// Other gates point at snapshots, or at what should not be published.
-			p.Findings = append(p.Findings, illustrate(f, files, r.Gate == "static"))
+			shown := illustrate(f, files, r.Gate == "static")
+			shown.ID = "f-" + r.fingerprint(f, seen)[:12]
+			p.Findings = append(p.Findings, shown)
 		}
+		packages = append(packages, p)
 	}
 	return packages
 }

@@ -42,7 +42,9 @@ func writeSARIF(out *bytes.Buffer, r *Report, _ Style) error {
 			indexes[e.Rule] = len(indexes)
 			run.Tool.Driver.Rules = append(run.Tool.Driver.Rules, newSARIFRule(e.Rule))
 		}
-		run.Results = append(run.Results, newSARIFResult(e, indexes[e.Rule], files))
+		result := newSARIFResult(e, indexes[e.Rule], files)
+		result.Fixes = r.sarifFixes(e.Fixes, files)
+		run.Results = append(run.Results, result)
 		if e.Rule == errorRule {
 			invocation.Notifications = append(invocation.Notifications, sarifNotification{"error", sarifText(e.headline())})
 		}
@@ -89,11 +91,15 @@ func newSARIFResult(e entry, ruleIndex int, files sources) sarifResult {
 	}
 
 	location := sarifLocation{Physical: sarifPlace(e.Place, files)}
+	if e.End.File != "" && !e.placeless {
+		end := finding.Place{File: e.File, Line: e.End.Line, Column: e.End.Column}
+		location.Physical.Region.EndLine, location.Physical.Region.EndColumn = end.Line, files.column(end)
+	}
 	if e.Symbol != "" {
 		location.Logical = []sarifLogical{{Name: e.Symbol, FullyQualifiedName: strings.TrimPrefix(e.Package+"."+e.Symbol, ".")}}
 	}
 	return sarifResult{
-		RuleID: e.Rule, RuleIndex: ruleIndex, Level: e.level("error", "warning", "note"), Message: sarifMessage{Text: text},
+		RuleID: e.Rule, RuleIndex: ruleIndex, Level: Level(e.Finding, "error", "warning", "note"), Message: sarifMessage{Text: text},
 		Locations: []sarifLocation{location}, RelatedLocations: related,
 		PartialFingerprints: map[string]string{"qualitygate/v1": e.fingerprint},
 	}

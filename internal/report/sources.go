@@ -32,6 +32,18 @@ func (s sources) lines(file string) []string {
 	return s.files[file]
 }
 
+// place gives the line and column of an offset in a file.
+func (s sources) place(file string, offset int) finding.Place {
+	p := finding.Place{File: file, Line: 1, Column: offset + 1}
+	for _, line := range s.lines(file) {
+		if p.Column <= len(line) || !strings.HasSuffix(line, "\n") {
+			break
+		}
+		p.Line, p.Column = p.Line+1, p.Column-len(line)
+	}
+	return p
+}
+
 // maxColumn is where columns stay in bytes: converting those of a minified file
 // would take quadratic time.
 const maxColumn = 4096

@@ -107,7 +107,7 @@ func writeCheckstyle(out *bytes.Buffer, r *Report, _ Style) error {
 			doc.Files = append(doc.Files, byName[e.File])
 		}
 		file := byName[e.File]
-		file.Errors = append(file.Errors, checkstyleError{e.Line, e.Column, e.level("error", "warning", "info"), e.Message, "qualitygate." + e.Rule})
+		file.Errors = append(file.Errors, checkstyleError{e.Line, e.Column, Level(e.Finding, "error", "warning", "info"), e.Message, "qualitygate." + e.Rule})
 	}
 	return encodeXML(out, doc)
 }

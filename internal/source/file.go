@@ -24,14 +24,12 @@ type File struct {
 	Path    string
 	Test    bool
 
-	once       sync.Once
-	text       []byte
-	syntax     *ast.File
+	once sync.Once
+	*parsedText
 	constraint constraint.Expr
 	generated  bool
-	err        error
 
-	derived sync.Map // see Memo
+	memos sync.Map // see Memo
 }
 
 // Parse reads the files on all cores, ahead of their use.
@@ -87,24 +85,34 @@ func (f *File) Pos(line, column int) token.Pos {
 
 func (f *File) parsed() *File {
 	f.once.Do(func() {
-		f.err = f.parse()
+		f.load()
 		f.generated = ast.IsGenerated(f.syntax)
 		f.constraint = constraintOf(f.Name(), f.syntax)
 	})
 	return f
 }
 
-// parse gives the file its text and its syntax, which are empty if it cannot be read.
-func (f *File) parse() error {
-	const mode = parser.ParseComments | parser.SkipObjectResolution
-	content, err := f.Package.Module.Project.Set.Snapshot.Read(f.Path)
-	if err != nil {
-		f.syntax, _ = parser.ParseFile(f.Fset(), f.Path, "", mode) // which lacks a package clause
-		return err
+const parseMode = parser.ParseComments | parser.SkipObjectResolution
+
+// load gives the file its text and its syntax, which are empty if it cannot be read.
+func (f *File) load() {
+	set := f.Package.Module.Project.Set
+	content, err := set.Snapshot.Read(f.Path)
+	if f.parsedText = set.memory.recall(f.Path, content.Hash); f.parsedText != nil {
+		return
 	}
 
-	f.text = content.Text
-	f.syntax, err = parser.ParseFile(f.Fset(), f.Path, f.text, mode)
+	f.parsedText = &parsedText{hash: content.Hash, text: content.Text, err: err}
+	if err == nil {
+		f.err = f.parse()
+	} else {
+		f.syntax, _ = parser.ParseFile(f.Fset(), f.Path, "", parseMode) // which lacks a package clause
+	}
+	set.memory.keep(f.Path, f.parsedText)
+}
+
+func (f *File) parse() (err error) {
+	f.syntax, err = parser.ParseFile(f.Fset(), f.Path, f.text, parseMode)
 	if list, ok := errors.AsType[scanner.ErrorList](err); ok {
 		err = f.cutAt(slices.MinFunc(list, func(a, b *scanner.Error) int { return a.Pos.Offset - b.Pos.Offset }))
 	}

@@ -27,6 +27,9 @@ type Request struct {
 	Work string
 	// Overlay has unsaved text, by absolute path. Its files need not be on disk.
 	Overlay map[string][]byte
+	// Memory may be nil. Once another set has read a new version of a file from it, this
+	// one's positions in that file are void.
+	Memory *Memory
 }
 
 // A Set is the source that a request reaches. Files are read when first needed.
@@ -47,12 +50,14 @@ type Set struct {
 	// Unchecked are the directories of nested modules that were not entered.
 	Unchecked []string
 
-	config, work string // from the request
+	// These are from the request.
+	config, work string
+	memory       *Memory
 }
 
 // Locate finds the root and the config for a request, and selects no package.
 func Locate(req Request) (*Set, error) {
-	s := &Set{Dir: req.Dir, Root: req.Dir, Fset: token.NewFileSet(), config: req.Config, work: req.Work}
+	s := &Set{Dir: req.Dir, Root: req.Dir, Fset: req.Memory.fileSet(), memory: req.Memory, config: req.Config, work: req.Work}
 	s.Snapshot.Overlay, s.Snapshot.Began = req.Overlay, time.Now()
 
 	module := enclosing(req.Dir, "go.mod")

@@ -2,7 +2,7 @@ package render
 
 import (
 	"bytes"
-	"embed"
+	_ "embed"
 	"html/template"
 	"path/filepath"
 	"slices"
@@ -11,12 +11,19 @@ import (
 	"github.com/qualitygate/qualitygate/internal/coverage/verdict"
 	"github.com/qualitygate/qualitygate/internal/finding"
 	"github.com/qualitygate/qualitygate/internal/report"
+	"github.com/qualitygate/qualitygate/internal/report/kit"
 	"github.com/qualitygate/qualitygate/internal/rule"
 	"github.com/qualitygate/qualitygate/internal/source"
 )
 
-//go:embed page.html page.css page.js
-var assets embed.FS
+var (
+	//go:embed page.html
+	pageHTML string
+	//go:embed page.css
+	pageCSS string
+	//go:embed page.js
+	pageJS string
+)
 
 // A page is what page.html shows.
 type page struct {
@@ -30,8 +37,7 @@ type page struct {
 	Tree     []treeFile
 	Listings []listing
 	Tests    *testIndex
-	Style    template.CSS
-	Script   template.JS
+	kit.Assets
 }
 
 type treeFile struct {
@@ -42,11 +48,9 @@ type treeFile struct {
 
 // html writes one page that needs no other file.
 func (r renderer) html(out *bytes.Buffer, rep *report.Report, _ report.Style) error {
-	style, _ := assets.ReadFile("page.css")
-	script, _ := assets.ReadFile("page.js")
 	p := page{Title: filepath.Base(r.Root), Outcome: [...]string{"pass", "fail", "unchecked"}[rep.ExitCode()],
 		Messages: slices.Clone(rep.Failures), Aside: slices.Concat(r.aside, rep.Notes, rep.Warnings),
-		Totals: r.Totals, Metrics: verdict.Metrics[:], Tree: []treeFile{}, Style: template.CSS(style), Script: template.JS(script)}
+		Totals: r.Totals, Metrics: verdict.Metrics[:], Tree: []treeFile{}, Assets: kit.With(pageCSS, pageJS)}
 	p.Tests = &testIndex{names: map[record.Test]int{}, sets: map[string]int{}}
 	for _, problem := range rep.RelativeProblems(r.Root) {
 		p.Messages = append(p.Messages, problem.Error())
@@ -73,5 +77,5 @@ func (r renderer) html(out *bytes.Buffer, rep *report.Report, _ report.Style) er
 		}
 	}
 	funcs := template.FuncMap{"figure": figure}
-	return template.Must(template.New("page.html").Funcs(funcs).ParseFS(assets, "page.html")).Execute(out, p)
+	return template.Must(template.New("page.html").Funcs(funcs).Parse(pageHTML)).Execute(out, p)
 }

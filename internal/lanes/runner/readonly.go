@@ -8,6 +8,7 @@ import (
 
 	"github.com/qualitygate/qualitygate/internal/lanes/record"
 	"github.com/qualitygate/qualitygate/internal/lanes/worktree"
+	"github.com/qualitygate/qualitygate/internal/sys/watch"
 )
 
 // guarded does the work of a step. In a read-only lane, it fails the step for each file that has changed.
@@ -38,10 +39,7 @@ func (r *laneRun) guarded(ctx context.Context, s *record.Step, work func()) {
 	}
 }
 
-// isOurOutput reports whether the user has redirected this process to a file.
 func isOurOutput(path string) bool {
 	file, _ := os.Stat(path) // nil is the same as no file
-	stdout, _ := os.Stdout.Stat()
-	stderr, _ := os.Stderr.Stat()
-	return os.SameFile(file, stdout) || os.SameFile(file, stderr)
+	return watch.IsOurOutput(file)
 }
