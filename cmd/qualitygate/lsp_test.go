@@ -140,7 +140,7 @@ func TestCodeActionsFormattingAndHover(t *testing.T) {
 	const untidy = "package price\n\nfunc f( ) {\n\n\tprintln()\n}\n"
 	e.expect("gofmt", applyEdits(untidy, format(untidy).Get("result")), "package price\n\nfunc f() {\n\n\tprintln()\n}\n")
 	e.expect("with a syntax error", format("package price\nfunc (").Get("result").Raw, "[]")
-	for _, config := range []string{"no: such key", "linters: {enable: [no-such-linter]}"} {
+	for _, config := range []string{"no: such key", "formatters: {enable: [golines]}"} {
 		e.save(".qualitygate.yaml", config)
 		e.expect(config, format(untidy).Get("error.code").Raw, "-32803")
 	}

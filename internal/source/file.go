@@ -29,7 +29,7 @@ type File struct {
 	constraint constraint.Expr
 	generated  bool
 
-	memos sync.Map // see Memo
+	derived sync.Map // see Memo
 }
 
 // Parse reads the files on all cores, ahead of their use.

@@ -22,8 +22,6 @@ type parsedText struct {
 	text   []byte
 	syntax *ast.File
 	err    error
-	// derived has the results of SyntaxMemo.
-	derived sync.Map
 }
 
 func (m *Memory) fileSet() *token.FileSet {
