@@ -64,6 +64,28 @@ lanes:
     env: {GOTOOLCHAIN: go1.27.3}
     steps:
       - run: go test -vet=off -timeout 30m ./...
+  arm64:
+    when: for a release
+    opt-in: true
+    labels: [elsewhere]
+    needs: {programs: [qemu-aarch64]}
+    steps:
+      - run: .ci/arm64
+  wine:
+    when: for a release, and after a change to paths, locks or processes
+    opt-in: true
+    labels: [elsewhere]
+    needs: {programs: [wine, x86_64-w64-mingw32-gcc]}
+    steps:
+      - run: .ci/wine
+  hooks:
+    when: for a release, and after a change to the action or the hooks
+    opt-in: true
+    labels: [elsewhere]
+    needs: {programs: [pre-commit]}
+    keep: [~/.gitconfig]
+    steps:
+      - run: .ci/hooks
   generate:
     when: after a change to the config, the flags, the JSON output or the Go API
     opt-in: true

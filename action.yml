@@ -6,7 +6,7 @@ branding:
 
 inputs:
   command:
-    description: The gate to run, which is coverage, contracts or release. Empty runs the static gate.
+    description: The gate to run, which is coverage, mutate, contracts or release. Empty runs the static gate.
     default: ""
   args:
     description: Flags and packages, split at spaces and line ends. They do not go through a shell.

@@ -31,7 +31,7 @@ func (r *runner) testBatch(ctx context.Context, p *source.Project, batch []*suit
 	err = r.runBatch(ctx, batch)
 	if conflict, ok := errors.AsType[conflictError](err); ok && r.jobs > 1 {
 		r.warn("ran one test at a time, since %s", conflict.why)
-		r.jobs = 1
+		r.jobs, r.spares = 1, 0
 		err = r.runBatch(ctx, batch)
 	}
 
@@ -89,7 +89,7 @@ func (r *runner) prepare() error {
 	r.result.Warnings = append(r.result.Warnings, board.Warnings...)
 
 	var copies []string
-	for i := range r.jobs {
+	for i := range r.jobs + r.spares {
 		w := &worker{top: top, dir: filepath.Join(board.Slot.Dir, fmt.Sprint("worker-", i))}
 		r.workers, copies = append(r.workers, w), append(copies, w.place(top))
 	}

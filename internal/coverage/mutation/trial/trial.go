@@ -87,8 +87,11 @@ type runner struct {
 	// board is nil until something has to run.
 	board   *switches.Board
 	workers []*worker
-	// jobs is how many workers may run at once.
-	jobs int
+	// jobs is how many workers may run at once. The spares join them once stalled is
+	// closed, as a mutant that blocks holds up a worker and leaves its core idle.
+	jobs, spares int
+	stalled      chan struct{}
+	stall        func()
 
 	// mu guards the suites' entries and kills, and the tally.
 	mu    sync.Mutex
@@ -102,7 +105,9 @@ func Run(ctx context.Context, s *scope.Scope, req Request) (Result, error) {
 		return Result{}, err
 	}
 
-	r := &runner{Request: req, scope: s, digests: digestsOf(req.Mutants), jobs: jobsOf(slices.Concat(req.Build.Goflags, req.Flags))}
+	r := &runner{Request: req, scope: s, digests: digestsOf(req.Mutants), stalled: make(chan struct{})}
+	r.jobs, r.spares = jobsOf(slices.Concat(req.Build.Goflags, req.Flags))
+	r.stall = sync.OnceFunc(func() { close(r.stalled) })
 	defer r.close()
 	if err := r.recall(ctx); err != nil {
 		return Result{}, err
@@ -118,12 +123,13 @@ func Run(ctx context.Context, s *scope.Scope, req Request) (Result, error) {
 }
 
 // jobsOf follows go test's -p, which says whether tests may run side by side.
-func jobsOf(flags scope.Flags) int {
+func jobsOf(flags scope.Flags) (jobs, spares int) {
 	value, _ := flags.Last("p")
 	if n, _ := strconv.Atoi(value); n > 0 {
-		return n
+		return n, 0
 	}
-	return runtime.GOMAXPROCS(0)
+	cores := runtime.GOMAXPROCS(0)
+	return cores, min(4*(cores-1), 4)
 }
 
 // batchSize bounds the test binaries that are on disk at once.

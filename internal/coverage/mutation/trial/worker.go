@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"io/fs"
 	"os"
 	"path/filepath"
 	"slices"
@@ -13,8 +14,6 @@ import (
 	"time"
 
 	"golang.org/x/sync/errgroup"
-
-	"io/fs"
 
 	"github.com/qualitygate/qualitygate/internal/source"
 	"github.com/qualitygate/qualitygate/internal/sys/cache"
@@ -86,8 +85,19 @@ func (w *worker) close() {
 func (r *runner) each(ctx context.Context, n int, do func(context.Context, *worker, int) error) error {
 	group, ctx := errgroup.WithContext(ctx)
 	var next atomic.Int64
-	for _, w := range r.workers[:min(r.jobs, n)] {
+	taken, noteTaken := context.WithCancel(ctx)
+	defer noteTaken()
+	for k, w := range r.workers[:min(r.jobs+r.spares, n)] {
 		group.Go(func() (err error) {
+			if k >= r.jobs {
+				select {
+				case <-r.stalled:
+				case <-taken.Done():
+					return nil
+				}
+			}
+
+			defer noteTaken()
 			if w.sandbox == nil {
 				err = r.reset(ctx, w)
 			}
@@ -136,6 +146,7 @@ func (r *runner) execute(ctx context.Context, w *worker, s *suite, a attempt) (p
 		var cancel context.CancelFunc
 		ctx, cancel = context.WithTimeoutCause(ctx, a.patience, errTooSlow)
 		defer cancel()
+		defer time.AfterFunc(a.patience/5, r.stall).Stop()
 	}
 
 	env := slices.Concat(s.binary.Env, w.env, []string{r.board.Slot.Direct(r.controls(w))})
