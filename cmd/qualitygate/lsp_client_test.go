@@ -61,8 +61,8 @@ func startEditor(t testing.TB, dir, cache string, flags ...string) *editor {
 }
 
 // initialize asks for a trace, which tells when a check has ended.
-func (e *editor) initialize(encodings ...string) gjson.Result {
-	return e.ask("initialize", object{"rootUri": e.uri("."), "trace": "messages", "capabilities": object{"general": object{"positionEncodings": encodings}}})
+func (e *editor) initialize(encodings ...string) {
+	e.ask("initialize", object{"rootUri": e.uri("."), "trace": "messages", "capabilities": object{"general": object{"positionEncodings": encodings}}})
 }
 
 func (e *editor) uri(name string) string {

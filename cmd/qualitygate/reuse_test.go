@@ -77,7 +77,8 @@ func (p *reuseProject) edit(random *rand.Rand, step int) string {
 	data, err := os.ReadFile(path)
 	testenv.Must(p, err)
 
-	text, what := string(data), ""
+	text := string(data)
+	var what string
 	knobs := knob.FindAllStringSubmatchIndex(text, -1)
 	switch choice := random.IntN(8); {
 	case filepath.Ext(path) == ".go" && (choice == 0 || knobs == nil):

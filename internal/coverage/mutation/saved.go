@@ -120,21 +120,28 @@ func (r *Result) add(s saved, focus Focus) error {
 		if file.Hash != f.Hash {
 			return fmt.Errorf("%s has changed since the data was saved, so run its mutants anew", source.Rel(r.Scope.Set.Dir, f.Path))
 		}
-
-		for _, id := range slices.Sorted(maps.Keys(file.Mutants)) {
-			v := file.Mutants[id]
-			if !slices.Contains(strength[1:], v.Status) {
-				return fmt.Errorf("malformed mutation data: mutant %s has the status %q", id, v.Status)
-			}
-			if !known[id] {
-				return fmt.Errorf("%s has no mutant %s here: merge with the platform, the tags and the version of qualitygate that ran it", source.Rel(r.Scope.Set.Dir, f.Path), id)
-			}
-			if slices.Index(strength, v.Status) > slices.Index(strength, r.Verdicts[id].Status) {
-				r.Verdicts[id] = v
-			}
+		if err := r.addFile(file, source.Rel(r.Scope.Set.Dir, f.Path), known); err != nil {
+			return err
 		}
 	}
 	r.Idle = append(r.Idle, s.Idle...)
+	return nil
+}
+
+// addFile keeps the stronger verdict of each mutant. known has the IDs that there are.
+func (r *Result) addFile(file savedFile, name string, known map[string]bool) error {
+	for _, id := range slices.Sorted(maps.Keys(file.Mutants)) {
+		v := file.Mutants[id]
+		if !slices.Contains(strength[1:], v.Status) {
+			return fmt.Errorf("malformed mutation data: mutant %s has the status %q", id, v.Status)
+		}
+		if !known[id] {
+			return fmt.Errorf("%s has no mutant %s here: merge with the platform, the tags and the version of qualitygate that ran it", name, id)
+		}
+		if slices.Index(strength, v.Status) > slices.Index(strength, r.Verdicts[id].Status) {
+			r.Verdicts[id] = v
+		}
+	}
 	return nil
 }
 

@@ -42,14 +42,14 @@ var sights = table(map[sight]string{
 		runtime/pprof.Lookup log.Lshortfile log.Llongfile AddSource`,
 	seesBytes:     "testing.AllocsPerRun testing.Benchmark runtime.FuncForPC runtime.ReadMemStats",
 	seesVariables: "os.Environ syscall.Environ syscall.Getenv",
-	mayStart: starters,
-	seesModule: "os.Readlink plugin.Open syscall.Exec syscall.ForkExec syscall.StartProcess syscall.Open syscall.Stat",
+	mayStart:      starters,
+	seesModule:    "os.Readlink plugin.Open syscall.Exec syscall.ForkExec syscall.StartProcess syscall.Open syscall.Stat",
 })
 
 // earlySights has what code may see that calls one of these before the log begins.
 var earlySights = table(map[sight]string{
 	seesVariables: `os.Getenv os.LookupEnv os.ExpandEnv os.UserHomeDir os.UserCacheDir os.UserConfigDir os/exec.LookPath`,
-	seesModule: starters,
+	seesModule:    starters,
 	seesData | seesSource: `os.Open os.OpenFile os.OpenRoot os.OpenInRoot os.ReadFile os.ReadDir os.Stat os.Lstat os.DirFS
 		io/ioutil.ReadFile io/ioutil.ReadDir path/filepath.Glob path/filepath.Walk path/filepath.WalkDir path/filepath.EvalSymlinks
 		text/template.ParseFiles text/template.ParseGlob html/template.ParseFiles html/template.ParseGlob .ParseFiles .ParseGlob

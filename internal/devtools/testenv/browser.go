@@ -5,6 +5,7 @@ import (
 	"cmp"
 	"encoding/json"
 	"fmt"
+	"io"
 	"net/url"
 	"os"
 	"os/exec"
@@ -36,21 +37,19 @@ func NewBrowser(t *testing.T) *Browser {
 	if os.Geteuid() == 0 {
 		args = append(args, "--no-sandbox") // it does not start as root otherwise
 	}
-	profile, err := os.MkdirTemp("", "chromium")
-	Must(t, err)
+	profile := t.TempDir()
 	cmd := exec.CommandContext(t.Context(), Need(t, t.Name(), "chromium"), append(args, "--user-data-dir="+profile)...)
 
 	in, commands, err := os.Pipe()
 	Must(t, err)
 	replies, out, err := os.Pipe()
 	Must(t, err)
-	cmd.ExtraFiles, cmd.Cancel = []*os.File{in, out}, commands.Close
+	cmd.ExtraFiles, cmd.Cancel, cmd.Stderr = []*os.File{in, out}, commands.Close, io.Discard
 	Must(t, cmd.Start())
 	in.Close()
 	out.Close()
 	t.Cleanup(func() {
-		_ = cmd.Wait()
-		_ = os.RemoveAll(profile) // its helpers may still write there
+		_ = cmd.Wait() // which, through stderr, also waits for its helpers
 	})
 
 	b := &Browser{t: t, commands: commands, replies: bufio.NewReader(replies)}

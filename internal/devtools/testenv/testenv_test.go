@@ -35,3 +35,18 @@ func TestAMissingProgramIsNamedAndNeverPassesUnseen(t *testing.T) {
 		t.Errorf("an error gave %q", got)
 	}
 }
+
+func TestCasesAreComparedAndRewrittenOnRequest(t *testing.T) {
+	var got verdict
+	if testenv.Equal(&got, "a\n", "b\n"); got != "fatal; " {
+		t.Errorf("a difference gave %q", got)
+	}
+
+	t.Setenv("UPDATE_SCRIPTS", "1")
+	path := filepath.Join(t.TempDir(), "cases.txtar")
+	testenv.Write(t, path, "-- a --\n-- it works/want --\nold\n")
+	testenv.Cases(t, path, func(_ *testing.T, dir string) string { return filepath.Join(dir, "a") + "\n" })
+	if text, _ := os.ReadFile(path); string(text) != "-- a --\n-- it works/want --\na\n" {
+		t.Errorf("the archive is %q", text)
+	}
+}

@@ -83,9 +83,13 @@ func (r *runner) try(ctx context.Context, w *worker, s *suite, m int) (bool, err
 	if passed, _, err := r.execute(ctx, w, s, a); passed || err != nil {
 		return false, err
 	}
+	return r.witness(ctx, w, s, out.culprit, m)
+}
 
-	// The cheapest witness is the failed test alone, and the next is the suite up to it.
-	failed := slices.IndexFunc(s.parts, func(part *selection) bool { return strings.HasPrefix(out.culprit+"/", part.name+"/") })
+// witness confirms a failure of the tests together. The cheapest witness is the failed
+// test alone, and the next is the suite up to it.
+func (r *runner) witness(ctx context.Context, w *worker, s *suite, culprit string, m int) (bool, error) {
+	failed := slices.IndexFunc(s.parts, func(part *selection) bool { return strings.HasPrefix(culprit+"/", part.name+"/") })
 	if failed >= 0 && slices.Contains(r.likeliest(s, m), s.parts[failed]) {
 		if killed, err := r.confirm(ctx, w, s, s.parts[failed], m); killed || err != nil {
 			return killed, err

@@ -89,7 +89,7 @@ func (t *transcript) failed() []string {
 }
 
 func (t *transcript) ending() string {
-	lines := append(t.last, string(t.partial))
+	lines := slices.Concat(t.last, []string{string(t.partial)})
 	if t.left > 0 {
 		lines = slices.Insert(lines, 0, "("+spelling.Count(t.left, "earlier line")+" left out)")
 	}
