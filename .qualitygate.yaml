@@ -64,6 +64,17 @@ lanes:
     env: {GOTOOLCHAIN: go1.27.3}
     steps:
       - run: go test -vet=off -timeout 30m ./...
+  mutants:
+    when: after a change to the code that decides whether a gate passes
+    opt-in: true
+    keep-going: true
+    steps:
+      - run: qualitygate mutate --score 90 ./internal/finding/baseline
+      - run: qualitygate mutate --score 90 ./internal/finding/since
+      - run: qualitygate mutate --score 90 ./internal/coverage/verdict
+      - run: qualitygate mutate --score 90 ./internal/coverage/merge
+      - name: the driver's cache keys
+        run: qualitygate mutate --score 90 --file 'internal/driver/{inputs,relist,entry,keys}.go' ./internal/driver -- -run TestKeys
   arm64:
     when: for a release
     opt-in: true

@@ -7,7 +7,6 @@ import (
 	"errors"
 	"fmt"
 	"go/token"
-	"maps"
 	"slices"
 
 	"github.com/qualitygate/qualitygate/internal/source"
@@ -50,36 +49,6 @@ func (r *run) process(ctx context.Context, n *node) {
 	n.err = errors.Join(t.processTypes(ctx), t.processSyntax(ctx))
 }
 
-// newTask reads and hashes a node's files.
-func (r *run) newTask(n *node) (*task, error) {
-	t := &task{node: n, run: r, texts: map[string][]byte{}, fset: token.NewFileSet(), parsed: map[string]parsedFile{}}
-	version := r.version(n.listed)
-	h := cache.NewHash(n.ImportPath, r.goVersion(n), version, fmt.Sprint(n.own != nil)).Key(r.salt)
-	if n.Module != nil {
-		h.Strings(n.Module.Path, n.Module.Version)
-	}
-	if n.own != nil && len(n.SFiles) > 0 { // see showPlatform
-		h.Strings(r.env["GOOS"], r.env["GOARCH"])
-	}
-
-	for _, names := range [][]string{n.GoFiles, n.CgoFiles, n.otherFiles(), n.IgnoredGoFiles, n.IgnoredOtherFiles} {
-		h.Strings(names...)
-		if version != "" {
-			continue
-		}
-		for _, path := range n.paths(names) {
-			content, err := t.content(path)
-			if err != nil {
-				return nil, err
-			}
-			t.texts[path] = content.Text
-			h.Key(content.Hash)
-		}
-	}
-	t.textKey = h.Sum()
-	return t, nil
-}
-
 func (t *task) content(path string) (source.Content, error) {
 	if t.own != nil {
 		return t.run.project.Set.Snapshot.Read(path)
@@ -93,21 +62,6 @@ func (t *task) read(path string) ([]byte, error) {
 	}
 	content, err := t.content(path)
 	return content.Text, err
-}
-
-// typesKey hashes all that the node's types depend on.
-func (t *task) typesKey() cache.Key {
-	h := hashSizes(cache.NewHash("types").Key(t.textKey), t.run.sizes)
-	if t.usesCgo() {
-		h.Strings(t.run.env.Values(slices.Concat(platformSettings, cgoSettings))...).Strings(t.run.BuildFlags...)
-	}
-	for _, spelled := range slices.Sorted(maps.Keys(t.imports)) {
-		h.Strings(spelled, t.imports[spelled].ImportPath)
-	}
-	for _, dep := range t.deps {
-		h.Key(dep.types)
-	}
-	return h.Sum()
 }
 
 // importable is false for a package with its tests, unless external tests follow.
@@ -213,17 +167,6 @@ func (t *task) cachedFacts(e *entry) (missing []*Producer) {
 	return missing
 }
 
-func (t *task) factsKey(p *Producer) cache.Key {
-	return t.withImportedFacts(combine(p.Key, t.facts[p.Key].below), p.Upstream)
-}
-
-func (t *task) withImportedFacts(key cache.Key, producers []*Producer) cache.Key {
-	for _, p := range producers {
-		key = combine(key, t.facts[p.Key].below)
-	}
-	return key
-}
-
 // cachedResults takes from the entry the results of the typed checks, or of the
 // others. It gives the indexes of the checks that must run.
 func (t *task) cachedResults(e *entry, typed bool) (missing []int) {
@@ -248,8 +191,6 @@ type payload struct {
 	Export []byte
 	Files  map[string]filePositions
 }
-
-func (n *node) payloadKey() cache.Key { return cache.NewHash("payload").Key(n.key).Sum() }
 
 // payloadOf gives the payload of a processed node. If the cache has lost it, the
 // node is type-checked again.

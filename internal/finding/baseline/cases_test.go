@@ -23,6 +23,7 @@ func init() {
 		{Name: "typed", Group: rule.Vet, Needs: rule.Types, Linter: "suite"},
 		{Name: "other", Group: rule.Vet, Needs: rule.Types, Linter: "suite"},
 		{Name: "rare", Group: rule.Vet, Needs: rule.Types, Linter: "suite", OptIn: true},
+		{Name: "asmdecl", Group: rule.Vet, Needs: rule.Types},
 		{Name: "only", Group: rule.Vet, Needs: rule.Types, Linter: "single"},
 		{Name: "sec", Group: rule.Linters, Needs: rule.Types, Checks: func() []string { return []string{"G1", "G2"} }},
 	} {
@@ -168,4 +169,37 @@ func TestAnUpdateThatChangesNothingKeepsTheFile(t *testing.T) {
 	if f.Update(t.Context(), keep) == nil {
 		t.Error("a damaged file was replaced")
 	}
+}
+
+func TestADeclarationContinuesInItsFileOrWhileItIsAlone(t *testing.T) {
+	alone, moved, first, second := baseline.Decl{File: "a.go"}, baseline.Decl{File: "b.go"}, baseline.Decl{File: "a.go", Nth: 1}, baseline.Decl{File: "a.go", Nth: 2}
+	for pair, want := range map[[2]baseline.Decl]bool{{alone, moved}: true, {alone, first}: true, {moved, first}: false, {alone, second}: false} {
+		if pair[0].Continues(pair[1]) != want || pair[1].Continues(pair[0]) != want {
+			t.Errorf("%v: want %v", pair, want)
+		}
+	}
+}
+
+func TestASymbolHasAnOwnerAndMayBeOfAnExternalTest(t *testing.T) {
+	for symbol, want := range map[string]string{"test:T.Field": "test: T", "list[2].run": " list", ".": " ."} {
+		prefix, rest := baseline.CutTestPrefix(symbol)
+		testenv.Equal(t, want, prefix+" "+baseline.Owner(rest))
+	}
+}
+
+func TestOfTwoLikeFindingsTheOneOnANewLineFails(t *testing.T) {
+	tally := func(body string) *baseline.Tally {
+		testenv.Write(t, "a.go", "package m\n\nfunc F() {\n"+body+"}\n")
+		dir, _ := os.Getwd()
+		set, err := source.Open(source.Request{Dir: dir})
+		testenv.Must(t, err)
+		return baseline.NewTally(set, findingsIn(set))
+	}
+	t.Chdir(t.TempDir())
+	testenv.Write(t, "go.mod", "module m\n")
+
+	const old = "old() //! typed unchecked\n"
+	before := tally(old).Entries
+	failing := tally("fresh() //! typed unchecked\n" + old).Filter(before)
+	testenv.Equal(t, "4 unchecked; 2 of this kind here, up from 1", fmt.Sprint(failing[0].Line, " ", failing[0].Message))
 }
