@@ -7,6 +7,7 @@
 package lanes
 
 import (
+	"encoding/json"
 	"errors"
 	"fmt"
 	"maps"
@@ -114,23 +115,35 @@ func (l *Limit) UnmarshalYAML(n *yaml.Node) error {
 	return nil
 }
 
-// An Exclusive says which runs a lane excludes.
-type Exclusive struct {
-	// Own excludes those of the lane itself, and Lock those of any lane that names the same.
-	Own  bool   `yaml:"-"`
-	Lock string `yaml:"-"`
-}
+// An Exclusive is the name of a lock, [Itself], or "" for a lane that excludes nothing.
+type Exclusive string
+
+// Itself is for a lane that excludes only its own other runs.
+const Itself Exclusive = "(itself)"
 
 // UnmarshalYAML reads true, false or a name.
 func (e *Exclusive) UnmarshalYAML(n *yaml.Node) error {
-	if n.Decode(&e.Own) == nil {
+	var own bool
+	if n.Decode(&own) == nil {
+		*e = map[bool]Exclusive{true: Itself}[own]
 		return nil
 	}
 	if !plainName(n.Value) {
 		return errors.New("want true, or the name of a lock in letters, digits, dots, dashes and underscores")
 	}
-	e.Lock = n.Value
+	*e = Exclusive(n.Value)
 	return nil
+}
+
+// Lock gives the name of the lock, or "".
+func (e Exclusive) Lock() string { return strings.TrimPrefix(string(e), string(Itself)) }
+
+// MarshalJSON gives the value as a config spells it.
+func (e Exclusive) MarshalJSON() ([]byte, error) {
+	if e.Lock() == "" {
+		return json.Marshal(e == Itself)
+	}
+	return json.Marshal(e.Lock())
 }
 
 // plainName reports whether a name suits a file, and cannot be taken for a flag.

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/qualitygate/qualitygate/internal/lanes"
 	"github.com/qualitygate/qualitygate/internal/lanes/record"
 )
 
@@ -13,11 +14,11 @@ func (p *Plan) Lock(me record.Holder) (release func(), err error) {
 	// Lanes that share a lock need it only once.
 	users := map[record.Lock]string{}
 	for _, lane := range slices.Backward(p.Order) {
-		if lane.Exclusive.Own {
+		if lane.Exclusive == lanes.Itself {
 			users[p.Store.LaneLock(p.Name, lane.Name)] = lane.Name
 		}
-		if lane.Exclusive.Lock != "" {
-			users[record.NamedLock(lane.Exclusive.Lock)] = lane.Name
+		if lane.Exclusive.Lock() != "" {
+			users[record.NamedLock(lane.Exclusive.Lock())] = lane.Name
 		}
 	}
 

@@ -61,8 +61,8 @@ func Table(p *plan.Project) *report.Report {
 
 func newRow(name string, l lanes.Lane) row {
 	r := row{
-		Name: name, When: l.When, OptIn: l.OptIn, Exclusive: l.Exclusive != lanes.Exclusive{}, Advisory: l.Advisory, LocalOnly: l.LocalOnly,
-		Stated: time.Duration(l.Time).Seconds(), Labels: append([]string{}, l.Labels...), Matrix: l.Matrix, Lock: l.Exclusive.Lock, ReadOnly: l.ReadOnly,
+		Name: name, When: l.When, OptIn: l.OptIn, Exclusive: l.Exclusive != "", Advisory: l.Advisory, LocalOnly: l.LocalOnly,
+		Stated: time.Duration(l.Time).Seconds(), Labels: append([]string{}, l.Labels...), Matrix: l.Matrix, Lock: l.Exclusive.Lock(), ReadOnly: l.ReadOnly,
 		Needs: append([]string{}, l.Needs.Programs...), Includes: append([]string{}, l.Includes...),
 		Contexts: append([]string{}, slices.Sorted(maps.Keys(l.Contexts))...), Steps: []string{},
 	}
