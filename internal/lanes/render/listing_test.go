@@ -18,9 +18,9 @@ func TestTheTableWrapsToFitATerminalAndLosesNothing(t *testing.T) {
 		Needs: lanes.Needs{Programs: []string{"x86_64-w64-mingw32-gcc"}}, Steps: make([]lanes.Step, 1),
 	}}}
 	for width, want := range map[int]string{
-		72: `LANE        STEPS  TIME  WHEN            NEEDS            NOTES
-end-to-end  1      ?     after a change  x86_64-w64-ming  exclusive rig,
-                         to the          w32-gcc          opt-in
+		72: `LANE        STEPS  TIME  WHEN            NEEDS           NOTES
+end-to-end  1      ?     after a change  x86_64-w64-min  exclusive rig,
+                         to the          gw32-gcc        opt-in
                          protocol, and
                          before a
                          release

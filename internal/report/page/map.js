@@ -45,15 +45,18 @@ function squarify(weights, { x, y, w, h }) {
 function layOut(tiles, area) {
   for (let n = Math.min(tiles.length, 40); ; n--) {
     const shown = tiles.slice(0, n), weights = shown.map((tile) => tile.findings);
-    const least = (sum(weights) * 6000) / (area.w * area.h);
+    const least = (sum(weights) * 8000) / (area.w * area.h);
     if (n < tiles.length) {
       const findings = sum(tiles.slice(n).map((tile) => tile.findings));
       shown.push({ dir: "", label: `${tiles.length - n} more`, rule: "", findings });
       weights.push(Math.min(findings, sum(weights) / 4));
     }
     const rects = squarify(weights.map((weight) => Math.max(weight, least)), area);
-    // A label breaks into lines of 15 pixels, above a count.
-    const fits = rects.every(({ w, h }, i) => w >= 64 && h >= 26 + 15 * Math.ceil((7.3 * shown[i].label.length) / (w - 24)));
+    // Only a long label may break, into lines of 15 pixels above a count.
+    const fits = rects.every(({ w, h }, i) => {
+      const letters = shown[i].label.length, room = Math.floor((w - 16) / 7.3);
+      return room >= Math.min(letters, 14) && h >= 26 + 15 * Math.ceil(letters / room);
+    });
     if (fits || n <= 1) return shown.map((tile, i) => [tile, rects[i]]);
   }
 }
