@@ -38,7 +38,7 @@ type editor struct {
 func startEditor(t testing.TB, dir, cache string, flags ...string) *editor {
 	e := &editor{TB: t, dir: dir, messages: make(chan gjson.Result, 1000), published: map[string]gjson.Result{}}
 	e.server = exec.CommandContext(t.Context(), "qualitygate", append([]string{"lsp"}, flags...)...)
-	e.server.Dir, e.server.Stderr, e.server.Env = dir, os.Stderr, append(os.Environ(), "QUALITYGATE_CACHE="+cache)
+	e.server.Dir, e.server.Stderr, e.server.Env = dir, os.Stderr, append(os.Environ(), "GOFLAGS=", "QUALITYGATE_CACHE="+cache)
 	out, err := e.server.StdoutPipe()
 	testenv.Must(t, err)
 	e.in, err = e.server.StdinPipe()

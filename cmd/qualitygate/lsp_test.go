@@ -73,6 +73,9 @@ func TestTheServerFollowsUnsavedTextAndKeepsFindingsThroughATypeError(t *testing
 	e.expect("with a type error", e.diagnostics(priceFile), broken)
 	e.retype(priceFile, text+"func (")
 	e.expect("with a syntax error", e.diagnostics(priceFile), inPrice)
+	e.open("cart/cart.go", e.read("cart/cart.go"))
+	e.change(priceFile, object{"text": "package price\nimport \"example.com/shop/none\"\n"})
+	e.retype("cart/cart.go", e.read("cart/cart.go"))
 	e.expect("messages", fmt.Sprint(e.shown), "[]")
 
 	// A file that was never saved counts, and closing the last one clears the package.
@@ -159,6 +162,14 @@ func TestTheServerFollowsTheDisk(t *testing.T) {
 	e.save(".qualitygate.yaml", config+"skip: [S1003]\n")
 	e.until(".qualitygate.yaml", "")
 
+	// So is one that it extends, wherever that is.
+	shared := &editor{TB: t, dir: t.TempDir()}
+	shared.save("shared.yaml", "[")
+	e.save(".qualitygate.yaml", fmt.Sprintf("%sextends: [%q]\n", config, filepath.Join(shared.dir, "shared.yaml")))
+	e.await(func(gjson.Result) bool { return len(e.shown) == 2 })
+	shared.save("shared.yaml", "skip: [S1003]")
+	e.await(func(gjson.Result) bool { return e.published[shared.uri("shared.yaml")].Get("diagnostics").Raw == "[]" })
+
 	// Another package and the baseline change, as with the branch.
 	e.save("cart/cart.go", "package cart\n")
 	e.until(priceFile, "S1002 12:4-16, doccover 18:5-10")
@@ -182,7 +193,7 @@ func TestTheServerServesSeveralFoldersAndOutlivesBadMessages(t *testing.T) {
 	e.save("lint.yml", "version: '2'\n")
 	e.open("early.go", "")
 	e.expect("too early", e.ask("shutdown", nil).Get("error.code").Raw, "-32002")
-	e.ask("initialize", object{"workspaceFolders": []object{{"uri": e.uri("one")}, {"uri": "other:two"}}})
+	e.ask("initialize", object{"workspaceFolders": []object{{"uri": e.uri("one")}, {"uri": "other://host/two"}}})
 	e.notify("$/setTrace", object{"value": "verbose"})
 	e.notify("initialized", nil)
 
@@ -216,6 +227,10 @@ func TestTheServerServesSeveralFoldersAndOutlivesBadMessages(t *testing.T) {
 	e.expect("the removed folder", e.diagnostics("one/a.go"), "")
 	e.open("two/_ignored/_a.go", "package a\n\nfunc F() {}\n")
 	e.checked("two/_ignored/_a.go", "all rules")
+
+	e.open("two/_hidden.go", "package a\n")
+	e.checked("two/_hidden.go", "all rules")
+	e.expect("no file of the package", e.ask("textDocument/codeAction", object{"textDocument": object{"uri": e.uri("two/_hidden.go")}}).Get("result").Raw, "[]")
 
 	e.ask("shutdown", nil)
 	e.expect("too late", e.ask("shutdown", nil).Get("error.code").Raw, "-32600")

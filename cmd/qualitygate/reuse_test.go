@@ -36,7 +36,7 @@ type reuseProject struct {
 func (p *reuseProject) coverage(env []string, flags ...string) (outcome string, report gjson.Result) {
 	saved := filepath.Join(p.scratch, "saved.json")
 	cmd := exec.CommandContext(p.Context(), "qualitygate", append(append([]string{"coverage", "--json", "--out", saved}, flags...), p.packages...)...)
-	cmd.Dir, cmd.Env = p.dir, append(os.Environ(), append(env, "QUALITYGATE_CACHE="+p.scratch)...)
+	cmd.Dir, cmd.Env = p.dir, append(os.Environ(), append(env, "GOFLAGS=", "QUALITYGATE_CACHE="+p.scratch)...)
 	var stderr bytes.Buffer
 	cmd.Stderr = &stderr
 	out, _ := cmd.Output()

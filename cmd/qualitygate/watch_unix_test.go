@@ -20,10 +20,10 @@ type watching struct {
 	output *bufio.Scanner
 }
 
-func startWatching(t *testing.T, args ...string) watching {
+func startWatching(t *testing.T, work string, args ...string) watching {
 	t.Parallel()
 	cmd := exec.CommandContext(t.Context(), "qualitygate", append(args, "--watch")...)
-	cmd.Dir, cmd.Env = testenv.Unpack(t, editorTree), append(os.Environ(), "QUALITYGATE_CACHE="+t.TempDir())
+	cmd.Dir, cmd.Env = testenv.Unpack(t, editorTree), append(os.Environ(), "GOFLAGS=", "GOWORK="+work, "QUALITYGATE_CACHE="+t.TempDir())
 	out, err := cmd.StdoutPipe()
 	testenv.Must(t, err)
 	cmd.Stderr = cmd.Stdout
@@ -51,7 +51,7 @@ func (w watching) ends(want int) {
 }
 
 func TestWatchShowsWhatIsNewAndWhatWasFixed(t *testing.T) {
-	w := startWatching(t, "--only", "doccover", "--format", "json=out.json")
+	w := startWatching(t, "off", "--only", "doccover", "--format", "json=out.json")
 	w.prints(`price/price.go:19:6: exported function Total .*FAIL  1 finding.*`)
 
 	text := w.read(priceFile)
@@ -75,7 +75,7 @@ func TestWatchShowsWhatIsNewAndWhatWasFixed(t *testing.T) {
 }
 
 func TestWatchedCoverageReusesTestsAndSettlesWhenTheyWriteFiles(t *testing.T) {
-	w := startWatching(t, "coverage", "--lines", "0", "--branches", "0", "--functions", "0", "--statements", "0")
+	w := startWatching(t, "off", "coverage", "--lines", "0", "--branches", "0", "--functions", "0", "--statements", "0")
 	w.prints(`.*PASS .*`)
 	w.save("cart/cart_test.go", `package cart
 
@@ -84,5 +84,24 @@ import ("os"; "testing"; "time")
 func TestWrites(t *testing.T) { os.WriteFile("stamp", []byte(time.Now().String()), 0o666) }
 `)
 	w.prints(`changed: cart/cart_test.go\n.*reused those of 1.*changed: cart/stamp\n.*PASS [^\n]*`)
+
+	// An edit during such a further run is not lost.
+	w.save("cart/cart_test.go", `package cart
+
+import ("os"; "testing")
+
+func TestEdits(t *testing.T) {
+	if _, err := os.Stat("stamp"); os.Remove("stamp") != nil && err != nil {
+		os.WriteFile("cart_test.go", []byte("package cart"), 0o666)
+	}
+}
+`)
+	w.prints(`changed: cart/cart_test.go\n.*changed: cart/stamp\n.*changed: cart/cart_test.go\n.*PASS [^\n]*`)
 	w.ends(0)
+}
+
+func TestWatchOutlastsAProjectThatCannotBeRead(t *testing.T) {
+	w := startWatching(t, "/no/go.work")
+	w.prints(`error: .*COULD NOT CHECK.*`)
+	w.ends(2)
 }

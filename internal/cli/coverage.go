@@ -74,7 +74,7 @@ func parseCoverage(cmd *cli.Command, req *engine.Request) {
 	task.PerTest, task.Explain = cmd.Bool("per-test"), cmd.Bool("progress")
 	if cmd.IsSet("reuse") {
 		task.Reuse = new(cmd.Bool("reuse"))
-	} else if cmd.Bool("watch") && !cmd.IsSet("exec") && !cmd.IsSet("from") {
+	} else if !cmd.IsSet("exec") && !cmd.IsSet("from") && cmd.Bool("watch") {
 		task.Reuse = new(true)
 	}
 	if cmd.IsSet("file") {

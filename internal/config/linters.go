@@ -94,7 +94,7 @@ func (c *Config) Knows(name string) bool {
 func (v *validator) checkRules(cfg *Config) error {
 	for _, named := range v.ruleNames {
 		name := named.node.Value
-		if warnsOfMutants := name == rule.Mutant && strings.Contains(named.key, "warn"); !cfg.Knows(name) && !warnsOfMutants {
+		if warnsOfMutants := strings.Contains(named.key, "warn") && name == rule.Mutant; !cfg.Knows(name) && !warnsOfMutants {
 			v.fail(named.node, named.key, "unknown rule %q%s", name, spelling.Hint(name, rule.Selectors()))
 		}
 	}

@@ -54,6 +54,7 @@ func newKeyedRun(t *testing.T) *keyedRun {
 	bin := t.TempDir()
 	testenv.Must(t, os.WriteFile(filepath.Join(bin, "go"), fmt.Appendf(nil, "#!/bin/sh\necho $1 >>'%s'\nexec '%s' \"$@\"\n", r.log, path), 0o777))
 	t.Setenv("PATH", bin+":"+os.Getenv("PATH"))
+	t.Setenv("GOFLAGS", "")
 	newCache(t)
 	return r
 }

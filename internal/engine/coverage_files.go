@@ -8,6 +8,7 @@ import (
 	"github.com/qualitygate/qualitygate/internal/coverage/merge"
 	"github.com/qualitygate/qualitygate/internal/coverage/render"
 	"github.com/qualitygate/qualitygate/internal/source"
+	"github.com/qualitygate/qualitygate/internal/sys/watch"
 )
 
 // dataFiles lists the regular files that the run is to replace with coverage data.
@@ -24,19 +25,11 @@ func (t Coverage) dataFiles(dir string) []string {
 	for _, path := range paths {
 		path = source.Abs(dir, path)
 		info, err := os.Stat(path)
-		if err == nil && info.Mode().IsRegular() && !isOurStream(info) && !merge.Reads(dir, t.Data.From, path) {
+		if err == nil && info.Mode().IsRegular() && !watch.IsOurOutput(info) && !merge.Reads(dir, t.Data.From, path) {
 			files = append(files, path)
 		}
 	}
 	return files
-}
-
-// isOurStream reports whether a name such as /dev/stdout has led to the shell's log.
-func isOurStream(info os.FileInfo) bool {
-	return slices.ContainsFunc([]*os.File{os.Stdout, os.Stderr}, func(stream *os.File) bool {
-		open, _ := stream.Stat() // a closed stream is no file
-		return os.SameFile(info, open)
-	})
 }
 
 // emptyFiles takes the data of an earlier run out of the files before this one

@@ -17,6 +17,7 @@ import (
 	"github.com/qualitygate/qualitygate/internal/report"
 	"github.com/qualitygate/qualitygate/internal/source"
 	"github.com/qualitygate/qualitygate/internal/sys/glob"
+	"github.com/qualitygate/qualitygate/internal/sys/watch"
 )
 
 func (t Coverage) measureRequest(j *job) (measure.Request, error) {
@@ -155,7 +156,7 @@ func (j *job) outputFiles(data string, reports []report.Output) []string {
 
 	entries, _ := os.ReadDir(j.Dir) // a file that is missed only makes tests run again
 	for _, entry := range entries {
-		if info, _ := entry.Info(); isOurStream(info) {
+		if info, _ := entry.Info(); watch.IsOurOutput(info) {
 			paths = append(paths, source.Abs(j.Dir, entry.Name()))
 		}
 	}

@@ -68,7 +68,7 @@ func (req Request) wanted(r rule.Rule, cfg *config.Config) bool {
 		return true
 	case slices.ContainsFunc(cfg.Skip, func(name string) bool { return r.In([]string{name}) && !slices.Contains(req.Enable, name) }):
 		return false
-	case r.Group == rule.Gate && r.OptIn:
+	case r.Group == rule.Gate && r.OptIn && r.Selected != nil:
 		return r.Selected(cfg.Settings(r))
 	case r.Linter == "" || r.Group == rule.Custom:
 		return !r.OptIn

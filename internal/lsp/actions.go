@@ -133,7 +133,6 @@ func (o *offer) bindingStart(offset int) int {
 	path, _ := astutil.PathEnclosingInterval(syntax, pos, pos+1)
 	for _, n := range path {
 		switch n.(type) {
-		case *ast.BlockStmt:
 		case ast.Stmt, ast.Decl, ast.Spec:
 			return min(offset, int(n.Pos()-syntax.FileStart))
 		}
@@ -164,12 +163,12 @@ func (s *server) hover(doc *document, p params) (any, *rpcError) {
 
 	var pages []string
 	for _, it := range v.shown(doc.path) {
-		if page := help.For(it.Code).Markdown; it.Range.touches(span{p.Position, p.Position}) && !slices.Contains(pages, page) {
-			pages = append(pages, page)
+		if it.Range.touches(span{p.Position, p.Position}) {
+			pages = append(pages, help.For(it.Code).Markdown)
 		}
 	}
 	if pages == nil {
 		return nil, nil
 	}
-	return object{"contents": object{"kind": "markdown", "value": strings.Join(pages, "\n---\n\n")}}, nil
+	return object{"contents": object{"kind": "markdown", "value": strings.Join(slices.Compact(slices.Sorted(slices.Values(pages))), "\n---\n\n")}}, nil
 }

@@ -15,6 +15,8 @@ import (
 
 	"github.com/qualitygate/qualitygate/internal/devtools/testenv"
 	"github.com/qualitygate/qualitygate/internal/engine"
+	"github.com/qualitygate/qualitygate/internal/finding"
+	"github.com/qualitygate/qualitygate/internal/lint/syntaxrule"
 	"github.com/qualitygate/qualitygate/internal/lsp"
 	"github.com/qualitygate/qualitygate/internal/rule"
 )
@@ -22,7 +24,20 @@ import (
 // blocked lets the analyzer of that name end.
 var blocked = make(chan struct{})
 
+// stuck is the same for an analyzer that even the quick check runs.
+var stuck = make(chan struct{})
+
 func init() {
+	rule.Register(rule.Rule{Name: "stuck", Group: rule.Custom, Needs: rule.Module, OptIn: true, Maker: rule.Fixed(func() *analysis.Analyzer {
+		return syntaxrule.Rule{Name: "stuck", Check: func(s syntaxrule.Scope) syntaxrule.Result {
+			file := s.Package.Files[0]
+			if strings.Contains(string(file.Text()), "stuck") {
+				<-stuck
+			}
+			broken := []finding.Edit{{File: file.Path, Text: "("}}
+			return syntaxrule.Result{Findings: []finding.Finding{{Place: finding.Place{File: file.Path, Line: 1}, Edits: broken, Fixes: []finding.Fix{{Message: "Break it", Edits: broken}}}}}
+		}}.Analyzer()
+	})})
 	for name, run := range map[string]func(){"panics": func() { panic("boom") }, "blocks": func() { <-blocked }} {
 		a := &analysis.Analyzer{Name: name, Doc: name, Run: func(*analysis.Pass) (any, error) { run(); return nil, nil }}
 		rule.Register(rule.Rule{Name: name, Group: rule.Custom, Needs: rule.Syntax, OptIn: true, Maker: rule.Maker{
@@ -62,12 +77,13 @@ func start(t *testing.T, name string) session {
 	return s
 }
 
-func (s session) await(text string) {
-	for seen := ""; !strings.Contains(seen, text); {
+func (s session) await(text string) (seen string) {
+	for !strings.Contains(seen, text) {
 		more, err := s.out.ReadString('}')
 		testenv.Must(s.t, err)
 		seen += more
 	}
+	return seen
 }
 
 func TestAPanicIsShownAndEndsNothing(t *testing.T) {
@@ -87,6 +103,18 @@ func TestASlowRuleHoldsUpNeitherActionsNorTheNextEdit(t *testing.T) {
 	s.await("Ignore doccover here")
 	fmt.Fprint(s.in, frame(`{"method": "textDocument/didChange", "params": {%s, "contentChanges": [{"range": {"start": {"line": 9}, "end": {"line": 9}}, "text": "\nfunc G() {}"}]}}`, s.document))
 	s.await("G has no doc comment")
+}
+
+func TestNoActionIsOfferedThatWouldBreakTheFileOrIsForOtherText(t *testing.T) {
+	defer close(stuck)
+	s := start(t, "stuck")
+	ask := frame(`{"id": 2, "method": "textDocument/codeAction", "params": {%s}}`, s.document)
+	fmt.Fprint(s.in, ask)
+	if seen := s.await("Ignore stuck here"); strings.Contains(seen, "Break it") {
+		t.Errorf("it offers %s", seen)
+	}
+	fmt.Fprint(s.in, frame(`{"method": "textDocument/didChange", "params": {%s, "contentChanges": [{"text": "package stuck"}]}}`, s.document), ask)
+	s.await(`"result":[]`)
 }
 
 func TestAServerThatIsCutOffHasNotShutDown(t *testing.T) {

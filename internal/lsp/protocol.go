@@ -99,7 +99,7 @@ type workspaceEdit struct {
 // pathOf gives "" for a URI that names no file.
 func pathOf(uri string) string {
 	u, err := url.Parse(uri)
-	if err != nil || u.Scheme != "file" || u.Path == "" {
+	if err != nil || u.Path == "" || u.Scheme != "file" {
 		return ""
 	}
 	// On Windows, a slash stands before the drive, and editors differ in its case.

@@ -79,7 +79,7 @@ func (s *server) listen(in *bufio.Reader) bool {
 		switch {
 		case malformed:
 			s.respond(json.RawMessage("null"), nil, fault)
-			s.show(fault.Message)
+			s.show(err.Error())
 		case err != nil || m.Method == "exit":
 			return s.shutDown
 		case m.Method == "": // we ask nothing, so this answers nothing

@@ -131,7 +131,7 @@ func (m *viewMaker) keep(path string, items []item, quick bool) {
 
 		moved, unchanged := follow(it.found, edits[it.text])
 		it.Range, it.earlier, it.hidden = moved, true, !unchanged
-		if !slices.ContainsFunc(fresh, func(other item) bool { return other.Range == it.Range && other.Message == it.Message }) {
+		if !slices.ContainsFunc(fresh, func(other item) bool { return other.Message == it.Message && other.Range == it.Range }) {
 			m.items[path] = append(m.items[path], it)
 		}
 	}
@@ -169,11 +169,8 @@ func (r *round) publish(dir string, v *view) {
 
 // file gives the checked file that has a document's text, or nil.
 func (v *view) file(doc *document) *source.File {
-	if v == nil || v.Set == nil {
+	if v == nil || v.Set == nil || string(v.Set.Snapshot.Overlay[doc.path]) != doc.content {
 		return nil
 	}
-	if f := v.Set.Selected[0].File(doc.path); f != nil && string(f.Text()) == doc.content {
-		return f
-	}
-	return nil
+	return v.Set.Selected[0].File(doc.path)
 }

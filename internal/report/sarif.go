@@ -91,7 +91,7 @@ func newSARIFResult(e entry, ruleIndex int, files sources) sarifResult {
 	}
 
 	location := sarifLocation{Physical: sarifPlace(e.Place, files)}
-	if e.End.File != "" && !e.placeless {
+	if !e.placeless && e.End.File != "" {
 		end := finding.Place{File: e.File, Line: e.End.Line, Column: e.End.Column}
 		location.Physical.Region.EndLine, location.Physical.Region.EndColumn = end.Line, files.column(end)
 	}

@@ -68,7 +68,7 @@ func placeOf(doc *yaml.Node, keys []string) place {
 	for len(p.missing) > 0 {
 		pairs := slices.Collect(slices.Chunk(p.node.Content, 2))
 		i := slices.IndexFunc(pairs, func(pair []*yaml.Node) bool { return pair[0].Value == p.missing[0] })
-		if i < 0 || p.node.Kind != yaml.MappingNode {
+		if i < 0 {
 			break
 		}
 		p = place{pairs[i][0], pairs[i][1], p.missing[1:]}

@@ -18,7 +18,6 @@ import (
 	"testing"
 
 	"github.com/aymanbagabas/go-udiff"
-	"golang.org/x/tools/txtar"
 
 	"github.com/qualitygate/qualitygate/internal/coverage/mutation"
 	"github.com/qualitygate/qualitygate/internal/coverage/mutation/mutant"
@@ -58,21 +57,21 @@ func goCommand(t *testing.T, dir string, env []string, args ...string) string {
 }
 
 func TestTheMutantsAreThoseListed(t *testing.T) {
-	var got strings.Builder
-	for _, m := range plan(t, testenv.Unpack(t, kinds)).Mutants {
-		fmt.Fprintf(&got, "%s %s: %s\n", m.Symbol, m.Kind, m.Change())
+	for _, archive := range []string{kinds, corners(t)} {
+		testenv.Cases(t, archive, func(t *testing.T, dir string) string {
+			var list strings.Builder
+			for _, m := range plan(t, dir).Mutants {
+				fmt.Fprintf(&list, "%s %s: %s\n", m.Symbol, m.Kind, m.Change())
+			}
+			return list.String()
+		})
 	}
+}
 
-	archive, err := txtar.ParseFile(kinds)
-	testenv.Must(t, err)
-	want := &archive.Files[len(archive.Files)-1].Data
-	if os.Getenv("UPDATE_SCRIPTS") != "" {
-		*want = []byte(got.String())
-		testenv.Must(t, os.WriteFile(kinds, txtar.Format(archive), 0o666))
-	}
-	if diff := udiff.Unified("listed", "found", string(*want), got.String()); diff != "" {
-		t.Error(diff)
-	}
+// corners has code with cgo, and code that is not run.
+func corners(t *testing.T) string {
+	testenv.Need(t, t.Name(), "gcc")
+	return "testdata/corners.txtar"
 }
 
 func TestIdentitiesOutlastLayoutAndAreDistinct(t *testing.T) {
@@ -99,10 +98,15 @@ func TestIdentitiesOutlastLayoutAndAreDistinct(t *testing.T) {
 }
 
 func TestEveryMutantCompiles(t *testing.T) {
-	dir := *corpus
-	if dir == "" {
-		dir = testenv.Unpack(t, kinds)
+	if *corpus != "" {
+		compiles(t, *corpus)
+		return
 	}
+	compiles(t, testenv.Unpack(t, kinds))
+	compiles(t, testenv.Unpack(t, corners(t)))
+}
+
+func compiles(t *testing.T, dir string) {
 	p := plan(t, dir)
 	board, err := switches.New(p.Scope, p.Build, nil, p.Mutants)
 	testenv.Must(t, err)

@@ -104,15 +104,18 @@ func nameOf(t types.Type) *types.TypeName {
 
 func (s *search) mayFail(code ast.Node) (found bool) {
 	ast.Inspect(code, func(n ast.Node) bool {
+		if found {
+			return false
+		}
 		switch n := n.(type) {
 		case *ast.CallExpr:
-			found = found || s.callMayFail(n)
+			found = s.callMayFail(n)
 			return false
 		case *ast.Ident:
 			// A handle that gets here is stored, or given to code that we cannot see.
-			found = found || s.isHandle(n) || s.follow(s.Uses[n])
+			found = s.isHandle(n) || s.follow(s.Uses[n])
 		}
-		return !found
+		return true
 	})
 	return found
 }

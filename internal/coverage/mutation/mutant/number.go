@@ -132,6 +132,9 @@ func (f *finder) offset(literal *ast.BasicLit) int64 {
 
 // operandOffset moves the limit of a comparison the other way than its boundary mutant does.
 func (f *finder) operandOffset(e *ast.BinaryExpr, literal *ast.BasicLit) int64 {
+	if !f.isKnown(e.X) || !f.isKnown(e.Y) {
+		return 0 // the literal takes a type from C, which cannot be named
+	}
 	if slices.Contains([]token.Token{token.AND, token.OR, token.XOR, token.AND_NOT}, e.Op) {
 		return 0 // nobody gets a mask wrong by one
 	}

@@ -89,7 +89,7 @@ func (f *finder) isHousekeeping(call *ast.CallExpr, deferred bool) bool {
 // hintsAndText gives the arguments of a call that are a capacity, or go into a message.
 func (f *finder) hintsAndText(call *ast.CallExpr) []ast.Expr {
 	switch name := f.calleeName(call); {
-	case message.MatchString(name), name == "time.Sleep", telemetry.MatchString(name) && strings.HasPrefix(shortName(call), "Fatal"):
+	case message.MatchString(name), name == "time.Sleep", telemetry.MatchString(name):
 		return call.Args
 	case sizing.MatchString(name):
 		return call.Args[len(call.Args)-min(len(call.Args), 1):]

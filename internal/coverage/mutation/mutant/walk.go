@@ -1,12 +1,11 @@
 package mutant
 
 import (
+	"cmp"
 	"go/ast"
 	"go/token"
 	"slices"
 	"strings"
-
-	"cmp"
 
 	"github.com/qualitygate/qualitygate/internal/source"
 )
@@ -62,9 +61,7 @@ func (f *finder) isOutOfBounds(n ast.Node) bool {
 }
 
 func hasPragma(doc *ast.CommentGroup) bool {
-	return doc != nil && slices.ContainsFunc(doc.List, func(c *ast.Comment) bool {
-		return strings.HasPrefix(c.Text, "//go:nosplit") || strings.HasPrefix(c.Text, "//go:nowritebarrier")
-	})
+	return doc != nil && slices.ContainsFunc(doc.List, func(c *ast.Comment) bool { return strings.HasPrefix(c.Text, "//go:nosplit") })
 }
 
 // expression adds the mutants of an expression itself. It reports whether its parts may have any.
@@ -158,8 +155,7 @@ func (f *finder) isCondition() bool {
 	case *ast.IfStmt, *ast.ForStmt:
 		return true
 	case *ast.CaseClause:
-		s, ok := f.up(3).(*ast.SwitchStmt)
-		return ok && s.Tag == nil
+		return f.up(3).(*ast.SwitchStmt).Tag == nil // the cases of a type switch are no values
 	}
 	return false
 }

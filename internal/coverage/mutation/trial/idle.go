@@ -40,11 +40,11 @@ func (r *runner) findIdle(ctx context.Context, batch []*suite) error {
 }
 
 func (r *runner) isIdle(ctx context.Context, w *worker, s *suite, parts []*selection) (bool, error) {
-	reaches := false
+	reached := 0
 	for _, part := range parts {
 		// What runs without any test is not the test's own reach.
 		own := slices.DeleteFunc(slices.Clone(part.hits), func(hit switches.Hit) bool { return hit.Count <= s.setup.hit(int(hit.Mutant)).Count })
-		reaches = reaches || len(own) > 0
+		reached += len(own)
 
 		// The code that the suite runs least is most likely what the test is about.
 		slices.SortStableFunc(own, func(a, b switches.Hit) int {
@@ -59,5 +59,5 @@ func (r *runner) isIdle(ctx context.Context, w *worker, s *suite, parts []*selec
 			}
 		}
 	}
-	return reaches, nil
+	return reached > 0, nil
 }

@@ -65,16 +65,18 @@ func (r *runner) noteOutcome(s *suite, m int, killed, store bool) {
 func (r *runner) try(ctx context.Context, w *worker, s *suite, m int) (bool, error) {
 	// Tests that do not reach the mutant run too, as one test can leave state for another.
 	// Only the slow ones among them are left out.
-	together := s.without(func(_ int, part *selection) bool { return !r.Thorough && !r.canKill(part, m) })
+	together := s.whole
+	if !r.Thorough {
+		together = s.without(func(_ int, part *selection) bool { return !r.canKill(part, m) })
+	}
 
 	var spent time.Duration
-	for _, part := range r.likeliest(s, m) {
-		if spent += part.took; spent > together.took/2 {
-			break
-		}
-		if killed, err := r.kills(ctx, w, s, part, m); killed || err != nil {
-			return killed, err
-		}
+	singles := slices.DeleteFunc(r.likeliest(s, m), func(part *selection) bool {
+		spent += part.took
+		return spent > together.took/2
+	})
+	if killed, err := r.anyKills(ctx, w, s, singles, m); killed || err != nil {
+		return killed, err
 	}
 
 	var out transcript
@@ -83,24 +85,25 @@ func (r *runner) try(ctx context.Context, w *worker, s *suite, m int) (bool, err
 	if passed, _, err := r.execute(ctx, w, s, a); passed || err != nil {
 		return false, err
 	}
-	return r.witness(ctx, w, s, out.culprit, m)
+	return r.anyKills(ctx, w, s, r.witnesses(s, out.culprit, m), m)
 }
 
-// witness confirms a failure of the tests together. The cheapest witness is the failed
-// test alone, and the next is the suite up to it.
-func (r *runner) witness(ctx context.Context, w *worker, s *suite, culprit string, m int) (bool, error) {
-	failed := slices.IndexFunc(s.parts, func(part *selection) bool { return strings.HasPrefix(culprit+"/", part.name+"/") })
-	if failed >= 0 && slices.Contains(r.likeliest(s, m), s.parts[failed]) {
-		if killed, err := r.confirm(ctx, w, s, s.parts[failed], m); killed || err != nil {
+// witnesses can confirm a failure of the tests together. The cheapest is the failed test
+// alone, and the next is the suite up to it.
+func (r *runner) witnesses(s *suite, culprit string, m int) []*selection {
+	isCulprit := func(part *selection) bool { return strings.HasPrefix(culprit+"/", part.name+"/") }
+	alone := slices.DeleteFunc(r.likeliest(s, m), func(part *selection) bool { return !isCulprit(part) })
+	failed := slices.IndexFunc(s.parts, isCulprit)
+	return slices.Compact(append(alone, s.without(func(i int, _ *selection) bool { return i > failed }), s.whole))
+}
+
+func (r *runner) anyKills(ctx context.Context, w *worker, s *suite, selections []*selection, m int) (bool, error) {
+	for _, tests := range selections {
+		if killed, err := r.kills(ctx, w, s, tests, m); killed || err != nil {
 			return killed, err
 		}
 	}
-	if early := s.without(func(i int, _ *selection) bool { return i > failed }); early != s.whole {
-		if killed, err := r.kills(ctx, w, s, early, m); killed || err != nil {
-			return killed, err
-		}
-	}
-	return r.kills(ctx, w, s, s.whole, m)
+	return false, nil
 }
 
 func (r *runner) canKill(part *selection, m int) bool {
@@ -149,11 +152,6 @@ func (r *runner) kills(ctx context.Context, w *worker, s *suite, tests *selectio
 	if passed, _, err := r.execute(ctx, w, s, tests.attempt(m)); passed || err != nil {
 		return false, err
 	}
-	return r.confirm(ctx, w, s, tests, m)
-}
-
-// confirm is the rest of kills, after the first failure.
-func (r *runner) confirm(ctx context.Context, w *worker, s *suite, tests *selection, m int) (bool, error) {
 	took, err := r.control(ctx, w, s, tests)
 	if err != nil {
 		return false, err

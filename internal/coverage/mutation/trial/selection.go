@@ -53,8 +53,8 @@ func (s *selection) patience() time.Duration { return 10*time.Second + 10*s.took
 // attempt has no timeout of the testing package's, whose timer would hide a deadlock from the runtime.
 func (s *selection) attempt(on int) attempt {
 	a := attempt{flags: []string{"failfast=true", "timeout=0"}, on: on, patience: s.patience()}
-	if limit := 100*uint64(s.busiest) + 1e6; on != switches.None && limit < math.MaxUint32 {
-		a.maxHits = uint32(limit)
+	if on != switches.None {
+		a.maxHits = uint32(min(100*uint64(s.busiest)+1e6, math.MaxUint32))
 	}
 	if s.name != "" {
 		a.flags = append(a.flags, "run="+s.pattern())
@@ -85,15 +85,15 @@ func (s *suite) without(needless func(int, *selection) bool) *selection {
 		}
 	}
 
-	skip := strings.TrimSuffix(strings.Join(skipped, "|")+"|"+s.binary.Flag("skip"), "|")
-	if skipped == nil || len(skip) > maxPattern {
+	if skipped == nil {
 		return s.whole
 	}
+	skip := strings.TrimSuffix(strings.Join(skipped[:min(len(skipped), maxSkipped)], "|")+"|"+s.binary.Flag("skip"), "|")
 	return &selection{skip: skip, took: min(took, s.whole.took), busiest: s.whole.busiest}
 }
 
-// maxPattern leaves room in the shortest command line, which is that of Windows.
-const maxPattern = 24 << 10
+// maxSkipped leaves room in the shortest command line, which is that of Windows.
+const maxSkipped = 200
 
 // A testResult is a test that has passed, with its subtests.
 type testResult struct {

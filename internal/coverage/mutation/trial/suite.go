@@ -135,7 +135,9 @@ func (r *runner) live() []int {
 	killed := map[string]bool{}
 	for _, s := range r.suites {
 		for id, o := range s.entry.Outcomes {
-			killed[id] = killed[id] || o.Status == Killed
+			if o.Status == Killed {
+				killed[id] = true
+			}
 		}
 	}
 

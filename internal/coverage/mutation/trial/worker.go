@@ -63,9 +63,9 @@ func (w *worker) isChanged() bool { return w.state() != w.fresh }
 func (w *worker) state() cache.Key {
 	hash := cache.NewHash()
 	for _, root := range []string{w.place(w.top), w.sandbox.Dir} {
-		_ = filepath.Walk(root, func(path string, info fs.FileInfo, err error) error {
+		_ = filepath.WalkDir(root, func(path string, _ fs.DirEntry, _ error) error {
 			hash.Strings(path)
-			if err == nil && !info.IsDir() {
+			if info, err := os.Stat(path); err == nil && !info.IsDir() {
 				hash.Strings(fmt.Sprint(info.Mode(), info.Size(), info.ModTime().UnixNano()))
 			}
 			return nil
@@ -161,7 +161,7 @@ func (r *runner) execute(ctx context.Context, w *worker, s *suite, a attempt) (p
 
 // memoryCap is off under a sanitizer, which maps terabytes for its own use.
 func (r *runner) memoryCap() uint64 {
-	sanitizes := func(tag string) bool { return tag == "race" || tag == "msan" || tag == "asan" }
+	sanitizes := func(tag string) bool { return slices.Contains([]string{"race", "msan", "asan"}, tag) }
 	if slices.ContainsFunc(strings.Split(r.Build.Context.Tags, ","), sanitizes) {
 		return 0
 	}
