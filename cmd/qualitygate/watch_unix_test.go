@@ -100,6 +100,12 @@ func TestEdits(t *testing.T) {
 	w.ends(0)
 }
 
+func TestWatchThatIsInterruptedDuringARunGivesNoVerdict(t *testing.T) {
+	w := startWatching(t, "off", "coverage", "--exec", "echo watching; sleep 600", "--progress")
+	w.prints(`.*`)
+	w.ends(2)
+}
+
 func TestWatchOutlastsAProjectThatCannotBeRead(t *testing.T) {
 	w := startWatching(t, "/no/go.work")
 	w.prints(`error: .*COULD NOT CHECK.*`)

@@ -1,6 +1,8 @@
 package cli
 
 import (
+	"os"
+
 	"github.com/urfave/cli/v3"
 
 	"github.com/qualitygate/qualitygate/internal/engine"
@@ -18,7 +20,7 @@ today's findings in ` + baseline.Name + `. It overwrites neither file. The confi
 runs the linters of the project's .golangci.yml, or else a few that find bugs.`,
 		Flags: []cli.Flag{recordCoverageFlag(), golangciFlag(), allModulesFlag(), tagsFlag()},
 		Action: writeAction(func(cmd *cli.Command, req *engine.Request) {
-			req.Patterns, req.Task = cmd.Args().Slice(), engine.Init{Coverage: cmd.Bool("coverage"), Golangci: optional(cmd, "golangci")}
+			req.Patterns, req.Task = cmd.Args().Slice(), engine.Init{Coverage: cmd.Bool("coverage"), Output: os.Stderr, Golangci: optional(cmd, "golangci")}
 		}),
 	}
 }

@@ -3,6 +3,7 @@ package engine
 import (
 	"context"
 	"errors"
+	"io"
 	"path/filepath"
 	"slices"
 
@@ -47,6 +48,8 @@ const (
 type Init struct {
 	// Coverage also records what the tests miss.
 	Coverage bool
+	// Output gets what those tests print.
+	Output io.Writer
 	// Golangci is golangci-lint's config, in place of the one that would be found.
 	Golangci *string
 }
@@ -60,7 +63,7 @@ func (t Init) run(ctx context.Context, j *job) error {
 	if err := t.writeConfig(ctx, j); err != nil {
 		return err
 	}
-	record := Baseline{Coverage: t.Coverage}
+	record := Baseline{Coverage: t.Coverage, Data: CoverageData{Output: t.Output}}
 	req, files, err := record.open(j)
 	if err != nil {
 		return err

@@ -1,6 +1,7 @@
 package lanes_test
 
 import (
+	"encoding/json"
 	"os"
 	"path/filepath"
 	"strings"
@@ -8,7 +9,7 @@ import (
 
 	"github.com/qualitygate/qualitygate/internal/config"
 	"github.com/qualitygate/qualitygate/internal/devtools/testenv"
-	_ "github.com/qualitygate/qualitygate/internal/lanes"
+	"github.com/qualitygate/qualitygate/internal/lanes"
 )
 
 // load reads a config whose second line has the lanes.
@@ -18,6 +19,12 @@ func load(t *testing.T, lanes string) error {
 	testenv.Must(t, os.WriteFile(path, []byte("lanes:\n  "+lanes+"\n"), 0o666))
 	_, err := config.Load(path, config.Flags{})
 	return err
+}
+
+func TestExclusiveIsShownAsAConfigSpellsIt(t *testing.T) {
+	text, err := json.Marshal([]lanes.Exclusive{"", lanes.Itself, "rig"})
+	testenv.Must(t, err)
+	testenv.Equal(t, `[false,true,"rig"]`, string(text))
 }
 
 func TestEachMistakeIsNamedWithItsLine(t *testing.T) {

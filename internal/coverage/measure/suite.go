@@ -73,7 +73,7 @@ func (r *runner) plan(suites []*suite, logged bool) (scope.Flags, error) {
 	}
 
 	for _, s := range suites {
-		plan := testexec.Plan{Env: []string{r.overlay.Slot.Direct(r.plans().Of(s.Dir))}, Skip: s.reused, Keep: r.PerTest && !s.reused}
+		plan := testexec.Plan{Env: []string{r.overlay.Slot.Direct(r.plans().Of(s.Dir))}, Skip: s.reused, Keep: !s.reused && r.PerTest}
 		if logged {
 			plan.Args = []string{reuse.LogFlag(r.logOf(s))}
 		}

@@ -78,7 +78,11 @@ func (d *dryRun) checkCommit(ctx context.Context, version string) error {
 		return nil
 	}
 
-	if tagged, _ := history.Repo.Commit(ctx, "refs/tags/"+history.Prefix+version); tagged != "" && tagged != history.Head {
+	tagged, err := history.Repo.Find(ctx, "refs/tags/"+history.Prefix+version)
+	if err != nil {
+		return err
+	}
+	if tagged != "" && tagged != history.Head {
 		d.Add(d.directive(d.module.File.Module.Syntax), "version", history.Prefix+version+" is already the tag of another commit",
 			"choose a later version: a proxy keeps the first that it saw")
 	}

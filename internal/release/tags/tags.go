@@ -30,9 +30,8 @@ func Read(ctx context.Context, dir, modulePath string) (*History, error) {
 		return nil, err
 	}
 	h := &History{Repo: repo, Prefix: repo.TagPrefix(modulePath)}
-	h.Head, _ = repo.Commit(ctx, "HEAD") // it fails before the first commit
-	if h.Head == "" {
-		return h, nil
+	if h.Head, err = repo.Find(ctx, "HEAD"); h.Head == "" { // as before the first commit
+		return h, err
 	}
 	h.Versions, err = repo.Versions(ctx, h.Head, h.Prefix)
 	return h, err

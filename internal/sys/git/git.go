@@ -92,15 +92,23 @@ func (r *Repo) InLFS(ctx context.Context) ([]string, error) {
 // Commit gives the hash of the commit that a user's ref names. Pass on the hash
 // and not the ref, which could be read as an option or a path.
 func (r *Repo) Commit(ctx context.Context, ref string) (string, error) {
-	out, err := r.Output(ctx, "rev-parse", "--verify", "--quiet", "--end-of-options", ref+"^{commit}")
-	hash := strings.TrimSpace(string(out))
+	hash, err := r.Find(ctx, ref)
 	switch {
-	case err == nil && !strings.HasPrefix(hash, "^"):
-		return hash, nil
+	case hash != "" || err != nil:
+		return hash, err
 	case r.Shallow:
 		return "", fmt.Errorf("this shallow clone does not have %q: %s", ref, unshallow)
 	}
 	return "", fmt.Errorf("unknown git ref %q: see `git tag` and `git branch --all`, or get it with `git fetch --tags`", ref)
+}
+
+// Find is Commit for a ref that may not exist, for which it gives "".
+func (r *Repo) Find(ctx context.Context, ref string) (string, error) {
+	out, err := r.Output(ctx, "rev-parse", "--verify", "--quiet", "--end-of-options", ref+"^{commit}")
+	if exit, ok := errors.AsType[*exec.ExitError](err); ok && exit.ExitCode() == 1 || bytes.HasPrefix(out, []byte("^")) {
+		return "", nil
+	}
+	return strings.TrimSpace(string(out)), err
 }
 
 const unshallow = "run `git fetch --unshallow --tags`, or check out with `fetch-depth: 0` on GitHub or `GIT_DEPTH: 0` on GitLab"

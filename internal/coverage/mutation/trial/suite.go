@@ -189,25 +189,26 @@ func (r *runner) readImports(ctx context.Context, p *source.Project, suites []*s
 	imports := map[string][]string{}
 	flags := r.scope.Loading(r.Flags).Words()
 	for _, paths := range gocmd.Batches(importPaths(suites), flags) {
-		args := slices.Concat([]string{"list", "-e", "-test", "-buildvcs=false", "-f", `{{.ImportPath}} {{join .Deps " "}}`}, flags, paths)
+		args := slices.Concat([]string{"list", "-e", "-test", "-buildvcs=false", "-f", `{{or .ForTest .ImportPath}} {{.ImportPath}} {{join .Deps " "}}`}, flags, paths)
 		out, err := gocmd.Command{Dir: r.scope.Dir(p), Env: r.scope.Env(p)}.Output(ctx, args...)
 		if err != nil {
 			return err
 		}
 		for line := range strings.Lines(string(out)) {
 			words := strings.Fields(line)
-			imports[words[0]] = words[1:]
+			imports[words[0]] = append(imports[words[0]], words[1:]...)
 		}
 	}
 
 	for _, s := range suites {
-		s.imports = imports[s.ImportPath+".test"]
+		// The generated main package is left out, as it always links os/exec.
+		s.imports = slices.Compact(slices.Sorted(slices.Values(imports[s.ImportPath])))
 	}
 	rank := func(s *suite) int {
 		if r.digests[s.ImportPath] == "" {
 			return 1 << 30
 		}
-		return len(imports[s.ImportPath])
+		return len(s.imports)
 	}
 	slices.SortStableFunc(suites, func(a, b *suite) int { return rank(a) - rank(b) })
 	return nil

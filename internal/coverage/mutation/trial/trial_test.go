@@ -96,7 +96,7 @@ func TestAKillNeedsTwoFailuresAroundAPassAndAnInterruptionIsNoVerdict(t *testing
 	// The suite and the test alone come first, without the mutant. Then the test runs alone with it.
 	for script, want := range map[string]string{
 		"pp fpf": "killed1", "pp fpp p": "survived2", "pp ffp": "fails without a mutant at times",
-		"pp w": "canceled", "pp fw": "canceled", "pp fpw": "canceled", "pp pw": "canceled",
+		"w": "canceled", "pw": "canceled", "pp w": "canceled", "pp fw": "canceled", "pp fpw": "canceled", "pp pw": "canceled",
 	} {
 		if got := run(t, dir, script); !strings.Contains(got, want) {
 			t.Errorf("%s: got %s, want %s", script, got, want)

@@ -156,7 +156,7 @@ func (r *runner) execute(ctx context.Context, w *worker, s *suite, a attempt) (p
 	if errors.Is(err, errTooSlow) {
 		return false, a.patience, nil
 	}
-	return status == 0, time.Since(began), err
+	return err == nil && status == 0, time.Since(began), err
 }
 
 // memoryCap is off under a sanitizer, which maps terabytes for its own use.
