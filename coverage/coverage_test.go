@@ -141,6 +141,13 @@ func TestDataThatCannotBeChecked(t *testing.T) {
 	wantError(t, err, "undefined: nothing")
 }
 
+func TestOpenRefusesAModuleForALaterGo(t *testing.T) {
+	dir, _ := module(t, sign, signTest)
+	write(t, dir, "go.mod", "module example.com/shop\n\ngo 1.999\n")
+	_, err := coverage.Open(coverage.Request{Dir: dir})
+	wantError(t, err, "1.999")
+}
+
 func TestOpenRefuses(t *testing.T) {
 	dir, _ := module(t, sign, signTest)
 	testenv.Must(t, os.Mkdir(filepath.Join(dir, "bad"), 0o777))
