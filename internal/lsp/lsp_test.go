@@ -73,7 +73,7 @@ func start(t *testing.T, name string) session {
 	go lsp.Serve(t.Context(), requests, replies, lsp.Options{Rules: engine.Rules{Only: []string{"doccover", name}}, Request: engine.Request{NoCache: true}})
 
 	s := session{t, in, bufio.NewReader(out), fmt.Sprintf(`"textDocument": {"uri": %q, "text": "package a\nfunc F() {}"}`, "file:///"+strings.TrimPrefix(filepath.ToSlash(dir), "/")+"/a.go")}
-	fmt.Fprint(in, frame(`{"id": 1, "method": "initialize"}`), frame(`{"method": "textDocument/didOpen", "params": {%s}}`, s.document))
+	fmt.Fprint(in, frame(`{"id": 1, "method": "initialize", "params": {"trace": "off"}}`), frame(`{"method": "textDocument/didOpen", "params": {%s}}`, s.document))
 	return s
 }
 
@@ -115,6 +115,14 @@ func TestNoActionIsOfferedThatWouldBreakTheFileOrIsForOtherText(t *testing.T) {
 	}
 	fmt.Fprint(s.in, frame(`{"method": "textDocument/didChange", "params": {%s, "contentChanges": [{"text": "package stuck"}]}}`, s.document), ask)
 	s.await(`"result":[]`)
+}
+
+func TestAnErrorThatMovesIsShownAtItsNewPlace(t *testing.T) {
+	s := start(t, "complexity")
+	for i, text := range []string{`package a\n\nvar = 1`, `package a\n\nvar x = 1\nvar = 1`} {
+		fmt.Fprint(s.in, frame(`{"method": "textDocument/didChange", "params": {%s, "contentChanges": [{"text": "%s"}]}}`, s.document, text))
+		s.await(fmt.Sprintf(`"line":%d`, i+2))
+	}
 }
 
 func TestAServerThatIsCutOffHasNotShutDown(t *testing.T) {
