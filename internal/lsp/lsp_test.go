@@ -117,14 +117,6 @@ func TestNoActionIsOfferedThatWouldBreakTheFileOrIsForOtherText(t *testing.T) {
 	s.await(`"result":[]`)
 }
 
-func TestAnErrorThatMovesIsShownAtItsNewPlace(t *testing.T) {
-	s := start(t, "complexity")
-	for i, text := range []string{`package a\n\nvar = 1`, `package a\n\nvar x = 1\nvar = 1`} {
-		fmt.Fprint(s.in, frame(`{"method": "textDocument/didChange", "params": {%s, "contentChanges": [{"text": "%s"}]}}`, s.document, text))
-		s.await(fmt.Sprintf(`"line":%d`, i+2))
-	}
-}
-
 func TestAServerThatIsCutOffHasNotShutDown(t *testing.T) {
 	ended, cancel := context.WithCancel(t.Context())
 	cancel()

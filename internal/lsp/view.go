@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"maps"
 	"path/filepath"
+	"reflect"
 	"slices"
 	"strings"
 
@@ -131,7 +132,7 @@ func (m *viewMaker) keep(path string, items []item, quick bool) {
 
 		moved, unchanged := follow(it.found, edits[it.text])
 		it.Range, it.earlier, it.hidden = moved, true, !unchanged
-		if !slices.ContainsFunc(fresh, func(other item) bool { return other.Message == it.Message && other.Range == it.Range }) {
+		if !slices.ContainsFunc(fresh, func(other item) bool { return reflect.DeepEqual(other.diagnostic, it.diagnostic) }) {
 			m.items[path] = append(m.items[path], it)
 		}
 	}
