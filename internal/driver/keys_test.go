@@ -26,6 +26,7 @@ var keyed = map[string]string{
 	"m/go.mod":            "module m\n\ngo 1.24\n\nrequire dep v0.0.0\n\nreplace dep => ../dep\n",
 	"m/base/base.go":      "package base\n\nfunc Price() int { return 1 }\n",
 	"m/base/notes.txt":    "",
+	"m/never/never.go":    "//go:build never\n\npackage never\n",
 	"m/top/top.go":        "package top\n\nimport (\n\t\"dep/x/lib\"\n\t\"m/base\"\n)\n\nvar _ = base.Price() + lib.N\n",
 	"m/top/top_test.go":   "package top\n\nfunc helper() {}\n",
 	"m/files/files.go":    "package files\n\nimport _ \"embed\"\n\n//go:embed all:a/*/c.txt\nvar text string\n",
@@ -132,6 +133,12 @@ func TestKeysHoldAllThatAResultDependsOnAndNoMore(t *testing.T) {
 			t.Errorf("%v: got %q", step, got)
 		}
 	}
+}
+
+func TestKeysAreNotNeededWithoutACache(t *testing.T) {
+	r := newKeyedRun(t)
+	_, err := newJob(t, in(filepath.Join(r.dir, "m"), "./base"), nil, nil).try(t)
+	testenv.Must(t, err)
 }
 
 func TestKeysHoldWhatTakesAPackageAway(t *testing.T) {
