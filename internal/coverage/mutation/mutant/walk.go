@@ -155,7 +155,8 @@ func (f *finder) isCondition() bool {
 	case *ast.IfStmt, *ast.ForStmt:
 		return true
 	case *ast.CaseClause:
-		return f.up(3).(*ast.SwitchStmt).Tag == nil // the cases of a type switch are no values
+		stmt, ok := f.up(3).(*ast.SwitchStmt)
+		return ok && stmt.Tag == nil
 	}
 	return false
 }
