@@ -61,6 +61,12 @@ func (o contractsOutcome) fill(r *report.Report, changelog string) {
 		Removed: relativePaths(r.Root, o.Removed), Accepted: []finding.Finding{}}
 	if o.update {
 		data.Accepted = relativeChanges(r.Root, o.Changes)
+		for _, path := range relativePaths(r.Dir, o.Written) {
+			r.Notes = append(r.Notes, "wrote "+report.Inline(path))
+		}
+		for _, path := range relativePaths(r.Dir, o.Removed) {
+			r.Notes = append(r.Notes, "removed "+report.Inline(path))
+		}
 	} else {
 		for _, f := range o.Changes {
 			f.Remedy = "if this is intended, run `" + o.accept + "` and commit the snapshot"
@@ -128,12 +134,6 @@ func countChanges(changes []finding.Finding) string {
 func (o contractsOutcome) text(out *bytes.Buffer, r *report.Report, style report.Style) error {
 	if o.update {
 		writeChanges(out, relativeChanges(r.Dir, o.Changes), style)
-		for _, path := range relativePaths(r.Dir, o.Written) {
-			fmt.Fprintln(out, "wrote", report.Inline(path))
-		}
-		for _, path := range relativePaths(r.Dir, o.Removed) {
-			fmt.Fprintln(out, "removed", report.Inline(path))
-		}
 		return nil
 	}
 
